@@ -1,0 +1,116 @@
+/// meander-bench [--graph=FILE] [--benchmark_filter=REGEX]
+#include <fstream>
+#include <iostream>
+#include <string_view>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include <meander/graph/block_model.hpp>
+#include <meander/io/read_graph.hpp>
+
+#include "support.hpp"
+
+namespace bench {
+namespace {
+
+using namespace meander;
+
+struct Session {
+    std::vector<void (*)()> registrations;
+    std::string file;
+    std::string loaded_name;
+    Graph loaded;
+    bool failed = false;
+};
+
+Session& session() {
+    static Session instance;
+    return instance;
+}
+
+}  // namespace
+
+Suite::Suite(void (*registration)()) noexcept { session().registrations.push_back(registration); }
+
+const Graph& graph_named(const std::string& name) {
+    if (session().loaded_name != name) {
+        session().loaded = {};
+        if (name == "file") {
+            session().loaded = read_graph(session().file);
+        } else {
+            const Node nodes = std::stoi(name) * (name.ends_with('M') ? 1'000'000 : 1000);
+            session().loaded = block_model({.nodes = nodes, .edges = Index{10} * nodes, .blocks = 100}).graph;
+        }
+        session().loaded_name = name;
+    }
+    return session().loaded;
+}
+
+void add(const std::string& suite, const std::vector<std::string>& graphs,
+         const std::function<void(benchmark::State&, const Graph&)>& body) {
+    for (const std::string& name : graphs) {
+        if (name == "file" && session().file.empty()) continue;
+        benchmark::RegisterBenchmark(concat(suite, '/', name).c_str(),
+                                     [=](benchmark::State& state) { body(state, graph_named(name)); })
+            ->Iterations(1)
+            ->UseManualTime()
+            ->Unit(benchmark::kMillisecond);
+    }
+}
+
+bool verify(benchmark::State& state, bool right, const std::string& what) {
+    if (!right) {
+        session().failed = true;
+        state.SkipWithError(concat("wrong result: ", what).c_str());
+    }
+    return right;
+}
+
+double memory_bandwidth() {
+    static const double bandwidth = [] {
+        Workspace workspace;
+        constexpr Index rows = 1024;
+        constexpr Index cols = Index{1} << 18;
+        const Scratch<float> gigabyte(workspace, rows, cols);
+        set_zero(gigabyte, workspace);
+        return rows * cols * sizeof(float) / best_seconds(5, [&] {
+                   workspace.for_each(rows, [&](Index i, Workspace&) {
+                       benchmark::DoNotOptimize(detail::dot(gigabyte.row(i), gigabyte.row(i) + cols / 2, cols / 2));
+                   });
+               });
+    }();
+    return bandwidth;
+}
+
+double peak_gigabytes(FunctionRef<void()> work) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    std::ofstream("/proc/self/clear_refs") << 5;  // Resets the recorded peak.
+    work();
+    std::ifstream status("/proc/self/status");
+    double kilobytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmHWM:") status >> kilobytes;
+    }
+    return kilobytes * 1024 / 1e9;
+}
+
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+    benchmark::Initialize(&argc, argv);
+    for (const std::string_view argument : std::span(argv + 1, argc - 1)) {
+        constexpr std::string_view flag = "--graph=";
+        meander::require(argument.starts_with(flag), "unknown argument ", argument, "; use --graph=FILE or --help");
+        bench::session().file = argument.substr(flag.size());
+    }
+    for (const auto registration : bench::session().registrations) registration();
+    benchmark::RunSpecifiedBenchmarks();
+    return bench::session().failed ? 1 : 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,23 @@
+# How meander's own programs are built. None of this reaches a program that only uses the library.
+include(CheckCXXCompilerFlag)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_library(meander-program INTERFACE)
+target_link_libraries(meander-program INTERFACE meander::meander)
+if(NOT MSVC)
+    target_compile_options(meander-program INTERFACE -Wall -Wextra -Wpedantic -Wshadow)
+endif()
+check_cxx_compiler_flag(-march=native MEANDER_HAS_MARCH_NATIVE)
+if(MEANDER_NATIVE AND MEANDER_HAS_MARCH_NATIVE)
+    target_compile_options(meander-program INTERFACE -march=native)
+endif()
+if(MEANDER_SANITIZE)
+    target_compile_options(meander-program INTERFACE -fsanitize=${MEANDER_SANITIZE} -fno-sanitize-recover=all)
+    target_link_options(meander-program INTERFACE -fsanitize=${MEANDER_SANITIZE})
+endif()

@@ -1,0 +1,141 @@
+/// Threads for the loops of one task.
+///
+/// There is no barrier: a loop ends when its items are done, whoever did them. A helper that has lost its core to
+/// another process is simply not waited for, where an OpenMP team would stall at the end of every loop.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+#include <meander/core/function_ref.hpp>
+#include <meander/core/types.hpp>
+
+namespace meander::detail {
+
+inline constexpr int max_threads = 1024;
+
+/// OMP_NUM_THREADS, which batch schedulers set, or else the cores that this process may use.
+[[nodiscard]] inline int default_thread_count() {
+    if (const char* setting = std::getenv("OMP_NUM_THREADS")) {
+        const long count = std::strtol(setting, nullptr, 10);
+        if (count > 0) return static_cast<int>(std::min<long>(count, max_threads));
+    }
+#ifdef __linux__
+    if (cpu_set_t cores; sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
+#endif
+    return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+class ThreadPool {
+public:
+    using Body = FunctionRef<void(Index item, int thread)>;
+
+    explicit ThreadPool(int threads) : threads_(threads) {}
+    ThreadPool(const ThreadPool&) = delete;
+    ThreadPool& operator=(const ThreadPool&) = delete;
+
+    ~ThreadPool() {
+        {
+            const std::lock_guard lock(mutex_);
+            closing_ = true;
+            ++generation_;
+        }
+        work_posted_.notify_all();
+        for (std::thread& helper : helpers_) helper.join();
+    }
+
+    /// Runs items 0 .. count - 1. If some throw, the lowest one's exception is passed on, as in a plain loop.
+    void run(Index count, Body body) {
+        while (std::ssize(helpers_) + 1 < std::min<Index>(threads_, count)) {
+            helpers_.emplace_back([this, thread = static_cast<int>(helpers_.size()) + 1] { serve(thread); });
+        }
+        Loop loop{.body = body, .count = count, .failed_item = count};
+        {
+            const std::lock_guard lock(mutex_);
+            loop_ = &loop;
+            ++generation_;
+        }
+        work_posted_.notify_all();
+        work_on(loop, 0);
+        {
+            const std::lock_guard lock(mutex_);
+            loop_ = nullptr;
+        }
+        await(helpers_left_, [this] { return working_ == 0; });
+        if (loop.failure) std::rethrow_exception(loop.failure);
+    }
+
+private:
+    struct Loop {
+        Body body;
+        Index count;
+        Index failed_item;
+        std::exception_ptr failure{};
+        alignas(64) std::atomic<Index> next{0};
+    };
+
+    /// Polls briefly, since loops follow each other faster than a sleeping thread wakes, and then sleeps.
+    template <std::predicate Ready>
+    std::unique_lock<std::mutex> await(std::condition_variable& signal, const Ready& ready) {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+        while (!ready() && std::chrono::steady_clock::now() < deadline) {
+        }
+        std::unique_lock lock(mutex_, std::defer_lock);
+        while (!lock.try_lock()) std::this_thread::yield();
+        signal.wait(lock, ready);
+        return lock;
+    }
+
+    void serve(int thread) {
+        for (Index seen = 0;;) {
+            std::unique_lock lock = await(work_posted_, [&] { return generation_ != seen; });
+            if (closing_) return;
+            seen = generation_;
+            Loop* const loop = loop_;
+            if (loop == nullptr) continue;
+            ++working_;
+            lock.unlock();
+            work_on(*loop, thread);
+            lock.lock();
+            if (--working_ == 0) helpers_left_.notify_one();
+        }
+    }
+
+    void work_on(Loop& loop, int thread) {
+        for (Index item = loop.next++; item < loop.count; item = loop.next++) {
+            try {
+                loop.body(item, thread);
+            } catch (...) {
+                loop.next = loop.count;
+                const std::lock_guard lock(mutex_);
+                if (item < loop.failed_item) {
+                    loop.failed_item = item;
+                    loop.failure = std::current_exception();
+                }
+            }
+        }
+    }
+
+    int threads_;
+    std::mutex mutex_;
+    std::condition_variable work_posted_;
+    std::condition_variable helpers_left_;
+    Loop* loop_ = nullptr;
+    bool closing_ = false;
+    std::atomic<Index> generation_{0};
+    std::atomic<int> working_{0};
+    std::vector<std::thread> helpers_;
+};
+
+}  // namespace meander::detail

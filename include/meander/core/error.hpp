@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <concepts>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace meander {
+
+/// The base of everything that meander throws.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// A matrix, graph or option that the task cannot take.
+class InvalidInput : public Error {
+public:
+    using Error::Error;
+};
+
+/// A file that cannot be opened, understood or written.
+class FileError : public Error {
+public:
+    using Error::Error;
+};
+
+/// An iteration that did not reach its tolerance.
+class NotConverged : public Error {
+public:
+    using Error::Error;
+};
+
+/// A request beyond the memory or the index range, refused before the work.
+class TooLarge : public Error {
+public:
+    using Error::Error;
+};
+
+/// The progress callback asked to stop.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("cancelled") {}
+};
+
+template <class T>
+concept Printable = std::is_arithmetic_v<T> || std::convertible_to<const T&, std::string_view>;
+
+/// Appends text, or a number in the shortest form that reads back exactly, whatever the locale.
+template <Printable T>
+void append(std::string& text, const T& part) {
+    if constexpr (std::is_arithmetic_v<T> && !std::same_as<T, char>) {
+        std::array<char, 32> digits{};
+        text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), part).ptr);
+    } else {
+        text += part;
+    }
+}
+
+template <Printable... Parts>
+[[nodiscard]] std::string concat(const Parts&... parts) {
+    std::string text;
+    (append(text, parts), ...);
+    return text;
+}
+
+/// Throws InvalidInput, with the parts as its message, unless the condition holds.
+template <Printable... Parts>
+void require(bool condition, const Parts&... parts) {
+    if (!condition) throw InvalidInput(concat(parts...));
+}
+
+}  // namespace meander

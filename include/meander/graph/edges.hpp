@@ -1,0 +1,34 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include <meander/core/types.hpp>
+
+namespace meander {
+
+enum class Direction : std::uint8_t { undirected, directed };
+
+struct NodePair {
+    Node source = 0;
+    Node target = 0;
+
+    friend auto operator<=>(const NodePair&, const NodePair&) = default;
+};
+
+struct EdgeList {
+    std::vector<NodePair> pairs{};
+    /// One per pair, or none for an unweighted list.
+    std::vector<double> weights{};
+
+    [[nodiscard]] Index size() const { return std::ssize(pairs); }
+    [[nodiscard]] double weight(Index edge) const { return weights.empty() ? 1 : weights[edge]; }
+
+    void add(NodePair pair, double weight) {
+        pairs.push_back(pair);
+        weights.push_back(weight);
+    }
+};
+
+}  // namespace meander

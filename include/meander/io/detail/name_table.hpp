@@ -1,0 +1,131 @@
+/// Turns the names in a file into node numbers, in parallel and independently of the order of the lines.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <numeric>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <meander/graph/detail/assemble.hpp>
+#include <meander/graph/names.hpp>
+
+namespace meander::detail {
+
+/// Gives provisional codes to the names in one piece of a file. Most files name nodes by small numbers, which are
+/// their own codes; any other name is hashed, and the k-th of them gets the code -1 - k.
+class NameCodes {
+public:
+    explicit NameCodes(Node number_limit) : number_limit_(number_limit) {}
+
+    /// The text must outlive this table.
+    Node operator()(std::string_view name) {
+        if (name.size() <= 9 && (name[0] != '0' || name.size() == 1)) {
+            unsigned number = 0;
+            bool digits = true;
+            for (const char c : name) {
+                const auto digit = static_cast<unsigned>(c - '0');
+                digits &= digit <= 9;
+                number = 10 * number + digit;
+            }
+            if (digits && number < static_cast<unsigned>(number_limit_)) {
+                numbers_end_ = std::max(numbers_end_, static_cast<Node>(number) + 1);
+                return static_cast<Node>(number);
+            }
+        }
+        return -1 - intern(name);
+    }
+
+    [[nodiscard]] Node numbers_end() const { return numbers_end_; }
+    [[nodiscard]] const std::vector<std::string_view>& texts() const { return texts_; }
+
+private:
+    struct Slot {
+        std::uint32_t hash = 0;
+        Node text = -1;
+    };
+
+    Node intern(std::string_view name) {
+        if (2 * texts_.size() >= slots_.size()) grow();
+        const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(name));
+        for (std::size_t i = hash;; ++i) {
+            Slot& slot = slots_[i & (slots_.size() - 1)];
+            if (slot.text < 0) {
+                slot = {.hash = hash, .text = static_cast<Node>(texts_.size())};
+                texts_.push_back(name);
+            }
+            if (slot.hash == hash && texts_[slot.text] == name) return slot.text;
+        }
+    }
+
+    void grow() {
+        require_index_range(static_cast<double>(slots_.size()), "nodes");
+        std::vector<Slot> larger(std::max<std::size_t>(64, 2 * slots_.size()));
+        for (const Slot& slot : slots_) {
+            if (slot.text < 0) continue;
+            std::size_t i = slot.hash;
+            while (larger[i & (larger.size() - 1)].text >= 0) ++i;
+            larger[i & (larger.size() - 1)] = slot;
+        }
+        slots_ = std::move(larger);
+    }
+
+    Node number_limit_;
+    Node numbers_end_ = 0;
+    std::vector<Slot> slots_;
+    std::vector<std::string_view> texts_;
+};
+
+/// Sorts all the names, and replaces the codes in each list, which came from the matching table, by node numbers.
+inline NodeNames resolve_names(std::span<const NameCodes> tables, std::span<EdgeList> lists, Workspace& workspace) {
+    Node numbers_end = 0;
+    std::vector<std::string_view> texts;
+    for (const NameCodes& table : tables) {
+        numbers_end = std::max(numbers_end, table.numbers_end());
+        texts.insert(texts.end(), table.texts().begin(), table.texts().end());
+    }
+    std::sort(texts.begin(), texts.end(), name_precedes);
+    texts.erase(std::unique(texts.begin(), texts.end()), texts.end());
+
+    std::vector<bool> used(numbers_end);
+    for (const EdgeList& list : lists) {
+        for (const auto [source, target] : list.pairs) {
+            if (source >= 0 && !used[source]) used[source] = true;
+            if (target >= 0 && !used[target]) used[target] = true;
+        }
+    }
+
+    std::vector<std::string> names;
+    std::vector<Node> node_of_number(numbers_end);
+    std::vector<Node> node_of_text;
+    const auto add_texts = [&](const auto& while_true) {
+        while (node_of_text.size() < texts.size() && while_true(texts[node_of_text.size()])) {
+            names.emplace_back(texts[node_of_text.size()]);
+            node_of_text.push_back(static_cast<Node>(names.size() - 1));
+        }
+    };
+    for (Node number = 0; number < numbers_end; ++number) {
+        if (!used[number]) continue;
+        std::string name = concat(number);
+        add_texts([&](std::string_view text) { return name_precedes(text, name); });
+        node_of_number[number] = static_cast<Node>(names.size());
+        names.push_back(std::move(name));
+    }
+    add_texts([](std::string_view) { return true; });
+    require_index_range(static_cast<double>(names.size()), "nodes");
+
+    workspace.for_each(std::ssize(lists), [&](Index piece, Workspace&) {
+        std::vector<Node> local;
+        for (const std::string_view text : tables[piece].texts()) {
+            local.push_back(node_of_text[std::lower_bound(texts.begin(), texts.end(), text, name_precedes) - texts.begin()]);
+        }
+        const auto node = [&](Node code) { return code >= 0 ? node_of_number[code] : local[-1 - code]; };
+        for (NodePair& pair : lists[piece].pairs) pair = {node(pair.source), node(pair.target)};
+    });
+    return names;
+}
+
+}  // namespace meander::detail

@@ -1,0 +1,240 @@
+/// Splits text into rows and fields. Every text format is read through this.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <deque>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <meander/io/source.hpp>
+
+namespace meander::detail {
+
+/// The text after any byte-order mark. Throws if it is no text at all.
+[[nodiscard]] inline std::string_view text_of(const Source& source) {
+    std::string_view text = source.bytes;
+    if (text.starts_with("\x1f\x8b")) source.fail("is compressed with gzip; decompress it first");
+    if (text.find('\0') != std::string_view::npos) {
+        source.fail("has zero bytes, so it is binary or UTF-16; save it as UTF-8 text");
+    }
+    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+    return text;
+}
+
+/// Accepts "nan" and "inf", and gives infinity for what is out of range.
+[[nodiscard]] inline std::optional<double> to_number(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
+    return error == std::errc{} ? value : std::numeric_limits<double>::infinity();
+}
+
+[[nodiscard]] inline std::optional<double> to_number_with_comma(std::string_view text) {
+    std::string pointed(text);
+    std::replace(pointed.begin(), pointed.end(), ',', '.');
+    return to_number(pointed);
+}
+
+/// Whether the number could be written with `mark` between thousands, as 1,234 could.
+[[nodiscard]] inline bool could_be_thousands(std::string_view number, char mark) {
+    if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
+    const std::size_t position = number.find(mark);
+    return position >= 1 && position <= 3 && number.size() == position + 4 && number[0] != '0';
+}
+
+/// Whether a spreadsheet would run this text as a formula, once any apostrophes before it were gone.
+[[nodiscard]] inline bool looks_like_formula(std::string_view text) {
+    const std::size_t first = text.find_first_not_of('\'');
+    if (first == std::string_view::npos || std::string_view("=+-@\t\r").find(text[first]) == std::string_view::npos) {
+        return false;
+    }
+    return !std::isfinite(to_number(text).value_or(std::numeric_limits<double>::infinity()));
+}
+
+/// A field as it is shown in a message.
+[[nodiscard]] inline std::string excerpt(std::string_view field) {
+    constexpr std::size_t longest = 60;
+    return concat('\'', field.substr(0, longest), field.size() > longest ? "...'" : "'");
+}
+
+struct Dialect {
+    /// A space stands for any run of spaces and tabs.
+    char delimiter = ' ';
+    bool quotes = true;
+    bool comments = true;
+    bool decimal_comma = false;
+};
+
+class RowReader {
+public:
+    /// `text` is a part of the source that starts at the beginning of a line.
+    RowReader(const Source& source, std::string_view text, Dialect dialect)
+        : source_(&source), position_(text.data()), end_(text.data() + text.size()), row_start_(position_), dialect_(dialect) {}
+
+    /// Moves to the next row that is neither blank nor a comment. Empty fields at its end are dropped.
+    bool next() {
+        while (position_ != end_) {
+            row_start_ = position_;
+            fields_.clear();
+            skip_blanks(dialect_.delimiter);
+            if (dialect_.comments && position_ != end_ && (*position_ == '#' || *position_ == '%')) {
+                comments_.push_back(rest_of_line());
+            } else {
+                split_line();
+            }
+            if (position_ != end_) ++position_;
+            while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+            if (!fields_.empty()) return true;
+        }
+        return false;
+    }
+
+    /// Fields stay valid as long as the reader and the source do.
+    [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
+    [[nodiscard]] Index size() const { return std::ssize(fields_); }
+    [[nodiscard]] std::string_view operator[](Index column) const { return column < size() ? fields_[column] : ""; }
+    [[nodiscard]] std::string_view from_this_row() const { return {row_start_, end_}; }
+    [[nodiscard]] std::string_view after_this_row() const { return {position_, end_}; }
+    /// The comment lines passed so far.
+    [[nodiscard]] const std::vector<std::string_view>& comments() const { return comments_; }
+
+    /// A finite number, or an error that calls the field `what` and ends with `advice`.
+    [[nodiscard]] double number(std::string_view field, std::string_view what, std::string_view advice = "") const {
+        if (field.empty()) fail("the ", what, " is missing", advice);
+        std::optional<double> value = to_number(field);
+        if (dialect_.decimal_comma && value && could_be_thousands(field, '.')) {
+            fail("the ", what, ' ', excerpt(field), " is ambiguous among decimal commas; remove thousands separators");
+        }
+        if (!value && (dialect_.delimiter == ';' || dialect_.decimal_comma ||
+                       (dialect_.delimiter != ',' && !could_be_thousands(field, ',')))) {
+            value = to_number_with_comma(field);
+        }
+        if (!value || !std::isfinite(*value)) fail("the ", what, ' ', excerpt(field), " is not a finite number", advice);
+        return *value;
+    }
+
+    [[nodiscard]] Index whole_number(Index column, std::string_view what) const {
+        const std::string_view field = (*this)[column];
+        Index value = 0;
+        const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
+        if (error != std::errc{} || end != field.data() + field.size() || value < 0) {
+            fail("the ", what, ' ', excerpt(field), " is not a whole number in range");
+        }
+        return value;
+    }
+
+    template <Printable... Parts>
+    [[noreturn]] void fail(const Parts&... parts) const {
+        Index line = 1;
+        for (const char* c = source_->bytes.data(); c != row_start_; ++c) {
+            if (*c == '\n' || (*c == '\r' && c[1] != '\n')) ++line;
+        }
+        throw FileError(concat(source_->name, ", line ", line, ": ", parts...));
+    }
+
+private:
+    static bool is_newline(char c) { return c == '\n' || c == '\r'; }
+    static bool is_blank(char c) { return c == ' ' || c == '\t'; }
+    [[nodiscard]] bool at_line_end() const { return position_ == end_ || is_newline(*position_); }
+
+    void skip_blanks(char delimiter) {
+        while (position_ != end_ && (*position_ == ' ' || (*position_ == '\t' && delimiter != '\t'))) ++position_;
+    }
+
+    std::string_view rest_of_line() {
+        const char* const start = position_;
+        position_ = std::find_if(position_, end_, is_newline);
+        return trimmed(start, position_);
+    }
+
+    static std::string_view trimmed(const char* begin, const char* end) {
+        while (end != begin && is_blank(end[-1])) --end;
+        return {begin, end};
+    }
+
+    void split_line() {
+        const char* const start = position_;
+        split_at(dialect_.delimiter);
+        // Files that people edit mix lines of tabs with lines of spaces.
+        if (dialect_.delimiter == '\t' && fields_.size() == 1 && std::find(start, position_, '\t') == position_) {
+            position_ = start;
+            fields_.clear();
+            split_at(' ');
+        }
+    }
+
+    void split_at(char delimiter) {
+        while (!at_line_end()) {
+            const char first = *position_;
+            if (delimiter == ' ' && first == '{' && fields_.size() == 2) {
+                fields_.push_back(rest_of_line());  // NetworkX's attribute dictionary
+            } else if (delimiter == ' ' && first == '#' && fields_.size() >= 2 && dialect_.comments) {
+                rest_of_line();
+            } else if (first != '"' || !dialect_.quotes || !take_quoted(delimiter)) {
+                take_plain(delimiter);
+            }
+            if (position_ != end_ && *position_ == delimiter) ++position_;
+            skip_blanks(delimiter);
+        }
+    }
+
+    void take_plain(char delimiter) {
+        const char* const start = position_;
+        const char* c = start;
+        const char* const end = end_;
+        // Only the delimiter and control characters can end a field.
+        const auto ends_field = [delimiter](char next) {
+            return next == delimiter || (next <= '\r' && (is_newline(next) || (next == '\t' && delimiter == ' ')));
+        };
+        while (c != end && !ends_field(*c)) ++c;
+        position_ = c;
+        while (c != start && is_blank(c[-1])) --c;
+        fields_.emplace_back(start, c);
+    }
+
+    /// False, having taken nothing, if the quotes enclose only a part of the field.
+    bool take_quoted(char delimiter) {
+        const char* const opening = position_;
+        const char* closing = std::find(opening + 1, end_, '"');
+        bool doubled = false;
+        while (end_ - closing > 1 && closing[1] == '"') {
+            doubled = true;
+            closing = std::find(closing + 2, end_, '"');
+        }
+        if (closing == end_) fail("a quotation mark is never closed");
+        position_ = closing + 1;
+        skip_blanks(delimiter);
+        if (!at_line_end() && (delimiter == ' ' ? position_ == closing + 1 : *position_ != delimiter)) {
+            position_ = opening;
+            return false;
+        }
+        std::string_view field(opening + 1, closing);
+        if (doubled) {
+            std::string& plain = unescaped_.emplace_back();
+            for (std::size_t i = 0; i < field.size(); i += field[i] == '"' ? 2 : 1) plain += field[i];
+            field = plain;
+        }
+        // Undoes the guard that TableFormat puts before formulas.
+        if (field.starts_with('\'') && looks_like_formula(field.substr(1))) field.remove_prefix(1);
+        fields_.push_back(field);
+        return true;
+    }
+
+    const Source* source_;
+    const char* position_;
+    const char* end_;
+    const char* row_start_;
+    Dialect dialect_;
+    std::vector<std::string_view> fields_;
+    std::vector<std::string_view> comments_;
+    std::deque<std::string> unescaped_;
+};
+
+}  // namespace meander::detail

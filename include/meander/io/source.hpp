@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include <meander/core/error.hpp>
+#include <meander/core/function_ref.hpp>
+#include <meander/core/memory.hpp>
+
+namespace meander {
+
+/// The contents of a file, and what to call it in messages.
+struct Source {
+    std::string name;
+    std::string bytes;
+
+    template <Printable... Parts>
+    [[noreturn]] void fail(const Parts&... parts) const {
+        throw FileError(concat(name, ": ", parts...));
+    }
+};
+
+[[nodiscard]] inline std::string lowercase(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    return lower;
+}
+
+/// The extension in lower case, with its dot.
+[[nodiscard]] inline std::string extension_of(const std::filesystem::path& path) {
+    return lowercase(path.extension().string());
+}
+
+namespace detail {
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
+
+[[noreturn]] inline void fail_with_errno(std::string_view action, const std::filesystem::path& path) {
+    const std::string reason = std::generic_category().message(errno);
+    throw FileError(concat("cannot ", action, ' ', path.string(), ": ", reason));
+}
+
+}  // namespace detail
+
+/// Collects what read(buffer, capacity) delivers until it returns 0. `path` names it, and its size is a hint.
+[[nodiscard]] inline Source read_source(const std::filesystem::path& path, FunctionRef<Index(char*, Index)> read) {
+    constexpr Index piece = Index{1} << 20;
+    Source source{.name = path.string(), .bytes = {}};
+    std::error_code unknown;
+    const auto file_size = static_cast<Index>(std::filesystem::file_size(path, unknown));
+    const Index expected = unknown ? 0 : file_size;
+    for (Index received = 1; received > 0;) {
+        const Index size = std::ssize(source.bytes);
+        if (size + piece > static_cast<Index>(source.bytes.capacity())) {
+            const Index capacity = std::max(expected, 2 * size) + piece;
+            require_memory(2.0 * static_cast<double>(capacity), concat("reading ", source.name), "use a smaller file");
+            source.bytes.reserve(capacity);
+            prefer_huge_pages(source.bytes.data(), capacity);
+        }
+        source.bytes.resize(size + piece);
+        received = read(source.bytes.data() + size, piece);
+        source.bytes.resize(size + received);
+    }
+    return source;
+}
+
+[[nodiscard]] inline Source read_source(const std::filesystem::path& path) {
+    const detail::FileHandle file(std::fopen(path.string().c_str(), "rb"));
+    if (!file) detail::fail_with_errno("read", path);
+    return read_source(path, [&](char* buffer, Index capacity) {
+        const std::size_t received = std::fread(buffer, 1, capacity, file.get());
+        if (std::ferror(file.get()) != 0) detail::fail_with_errno("read", path);
+        return static_cast<Index>(received);
+    });
+}
+
+}  // namespace meander

@@ -1,0 +1,168 @@
+/// Tables as people save them: any common delimiter, quotes, comments, blank rows, and perhaps a title and a header.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <meander/io/detail/column_names.hpp>
+#include <meander/io/detail/dialect.hpp>
+#include <meander/io/detail/row_reader.hpp>
+
+namespace meander {
+
+/// Settles what a file leaves ambiguous. What is not set is detected.
+struct TableOptions {
+    /// A space stands for any run of spaces and tabs.
+    std::optional<char> delimiter{};
+    /// Whether the first row names the columns.
+    std::optional<bool> header{};
+    /// Whether lines that start with # or % are comments.
+    bool comments = true;
+};
+
+/// Finds where the data of a table starts and how to split it. It borrows its source.
+class Table {
+public:
+    /// The first `key_columns` columns hold node names.
+    Table(const Source& source, const TableOptions& options, Index key_columns)
+        : source_(source),
+          body_(detail::text_of(source)),
+          dialect_(detail::detect_dialect(body_, options.delimiter, options.comments)),
+          key_columns_(key_columns) {
+        detail::RowReader reader = rows();
+        std::vector<Row> sample;
+        while (std::ssize(sample) < detail::sample_rows && reader.next()) {
+            sample.push_back({.fields = reader.fields(), .rest = reader.after_this_row()});
+        }
+        if (sample.empty()) return;
+        const Index header_row = options.header ? (*options.header ? 0 : -1) : find_header(sample);
+        if (header_row + 1 < std::ssize(sample)) width_ = std::ssize(sample[header_row + 1].fields);
+        if (header_row < 0) return;
+        header_.assign(sample[header_row].fields.begin(), sample[header_row].fields.end());
+        body_ = sample[header_row].rest;
+        // R leaves its column of row numbers out of the header, where pandas gives it an empty name.
+        const auto numbered = [&](Index row) { return row < std::ssize(sample) && sample[row].fields[0] == concat(row - header_row); };
+        if (std::ssize(header_) + 1 == width_ && starts_quoted(body_) && numbered(header_row + 1)) {
+            header_.insert(header_.begin(), "");
+        }
+    }
+    Table(Source&&, const TableOptions&, Index) = delete;
+
+    /// Empty if there is none.
+    [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+    /// The number of fields in the first row of data.
+    [[nodiscard]] Index width() const { return width_; }
+    [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
+    [[nodiscard]] detail::RowReader rows() const { return {source_, body_, dialect_}; }
+
+    /// At most `count` readers that cover the rows in order, to be run in parallel.
+    [[nodiscard]] std::vector<detail::RowReader> pieces(Index count) const {
+        constexpr std::size_t smallest = std::size_t{1} << 18U;
+        // A quoted field may hold a line break, so such text cannot be cut blindly.
+        const bool quoted = body_.find('"') != std::string_view::npos;
+        const std::size_t length = quoted ? body_.size() : std::max(smallest, body_.size() / count);
+        std::vector<detail::RowReader> readers;
+        for (std::size_t begin = 0, end = 0; begin < body_.size(); begin = end) {
+            end = std::min(body_.find('\n', begin + length), body_.size());
+            readers.emplace_back(source_, body_.substr(begin, end - begin), dialect_);
+        }
+        return readers;
+    }
+
+private:
+    struct Row {
+        std::vector<std::string_view> fields;
+        std::string_view rest;
+    };
+
+    static bool is_numeric(std::string_view field) { return detail::to_number_with_comma(field).has_value(); }
+    static bool starts_quoted(std::string_view text) { return text.substr(text.find_first_not_of("\r\n")).starts_with('"'); }
+
+    /// Whether the row has text in a column that holds only numbers in the rows at the end of the sample.
+    static bool breaks_pattern(const std::vector<Row>& sample, Index row) {
+        const Index first = std::max(row + 1, std::min<Index>(std::ssize(sample) / 2, 10));
+        const std::vector<std::string_view>& fields = sample[row].fields;
+        for (std::size_t column = 0; column < fields.size() && first < std::ssize(sample); ++column) {
+            const auto numeric = [column](const Row& later) {
+                return column < later.fields.size() && is_numeric(later.fields[column]);
+            };
+            if (!is_numeric(fields[column]) && std::all_of(sample.begin() + first, sample.end(), numeric)) return true;
+        }
+        return false;
+    }
+
+    [[nodiscard]] bool has_known_words(const Row& row) const {
+        const auto known = [](std::string_view field) { return detail::role_of(field) != detail::Role::unknown; };
+        return std::count_if(row.fields.begin(), row.fields.end(), known) >= key_columns_;
+    }
+
+    [[nodiscard]] bool has_textual_keys(const Row& row) const {
+        return std::ssize(row.fields) >= key_columns_ &&
+               std::none_of(row.fields.begin(), row.fields.begin() + key_columns_, is_numeric);
+    }
+
+    /// Whether a key of the row is the key of a later one too, as the name of a node would be.
+    [[nodiscard]] bool keys_recur(const Row& row) const {
+        const auto keys_end = row.fields.begin() + key_columns_;
+        for (detail::RowReader later(source_, row.rest, dialect_); later.next();) {
+            for (Index column = 0; column < key_columns_; ++column) {
+                if (std::find(row.fields.begin(), keys_end, later[column]) != keys_end) return true;
+            }
+        }
+        return false;
+    }
+
+    [[nodiscard]] bool is_header(const std::vector<Row>& sample, Index position) const {
+        const Row& row = sample[position];
+        const bool last = position + 1 == std::ssize(sample);
+        if (row.fields[0].empty()) return !last && !sample[position + 1].fields[0].empty();
+        if (!has_textual_keys(row)) return false;
+        const bool breaks = breaks_pattern(sample, position);
+        if (has_known_words(row) && breaks) return true;
+        const bool named = has_known_words(row) && (last || !has_known_words(sample[position + 1]));
+        if (!named && !breaks) return false;
+        if (!keys_recur(row)) return true;
+        if (named && detail::role_of(row.fields[0]) == detail::Role::source && row.fields.size() > 1 &&
+            detail::role_of(row.fields[1]) == detail::Role::target) {
+            source_.fail("the row that starts with ", detail::excerpt(row.fields[0]),
+                         " reads like a header, but nodes have those names too; say which with --header or --no-header");
+        }
+        return false;
+    }
+
+    /// The last row that can be a header before the data begins, or -1. What stands above it is a title.
+    [[nodiscard]] Index find_header(const std::vector<Row>& sample) const {
+        constexpr Index most_title_rows = 10;
+        Index header = -1;
+        bool maybe_data_above = false;
+        for (Index row = 0; row < std::min(std::ssize(sample), most_title_rows); ++row) {
+            const bool known = has_known_words(sample[row]);
+            if ((known || !maybe_data_above) && is_header(sample, row)) {
+                header = row;
+                if (known) break;
+            } else if (header >= 0) {
+                break;
+            } else if (sample[row].fields.size() == sample.back().fields.size() && !breaks_pattern(sample, row)) {
+                // Shaped like data: only a first row of plain words can still be a title.
+                if (row > 0 || std::any_of(sample[row].fields.begin(), sample[row].fields.end(), is_numeric) ||
+                    !has_textual_keys(sample[row]) || keys_recur(sample[row])) {
+                    break;
+                }
+                maybe_data_above = true;
+            }
+        }
+        return header;
+    }
+
+    const Source& source_;
+    std::string_view body_;
+    detail::Dialect dialect_;
+    Index key_columns_;
+    Index width_ = 0;
+    std::vector<std::string> header_;
+};
+
+}  // namespace meander

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include <meander/io/detail/row_reader.hpp>
+
+namespace meander {
+
+/// Formats the rows of a table so that names come back as they were, in this library and in a spreadsheet.
+class TableFormat {
+public:
+    explicit TableFormat(char delimiter) : delimiter_(delimiter) {}
+
+    /// Commas for .csv, and tabs for anything else.
+    explicit TableFormat(const std::filesystem::path& path) : delimiter_(extension_of(path) == ".csv" ? ',' : '\t') {}
+
+    /// Appends a field and a delimiter.
+    template <Printable Field>
+    void add(std::string& text, const Field& field) const {
+        if constexpr (std::is_arithmetic_v<Field>) {
+            append(text, field);
+        } else {
+            add_text(text, field);
+        }
+        text += delimiter_;
+    }
+
+    /// Ends a row of at least one field.
+    static void end_row(std::string& text) { text.back() = '\n'; }
+
+    template <Printable... Fields>
+    void add_row(std::string& text, const Fields&... fields) const {
+        (add(text, fields), ...);
+        end_row(text);
+    }
+
+private:
+    void add_text(std::string& text, std::string_view field) const {
+        const bool formula = detail::looks_like_formula(field);
+        const bool plain = !formula && !field.empty() && field.back() != ' ' && field.find_first_of(" #%{") != 0 &&
+                           field.find_first_of("\"\t\r\n,;") == std::string_view::npos &&
+                           field.find(delimiter_) == std::string_view::npos;
+        if (plain) {
+            text += field;
+            return;
+        }
+        text += formula ? "\"'" : "\"";
+        for (const char c : field) text.append(c == '"' ? 2 : 1, c);
+        text += '"';
+    }
+
+    char delimiter_;
+};
+
+}  // namespace meander

@@ -1,0 +1,178 @@
+/// Files of one named vector per node: tables, word2vec text, and .npy with the names beside it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <meander/graph/names.hpp>
+#include <meander/io/npy.hpp>
+#include <meander/io/table.hpp>
+#include <meander/io/table_format.hpp>
+
+namespace meander {
+
+template <Real Scalar>
+struct NamedVectors {
+    NodeNames names;
+    Matrix<Scalar> vectors;
+};
+
+enum class VectorFormat : std::uint8_t { table, word2vec, npy };
+
+/// Standard output and devices take a table.
+[[nodiscard]] inline VectorFormat vector_format(const std::filesystem::path& path) {
+    const std::string extension = extension_of(path);
+    if (extension == ".txt" || extension == ".emb") return VectorFormat::word2vec;
+    if (extension == ".npy") return VectorFormat::npy;
+    require(extension == ".tsv" || extension == ".csv" || path == "-" || path.string().starts_with("/dev/"),
+            "cannot tell a format from '", path.string(), "'; end it with .tsv, .csv, .npy, .txt or .emb");
+    return VectorFormat::table;
+}
+
+/// Where the names of a .npy file are kept, one on a line: out.names.txt for out.npy.
+[[nodiscard]] inline std::filesystem::path names_path(std::filesystem::path npy_path) {
+    return npy_path.replace_extension(".names.txt");
+}
+
+/// Throws unless the format of `path` can hold every name.
+inline void require_writable_names(const std::filesystem::path& path, const NodeNames& names) {
+    const VectorFormat format = vector_format(path);
+    if (format == VectorFormat::table) return;
+    const std::string_view forbidden = format == VectorFormat::word2vec ? " \t\r\n" : "\r\n";
+    for (const std::string& name : names) {
+        if (!name.empty() && name.find_first_of(forbidden) == std::string::npos) continue;
+        throw InvalidInput(concat("a ", extension_of(path), " file cannot hold the node name ", detail::excerpt(name),
+                                  ", because of its white space; write .tsv or .csv"));
+    }
+}
+
+/// Writes in the format of the file's extension; `names_file` is needed for .npy alone. The caller commits.
+template <Real Scalar>
+void write_vectors(OutputFile& file, OutputFile* names_file, const NodeNames& names, View<const Scalar> vectors,
+                   Workspace& workspace) {
+    require(names.size() == vectors.rows(), "there are ", names.size(), " names for ", vectors.rows(), " vectors");
+    require_writable_names(file.path(), names);
+    const VectorFormat kind = vector_format(file.path());
+    if (kind == VectorFormat::npy) {
+        require(names_file != nullptr, "a .npy file needs a second file for its names");
+        write_npy(file, vectors);
+        for (const std::string& name : names) names_file->write(name + '\n');
+        return;
+    }
+    const bool table = kind == VectorFormat::table;
+    const TableFormat format = table ? TableFormat(file.path()) : TableFormat(' ');
+    std::string header;
+    if (table) {
+        format.add(header, "node");
+        for (Index j = 0; j < vectors.cols(); ++j) format.add(header, concat('x', j));
+        TableFormat::end_row(header);
+    } else {
+        format.add_row(header, vectors.rows(), vectors.cols());
+    }
+    file.write(header);
+    file.write_rows(vectors.rows(), workspace, [&](Index i, std::string& text) {
+        if (table) {
+            format.add(text, names[i]);
+        } else {
+            text.append(names[i]).push_back(' ');
+        }
+        for (Index j = 0; j < vectors.cols(); ++j) format.add(text, vectors(i, j));
+        TableFormat::end_row(text);
+    });
+}
+
+/// Writes one row per node in the format of the extension. Numbers read back exactly.
+template <Real Scalar>
+void write_embedding(const std::filesystem::path& path, const NodeNames& names, const Matrix<Scalar>& vectors,
+                     int threads = 0) {
+    Workspace workspace(threads);
+    std::optional<OutputFile> names_file;
+    if (vector_format(path) == VectorFormat::npy) names_file.emplace(names_path(path));
+    OutputFile file(path);
+    write_vectors(file, names_file ? &*names_file : nullptr, names, view(vectors), workspace);
+    file.flush();
+    if (names_file) names_file->commit();
+    file.commit();
+}
+
+namespace detail {
+
+inline NodeNames distinct_names(const Source& source, std::vector<std::string> names) {
+    try {
+        return names;
+    } catch (const InvalidInput& error) {
+        source.fail(error.what());
+    }
+}
+
+/// Rows of a name in column `key`, and `dimensions` numbers after it.
+template <Real Scalar>
+NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Index key, Index dimensions) {
+    std::vector<std::string> names;
+    std::vector<Scalar> numbers;
+    while (rows.next()) {
+        if (rows.size() - key - 1 != dimensions) {
+            rows.fail("expected a node and ", dimensions, " numbers, but found ", rows.size() - key - 1, " numbers");
+        }
+        if (rows[key].empty()) rows.fail("the node is missing");
+        names.emplace_back(rows[key]);
+        for (Index j = key + 1; j < rows.size(); ++j) {
+            const double value = rows.number(rows[j], "value");
+            if (std::abs(value) > std::nextafter(std::numeric_limits<Scalar>::max(), 0)) rows.fail("the value ", value, " is too large");
+            numbers.push_back(static_cast<Scalar>(value));
+        }
+    }
+    if (numbers.empty()) source.fail("has no vectors");
+    Matrix<Scalar> vectors(std::ssize(names), dimensions);
+    std::copy(numbers.begin(), numbers.end(), vectors.data());
+    return {.names = distinct_names(source, std::move(names)), .vectors = std::move(vectors)};
+}
+
+}  // namespace detail
+
+/// A table whose first column is the node, or word2vec text, which starts with a line of its two sizes.
+template <Real Scalar>
+[[nodiscard]] NamedVectors<Scalar> parse_vectors(const Source& source, const TableOptions& options = {}) {
+    detail::RowReader rows(source, detail::text_of(source), {.quotes = false, .comments = false});
+    if (rows.next() && rows.size() == 2 && is_digits(rows[0]) && is_digits(rows[1])) {
+        const Index count = rows.whole_number(0, "number of vectors");
+        const Index dimensions = rows.whole_number(1, "number of dimensions");
+        detail::RowReader second = rows;
+        const bool one_column_table = second.next() && second.size() == 2 && dimensions != 1;
+        if (!one_column_table) {
+            NamedVectors<Scalar> result = detail::read_named_rows<Scalar>(source, rows, 0, dimensions);
+            if (result.names.size() != count) source.fail("declares ", count, " vectors, but holds ", result.names.size());
+            return result;
+        }
+    }
+    const Table table(source, options, 1);
+    const std::vector<std::string>& header = table.header();
+    const Index key = header.size() > 1 && header[0].empty() && detail::role_of(header[1]) == detail::Role::node ? 1 : 0;
+    detail::RowReader body = table.rows();
+    return detail::read_named_rows<Scalar>(source, body, key, std::max(table.width(), std::ssize(header)) - key - 1);
+}
+
+/// The vectors in `source`; if that is a .npy file, with the names beside the path in its name.
+template <Real Scalar = float>
+[[nodiscard]] NamedVectors<Scalar> parse_embedding(const Source& source, const TableOptions& options = {}) {
+    if (!is_npy(source)) return parse_vectors<Scalar>(source, options);
+    Matrix<Scalar> vectors = parse_npy<Scalar>(source);
+    const Source listed = read_source(names_path(source.name));
+    const std::vector<std::string_view> lines = detail::split(detail::text_of(listed), "\r\n");
+    if (std::ssize(lines) != vectors.rows()) {
+        listed.fail("has ", lines.size(), " names for the ", vectors.rows(), " rows of ", source.name);
+    }
+    return {.names = detail::distinct_names(listed, {lines.begin(), lines.end()}), .vectors = std::move(vectors)};
+}
+
+template <Real Scalar = float>
+[[nodiscard]] NamedVectors<Scalar> read_embedding(const std::filesystem::path& path, const TableOptions& options = {}) {
+    return parse_embedding<Scalar>(read_source(path), options);
+}
+
+}  // namespace meander

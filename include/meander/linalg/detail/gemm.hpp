@@ -1,0 +1,98 @@
+/// The dense product on one thread, for a left factor that is too tall for any cache.
+///
+/// A general product first copies both factors into panels, which costs as much as the arithmetic when the right one
+/// has 16 columns. This one reads the left factor in place, once, and prefetches its next rows meanwhile.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include <meander/linalg/detail/simd.hpp>
+#include <meander/linalg/view.hpp>
+
+namespace meander {
+
+/// What a product does to its output.
+enum class Update : std::uint8_t { assign, add, subtract };
+
+namespace detail {
+
+/// 6 rows of 2 registers, 2 of the right factor and a broadcast fill the 16 registers of AVX2.
+inline constexpr Index tile_rows = 6;
+
+/// Updates the first Packets registers of the at most tile_rows rows of `out`. `ahead` is the distance from an entry
+/// of `a` to the matching one of a later tile.
+template <class V, int Packets, bool Transposed, Real Scalar>
+void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const View<Scalar>& out, Update update,
+               Index ahead) {
+    // A short tile repeats its last row, which needs no second kernel.
+    std::array<const Scalar*, tile_rows> left{};
+    std::array<std::array<V, Packets>, tile_rows> sums;
+    MEANDER_UNROLL
+    for (Index r = 0; r < tile_rows; ++r) {
+        left[r] = a.row(0) + std::min(r, out.rows() - 1) * (Transposed ? 1 : a.stride());
+        MEANDER_UNROLL
+        for (int p = 0; p < Packets; ++p) sums[r][p] = V::all(0);
+    }
+    constexpr Index line = cache_line_bytes / sizeof(Scalar);
+    const Index step = Transposed ? a.stride() : 1;
+    const Index depth = b.rows();
+    const Index right_stride = b.stride();
+    const Scalar* right = b.row(0);
+    for (Index start = 0; start < depth; start += Transposed ? depth : line) {
+        if constexpr (!Transposed) {
+            MEANDER_UNROLL
+            for (Index r = 0; r < tile_rows; ++r) prefetch(left[r] + start + ahead);
+        }
+        const Index stop = (Transposed ? depth : std::min(depth, start + line)) * step;
+        for (Index k = start * step; k < stop; k += step, right += right_stride) {
+            if constexpr (Transposed) prefetch(left[0] + k + ahead);
+            std::array<V, Packets> factors;
+            MEANDER_UNROLL
+            for (int p = 0; p < Packets; ++p) factors[p] = V::load(right + p * V::width);
+            MEANDER_UNROLL
+            for (Index r = 0; r < tile_rows; ++r) {
+                const V entry = V::all(left[r][k]);
+                MEANDER_UNROLL
+                for (int p = 0; p < Packets; ++p) sums[r][p] = madd(entry, factors[p], sums[r][p]);
+            }
+        }
+    }
+    const V sign = V::all(update == Update::subtract ? -1 : 1);
+    MEANDER_UNROLL
+    for (Index r = 0; r < tile_rows; ++r) {
+        if (r >= out.rows()) break;
+        MEANDER_UNROLL
+        for (int p = 0; p < Packets; ++p) {
+            Scalar* const target = out.row(r) + p * V::width;
+            (update == Update::assign ? sums[r][p] : madd(sign, sums[r][p], V::load(target))).store(target);
+        }
+    }
+}
+
+/// Updates `out` with a * b, or with a^T * b. `rows_after` rows follow `a` in memory and may be prefetched.
+template <bool Transposed, Real Scalar>
+void gemm(ConstView<Scalar> a, ConstView<Scalar> b, View<Scalar> out, Update update, Index rows_after = 0) {
+    using V = Simd<Scalar>;
+    for (Index i = 0; i < out.rows(); i += tile_rows) {
+        const Index rows = std::min(tile_rows, out.rows() - i);
+        const View<const Scalar> left = Transposed ? a.middle_cols(i, rows) : a.middle_rows(i, rows);
+        const Index ahead = a.stride() * (Transposed ? std::min(rows_after, a.rows())
+                                                     : std::min(2 * tile_rows, out.rows() - i - rows + rows_after));
+        Index j = 0;
+        const auto cover = [&]<class Lanes, int Packets>() {
+            constexpr Index cols = Packets * Lanes::width;
+            for (; j + cols <= out.cols(); j += cols) {
+                gemm_tile<Lanes, Packets, Transposed>(left, b.middle_cols(j, cols),
+                                                      out.middle_rows(i, rows).middle_cols(j, cols), update, ahead);
+            }
+        };
+        cover.template operator()<V, 2>();
+        cover.template operator()<V, 1>();
+        cover.template operator()<Simd<Scalar, false>, 1>();
+    }
+}
+
+}  // namespace detail
+}  // namespace meander

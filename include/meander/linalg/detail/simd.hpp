@@ -1,0 +1,80 @@
+/// The vector instructions that the kernels use, on Eigen's packets: AVX-512, AVX2, SSE, NEON, or plain scalars.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include <Eigen/Core>
+
+#include <meander/core/types.hpp>
+
+#if defined(__GNUC__)
+#define MEANDER_INLINE inline __attribute__((always_inline))
+#define MEANDER_UNROLL _Pragma("GCC unroll 16")
+#else
+#define MEANDER_INLINE inline
+#define MEANDER_UNROLL
+#endif
+
+namespace meander::detail {
+
+/// A register of Scalar; with Wide false, a single Scalar, for what is left at the end of a row.
+template <Real Scalar, bool Wide = true>
+struct Simd {
+    using Packet = typename std::conditional_t<Wide, Eigen::internal::packet_traits<Scalar>, std::type_identity<Scalar>>::type;
+    static constexpr Index width = sizeof(Packet) / sizeof(Scalar);
+
+    Packet packet;
+
+    static MEANDER_INLINE Simd all(Scalar value) { return {Eigen::internal::pset1<Packet>(value)}; }
+    static MEANDER_INLINE Simd load(const Scalar* from) { return {Eigen::internal::ploadu<Packet>(from)}; }
+    MEANDER_INLINE void store(Scalar* to) const { Eigen::internal::pstoreu(to, packet); }
+    [[nodiscard]] MEANDER_INLINE Scalar sum() const { return Eigen::internal::predux(packet); }
+
+    friend MEANDER_INLINE Simd operator+(Simd a, Simd b) { return {Eigen::internal::padd(a.packet, b.packet)}; }
+    friend MEANDER_INLINE Simd operator-(Simd a, Simd b) { return {Eigen::internal::psub(a.packet, b.packet)}; }
+    friend MEANDER_INLINE Simd operator*(Simd a, Simd b) { return {Eigen::internal::pmul(a.packet, b.packet)}; }
+    /// a * b + c
+    friend MEANDER_INLINE Simd madd(Simd a, Simd b, Simd c) {
+        return {Eigen::internal::pmadd(a.packet, b.packet, c.packet)};
+    }
+};
+
+/// Calls body(simd, i) over 0 .. size: with whole registers first, then with single numbers.
+template <Real Scalar, std::invocable<Simd<Scalar>, Index> Body>
+MEANDER_INLINE void for_lanes(Index size, const Body& body) {
+    const Index whole = size & -Simd<Scalar>::width;
+    for (Index i = 0; i < whole; i += Simd<Scalar>::width) body(Simd<Scalar>{}, i);
+    for (Index i = whole; i < size; ++i) body(Simd<Scalar, false>{}, i);
+}
+
+template <Real Scalar>
+[[nodiscard]] MEANDER_INLINE Scalar dot(const Scalar* x, const Scalar* y, Index size) {
+    using V = Simd<Scalar>;
+    V even = V::all(0);
+    V odd = V::all(0);
+    const Index whole = size & -(2 * V::width);
+    for (Index i = 0; i < whole; i += 2 * V::width) {
+        even = madd(V::load(x + i), V::load(y + i), even);
+        odd = madd(V::load(x + i + V::width), V::load(y + i + V::width), odd);
+    }
+    Scalar total = (even + odd).sum();
+    for (Index i = whole; i < size; ++i) total += x[i] * y[i];
+    return total;
+}
+
+/// y += factor * x
+template <Real Scalar>
+MEANDER_INLINE void axpy(Scalar factor, const Scalar* x, Scalar* y, Index size) {
+    for_lanes<Scalar>(size,
+                      [=]<class V>(V, Index i) { madd(V::all(factor), V::load(x + i), V::load(y + i)).store(y + i); });
+}
+
+MEANDER_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
+}  // namespace meander::detail

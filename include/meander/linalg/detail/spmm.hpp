@@ -1,0 +1,86 @@
+/// Sparse times dense on one thread. A strip of an output row stays in registers while the rows that it sums are
+/// gathered, so each stored entry costs one read of the block and no write.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include <meander/linalg/detail/simd.hpp>
+#include <meander/linalg/view.hpp>
+
+namespace meander::detail {
+
+template <Real Scalar>
+struct SpmmTask {
+    const Node* offsets;
+    const Node* columns;
+    /// Null when every entry is 1.
+    const Scalar* values;
+    /// Null when rows are not scaled.
+    const double* row_factors;
+    View<const Scalar> in;
+    View<Scalar> out;
+    /// How many entries ahead to prefetch; entries that far past the last row must exist.
+    Index lookahead;
+};
+
+/// Rows begin .. end of the Packets registers that start at column `first`.
+template <class V, int Packets, bool Weighted, bool Prefetch, Real Scalar>
+void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index first) {
+    // Narrow strips keep several sums going, or each addition would wait for the one before.
+    constexpr int chains = Packets >= 4 ? 1 : 2;
+    constexpr Index line = cache_line_bytes / sizeof(Scalar);
+    const Scalar* const in = task.in.row(0) + first;
+    const Index stride = task.in.stride();
+    const Node* const columns = task.columns;
+    const Node* const upcoming = columns + task.lookahead;
+    const Scalar* const values = task.values;
+    for (Index i = begin; i < end; ++i) {
+        std::array<std::array<V, Packets>, chains> sums;
+        MEANDER_UNROLL
+        for (int k = 0; k < chains * Packets; ++k) sums[k / Packets][k % Packets] = V::all(0);
+        const auto gather = [&](Index entry, std::array<V, Packets>& sum) {
+            if constexpr (Prefetch) {
+                MEANDER_UNROLL
+                for (Index j = 0; j < Packets * V::width; j += line) prefetch(in + upcoming[entry] * stride + j);
+            }
+            const Scalar* const row = in + columns[entry] * stride;
+            const V weight = V::all(Weighted ? values[entry] : 1);
+            MEANDER_UNROLL
+            for (int p = 0; p < Packets; ++p) {
+                const V term = V::load(row + p * V::width);
+                sum[p] = Weighted ? madd(weight, term, sum[p]) : sum[p] + term;
+            }
+        };
+        Index entry = task.offsets[i];
+        const Index stop = task.offsets[i + 1];
+        for (; entry + chains <= stop; entry += chains) {
+            MEANDER_UNROLL
+            for (int chain = 0; chain < chains; ++chain) gather(entry + chain, sums[chain]);
+        }
+        if (chains > 1 && entry < stop) gather(entry, sums[0]);
+        const V factor = V::all(task.row_factors != nullptr ? static_cast<Scalar>(task.row_factors[i]) : 1);
+        MEANDER_UNROLL
+        for (int p = 0; p < Packets; ++p) {
+            const V total = chains > 1 ? sums[0][p] + sums[chains - 1][p] : sums[0][p];
+            (factor * total).store(task.out.row(i) + first + p * V::width);
+        }
+    }
+}
+
+template <bool Weighted, bool Prefetch, Real Scalar>
+void spmm_rows(const SpmmTask<Scalar>& task, Index begin, Index end) {
+    Index first = 0;
+    const auto cover = [&]<class V, int Packets>() {
+        for (; first + Packets * V::width <= task.out.cols(); first += Packets * V::width) {
+            spmm_strip<V, Packets, Weighted, Prefetch>(task, begin, end, first);
+        }
+    };
+    cover.template operator()<Simd<Scalar>, 8>();
+    cover.template operator()<Simd<Scalar>, 4>();
+    cover.template operator()<Simd<Scalar>, 2>();
+    cover.template operator()<Simd<Scalar>, 1>();
+    cover.template operator()<Simd<Scalar, false>, 1>();
+}
+
+}  // namespace meander::detail

@@ -1,0 +1,114 @@
+/// Block Gram-Schmidt with Cholesky QR, so that all the work on tall blocks is matrix products. Either step loses
+/// accuracy when much cancels, so both are repeated until little does; usually once is enough.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include <meander/core/error.hpp>
+#include <meander/core/random.hpp>
+#include <meander/linalg/dense.hpp>
+
+namespace meander {
+
+/// Subtracts from `block` its part in the span of an orthonormal basis, and returns basis^T block as it was.
+template <Real Scalar>
+Matrix<double> project_out(ConstView<Scalar> basis, View<Scalar> block, Workspace& workspace) {
+    Matrix<double> coefficients = cross_product<Scalar>(basis, block, workspace);
+    multiply(basis, view(converted<Scalar>(view(coefficients), workspace)), block, workspace, Update::subtract);
+    return coefficients;
+}
+
+/// What a block was made of before it was orthonormalised.
+struct BlockParts {
+    /// basis^T block
+    Matrix<double> along_basis;
+    /// rest^T rest, for the part of the block outside the basis.
+    Matrix<double> rest_gram;
+};
+
+namespace detail {
+
+struct Whitening {
+    /// block * transform has orthonormal columns, but for those too dependent to resolve, which are just enlarged.
+    Matrix<double> transform;
+    /// The length of each column's own new direction.
+    std::vector<double> pivots;
+};
+
+/// Gram-Schmidt carried out on the Gram matrix, whose entries are good to about `resolution` of its diagonal.
+inline Whitening whiten(View<const double> gram, double resolution) {
+    const Index width = gram.rows();
+    std::vector<double> directions(width * width);
+    std::vector<double> images(width * width);
+    Whitening result{.transform = Matrix<double>(width, width), .pivots = std::vector<double>(width)};
+    for (Index j = 0; j < width; ++j) {
+        double* const direction = &directions[j * width];
+        double* const image = &images[j * width];
+        direction[j] = 1;
+        for (Index i = 0; i < j; ++i) {
+            axpy(-dot(&images[i * width], direction, width), &directions[i * width], direction, width);
+        }
+        for (Index i = 0; i < width; ++i) image[i] = dot(gram.row(i), direction, width);
+        const double square = dot(image, direction, width);
+        const bool resolved = square > resolution * gram(j, j);
+        result.pivots[j] = std::sqrt(resolved ? square : resolution * gram(j, j));
+        const double scale = result.pivots[j] > 0 ? 1 / result.pivots[j] : 0;
+        for (Index i = 0; i < width; ++i) {
+            direction[i] *= scale;
+            // An unresolved column may yet be replaced, so no later one gives up anything to it.
+            image[i] *= resolved ? scale : 0;
+            result.transform(i, j) = direction[i];
+        }
+    }
+    return result;
+}
+
+}  // namespace detail
+
+/// Makes the columns of `block` orthonormal, and orthogonal to an orthonormal basis, keeping the joint span. Columns
+/// that add nothing above rounding error, or above `negligible` in length, are replaced by random directions.
+template <Real Scalar>
+BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& random, Workspace& workspace,
+                          double negligible = 0) {
+    constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
+    constexpr int most_passes = 24;
+    const Index width = block.cols();
+    require(basis.cols() + width <= block.rows(), "there is no room for ", basis.cols() + width,
+            " orthogonal vectors of length ", block.rows());
+    BlockParts parts;
+    // The length below which each column, as now scaled, is noise.
+    std::vector<double> noise(width, negligible);
+    for (int pass = 0; pass < most_passes; ++pass) {
+        const Matrix<double> along = project_out(basis, block, workspace);
+        Matrix<double> gram = cross_product<Scalar>(block, block, workspace);
+        if (pass == 0) parts = {.along_basis = along, .rest_gram = gram};
+
+        std::vector<double> before(width);
+        std::vector<Index> spent;
+        for (Index j = 0; j < width; ++j) {
+            before[j] = gram(j, j);
+            for (Index i = 0; i < along.rows(); ++i) before[j] += along(i, j) * along(i, j);
+            if (!std::isfinite(before[j])) throw NotConverged("a block of vectors is not finite");
+            noise[j] = std::max(noise[j], epsilon * std::sqrt(before[j]));
+            if (gram(j, j) > noise[j] * noise[j]) continue;
+            spent.push_back(j);
+            for (Index i = 0; i < width; ++i) gram(i, j) = gram(j, i) = 0;
+        }
+        const detail::Whitening whitening = detail::whiten(gram, 256 * epsilon);
+        multiply_in_place(block, view(converted<Scalar>(view(whitening.transform), workspace)), workspace);
+        for (const Index j : spent) set_random(block.middle_cols(j, 1), random.bits(), workspace);
+
+        bool settled = true;
+        for (Index j = 0; j < width; ++j) {
+            const double pivot = whitening.pivots[j];
+            settled = settled && pivot > 0 && pivot * pivot > 0.2 * before[j];
+            noise[j] = pivot > 0 ? noise[j] / pivot : 0;
+        }
+        if (settled) return parts;
+    }
+    throw NotConverged(concat("could not orthonormalise ", width, " vectors against ", basis.cols()));
+}
+
+}  // namespace meander

@@ -1,0 +1,91 @@
+/// Dense blocks. They are row-major throughout, so that the numbers of one node are adjacent.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include <Eigen/Core>
+
+#include <meander/core/memory.hpp>
+#include <meander/core/types.hpp>
+#include <meander/core/workspace.hpp>
+
+namespace meander {
+
+template <Real Scalar>
+using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+/// A borrowed window on row-major numbers. Unlike Eigen::Ref it never copies, and it costs little to compile.
+template <class T>
+    requires Real<std::remove_const_t<T>>
+class View {
+    using Plain = Matrix<std::remove_const_t<T>>;
+    using Owner = std::conditional_t<std::is_const_v<T>, const Plain, Plain>;
+
+public:
+    View() = default;
+    View(T* data, Index rows, Index cols, Index stride) : data_(data), rows_(rows), cols_(cols), stride_(stride) {}
+    View(T* data, Index rows, Index cols) : View(data, rows, cols, cols) {}
+    View(Owner& matrix) : View(matrix.data(), matrix.rows(), matrix.cols()) {}
+
+    template <class Mutable>
+        requires std::same_as<const Mutable, T>
+    View(View<Mutable> other) : View(other.row(0), other.rows(), other.cols(), other.stride()) {}
+
+    [[nodiscard]] Index rows() const { return rows_; }
+    [[nodiscard]] Index cols() const { return cols_; }
+    [[nodiscard]] Index stride() const { return stride_; }
+    [[nodiscard]] T* row(Index i) const { return data_ + i * stride_; }
+    T& operator()(Index i, Index j) const { return row(i)[j]; }
+
+    [[nodiscard]] View middle_rows(Index first, Index count) const { return {row(first), count, cols_, stride_}; }
+    [[nodiscard]] View middle_cols(Index first, Index count) const { return {data_ + first, rows_, count, stride_}; }
+    [[nodiscard]] View left_cols(Index count) const { return middle_cols(0, count); }
+
+    /// The same numbers for Eigen expressions.
+    [[nodiscard]] Eigen::Map<Owner, 0, Eigen::OuterStride<>> eigen() const {
+        return {data_, rows_, cols_, Eigen::OuterStride<>(stride_)};
+    }
+
+private:
+    T* data_ = nullptr;
+    Index rows_ = 0;
+    Index cols_ = 0;
+    Index stride_ = 0;
+};
+
+/// An input parameter. It takes its scalar from the other parameters, so that views and matrices convert to it.
+template <Real Scalar>
+using ConstView = View<const std::type_identity_t<Scalar>>;
+
+template <Real Scalar>
+[[nodiscard]] View<Scalar> view(Matrix<Scalar>& matrix) {
+    return matrix;
+}
+
+template <Real Scalar>
+[[nodiscard]] View<const Scalar> view(const Matrix<Scalar>& matrix) {
+    return matrix;
+}
+
+/// An uninitialised block on loan from a workspace.
+template <Real Scalar>
+class Scratch : public View<Scalar> {
+public:
+    Scratch(Workspace& workspace, Index rows, Index cols) : loan_(workspace.borrow<Scalar>(rows * cols)) {
+        View<Scalar>::operator=({loan_.get(), rows, cols});
+    }
+
+private:
+    Workspace::Loan<Scalar> loan_;
+};
+
+/// An uninitialised matrix that is fast to fill and to gather from when it is large.
+template <Real Scalar>
+[[nodiscard]] Matrix<Scalar> allocate_matrix(Index rows, Index cols) {
+    Matrix<Scalar> matrix(rows, cols);
+    prefer_huge_pages(matrix.data(), matrix.size());
+    return matrix;
+}
+
+}  // namespace meander

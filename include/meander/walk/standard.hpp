@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include <meander/walk/detail/edge_step.hpp>
+#include <meander/walk/walk.hpp>
+
+namespace meander {
+
+/// The walk on an undirected graph that follows an edge in proportion to its weight: M = D^-1 A, pi = d / sum(d).
+/// It never visits an isolated node.
+class StandardWalk : public detail::EdgeStep {
+public:
+    static constexpr bool reversible = true;
+
+    explicit StandardWalk(const Graph& graph) : EdgeStep(graph) {
+        require_undirected(graph, "the standard walk");
+        require_unsigned(graph, "the standard walk");
+    }
+
+    [[nodiscard]] std::span<const double> stationary() const { return degree_shares(); }
+};
+
+[[nodiscard]] inline StandardWalk standard_walk(const Graph& graph) { return StandardWalk(graph); }
+
+}  // namespace meander
