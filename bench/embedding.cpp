@@ -33,7 +33,8 @@ void against_spectra(benchmark::State& state, const Graph& graph) {
     Eigen::VectorXd ours;
     double seconds = 0;
     state.counters["peak_GB"] = bench::peak_gigabytes([&] {
-        seconds = bench::measure(state, runs_for(graph), [&] { ours = embed(graph, {.dimensions = dimensions}).values; });
+        seconds =
+            bench::measure(state, runs_for(graph), [&] { ours = embed(graph, {.dimensions = dimensions}).values; });
     });
     Eigen::VectorXd theirs;
     const double baseline = bench::best_seconds(graph.size() < 50'000 ? 3 : 1, [&] {
@@ -53,7 +54,9 @@ void against_spectra(benchmark::State& state, const Graph& graph) {
 
 void two_threads(benchmark::State& state, const Graph& graph) {
     std::array<Matrix<float>, 3> vectors;
-    const auto on = [&](int threads) { return [&, threads] { vectors[threads] = embed(graph, {.threads = threads}).vectors; }; };
+    const auto on = [&](int threads) {
+        return [&, threads] { vectors[threads] = embed(graph, {.threads = threads}).vectors; };
+    };
     const double two = bench::measure(state, 3, on(2));
     const double one = bench::best_seconds(3, on(1));
     std::atomic<bool> done = false;

@@ -19,7 +19,9 @@ using namespace meander;
 using FloatSparse = Eigen::SparseMatrix<float, Eigen::RowMajor>;
 using AlignedBlock = Eigen::Map<Matrix<float>, Eigen::Aligned64>;
 
-bool close(const AlignedBlock& a, const AlignedBlock& b) { return (a - b).cwiseAbs().maxCoeff() <= 1e-4F * b.cwiseAbs().maxCoeff(); }
+bool close(const AlignedBlock& a, const AlignedBlock& b) {
+    return (a - b).cwiseAbs().maxCoeff() <= 1e-4F * b.cwiseAbs().maxCoeff();
+}
 
 #ifdef MEANDER_BENCH_GRAPHBLAS
 double time_graphblas(const FloatSparse& sparse, const AlignedBlock& in, AlignedBlock& out, int runs) {
@@ -29,8 +31,8 @@ double time_graphblas(const FloatSparse& sparse, const AlignedBlock& in, Aligned
     GrB_Matrix a = nullptr;
     GrB_Matrix x = nullptr;
     GrB_Matrix y = nullptr;
-    GrB_Matrix_import_FP32(&a, GrB_FP32, sparse.rows(), sparse.cols(), offsets.data(), columns.data(), sparse.valuePtr(),
-                           offsets.size(), columns.size(), columns.size(), GrB_CSR_FORMAT);
+    GrB_Matrix_import_FP32(&a, GrB_FP32, sparse.rows(), sparse.cols(), offsets.data(), columns.data(),
+                           sparse.valuePtr(), offsets.size(), columns.size(), columns.size(), GrB_CSR_FORMAT);
     GrB_Index bytes = in.size() * sizeof(float);
     const auto make_full = [&](GrB_Matrix& matrix, const float* from) {
         void* values = std::calloc(in.size(), sizeof(float));  // GraphBLAS takes it over.
@@ -64,8 +66,8 @@ double time_mkl(FloatSparse sparse, const AlignedBlock& in, AlignedBlock& out, i
     mkl_sparse_set_mm_hint(a, SPARSE_OPERATION_NON_TRANSPOSE, general, SPARSE_LAYOUT_ROW_MAJOR, cols, 1000);
     mkl_sparse_optimize(a);
     const double seconds = bench::best_seconds(runs, [&] {
-        mkl_sparse_s_mm(SPARSE_OPERATION_NON_TRANSPOSE, 1, a, general, SPARSE_LAYOUT_ROW_MAJOR, in.data(), cols, cols, 0,
-                        out.data(), cols);
+        mkl_sparse_s_mm(SPARSE_OPERATION_NON_TRANSPOSE, 1, a, general, SPARSE_LAYOUT_ROW_MAJOR, in.data(), cols, cols,
+                        0, out.data(), cols);
     });
     mkl_sparse_destroy(a);
     return seconds;
@@ -76,7 +78,8 @@ void sparse_times_dense(benchmark::State& state, const Graph& graph, Index cols,
     Workspace workspace;
     auto matrix = std::make_shared<SparseMatrix>(graph.adjacency());
     Random random(1);
-    for (double& value : std::span(matrix->valuePtr(), matrix->nonZeros())) value *= weighted ? 1 + random.uniform() : 1;
+    for (double& value : std::span(matrix->valuePtr(), matrix->nonZeros()))
+        value *= weighted ? 1 + random.uniform() : 1;
     const SparseOperator ours(matrix);
     const FloatSparse theirs = matrix->cast<float>();
     const Index n = graph.size();
@@ -130,8 +133,9 @@ const bench::Suite kernels([] {
     for (const std::string graph : {"file", "10k", "1M"}) {
         for (const bool weighted : {false, true}) {
             for (const Index cols : {16, 32, 128}) {
-                bench::add(concat(weighted ? "spmm_weighted/" : "spmm/", cols), {graph},
-                           [=](benchmark::State& state, const Graph& g) { sparse_times_dense(state, g, cols, weighted); });
+                bench::add(
+                    concat(weighted ? "spmm_weighted/" : "spmm/", cols), {graph},
+                    [=](benchmark::State& state, const Graph& g) { sparse_times_dense(state, g, cols, weighted); });
             }
         }
     }

@@ -1,0 +1,13 @@
+if(MEANDER_BUILD_CLI)
+    add_subdirectory(cli)
+endif()
+
+if(MEANDER_BUILD_EXAMPLES)
+    file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+    foreach(source IN LISTS examples)
+        cmake_path(GET source STEM name)
+        add_executable(example-${name} ${source})
+        target_link_libraries(example-${name} PRIVATE meander-program)
+        add_test(NAME example-${name} COMMAND example-${name})
+    endforeach()
+endif()

@@ -17,6 +17,7 @@
 #include <meander/graph/families.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/graph/names.hpp>
+#include <meander/graph/subgraph.hpp>
 #include <meander/io/edge_list.hpp>
 #include <meander/io/graph_file.hpp>
 #include <meander/io/matrix_market.hpp>

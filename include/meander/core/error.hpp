@@ -54,7 +54,8 @@ template <Printable T>
 void append(std::string& text, const T& part) {
     if constexpr (std::is_arithmetic_v<T> && !std::same_as<T, char>) {
         std::array<char, 32> digits{};
-        text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), part).ptr);
+        const char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), part).ptr;
+        text.append(digits.data(), end - digits.data());
     } else {
         text += part;
     }

@@ -44,7 +44,8 @@ Embedding<Scalar> embedding_from(Eigenpairs<Scalar> pairs, const FactorizeOption
         energy += kept;
         embedding.residual = std::max(embedding.residual, pairs.residuals[j] / kept);
     }
-    if (options.rescale && energy > 0) embedding.scale = std::sqrt(static_cast<double>(nodes * options.dimensions) / energy);
+    if (options.rescale && energy > 0)
+        embedding.scale = std::sqrt(static_cast<double>(nodes * options.dimensions) / energy);
     for (double& length : lengths) length *= embedding.scale;
     scale_columns(view(pairs.vectors), lengths, workspace);
 
@@ -69,8 +70,9 @@ Embedding<Scalar> embedding_from(Eigenpairs<Scalar> pairs, const FactorizeOption
 template <Real Scalar = float, LinearOperator S>
 [[nodiscard]] Embedding<Scalar> factorize(const S& similarity, const FactorizeOptions& options = {}) {
     require(options.dimensions >= 1, "dimensions must be at least 1, not ", options.dimensions);
-    require_memory((static_cast<double>(similarity.size()) + 4) * static_cast<double>(options.dimensions) * sizeof(Scalar),
-                   concat("an embedding of ", options.dimensions, " dimensions"), "ask for fewer");
+    require_memory(
+        (static_cast<double>(similarity.size()) + 4) * static_cast<double>(options.dimensions) * sizeof(Scalar),
+        concat("an embedding of ", options.dimensions, " dimensions"), "ask for fewer");
     Workspace workspace(options.threads);
     const EigenOptions request{.count = std::min<Index>(options.dimensions, similarity.size()),
                                .select = options.select,

@@ -167,8 +167,8 @@ private:
 
     [[noreturn]] void reject_asymmetry(NodePair pair) const {
         throw InvalidInput(concat("the adjacency matrix is not symmetric: entry ", describe(pair), " is ",
-                                  weight(pair.source, pair.target), ", but entry ", describe({pair.target, pair.source}),
-                                  " is ", weight(pair.target, pair.source),
+                                  weight(pair.source, pair.target), ", but entry ",
+                                  describe({pair.target, pair.source}), " is ", weight(pair.target, pair.source),
                                   "; store both triangles, or make a Graph with Direction::directed"));
     }
 

@@ -49,7 +49,8 @@ inline EdgeColumns choose_columns(const Source& source, const Table& table, cons
             source.fail("column ", columns.weight + 1, " holds nodes, so it cannot hold the weights");
         }
     } else if (named >= 0 && named != columns.source && named != columns.target) {
-        const auto exact = std::find_if(header.begin(), header.end(), [](const auto& name) { return lowercase(name) == "weight"; });
+        const auto exact =
+            std::find_if(header.begin(), header.end(), [](const auto& name) { return lowercase(name) == "weight"; });
         columns.weight = exact != header.end() ? exact - header.begin() : named;
     } else if (table.width() <= third) {
         columns.widest = std::max(third, std::ssize(header));
@@ -105,7 +106,8 @@ inline void reject_commented_edges(const Source& source, const std::vector<RowRe
         for (const std::string_view comment : piece.comments()) {
             RowReader row(source, comment, {.delimiter = delimiter, .quotes = false, .comments = false});
             if (row.next() && row.size() >= 2 && marked(row[0]) && row[0][1] != ' ') {
-                row.fail("some nodes start with ", row[0][0], ", so this may be an edge or a comment; use --no-comments, "
+                row.fail("some nodes start with ", row[0][0],
+                         ", so this may be an edge or a comment; use --no-comments, "
                          "or put a space after the mark");
             }
         }
@@ -126,7 +128,8 @@ inline void reject_likely_header(const Table& table, const Graph& graph) {
         ++ends[v];
     }
     const auto lone = [&](NodePair pair) { return ends[pair.source] == 1 && ends[pair.target] == 1; };
-    if (lone({graph.names().at(first[0]), graph.names().at(first[1])}) && std::count_if(pairs.begin(), pairs.end(), lone) == 1) {
+    if (lone({graph.names().at(first[0]), graph.names().at(first[1])}) &&
+        std::count_if(pairs.begin(), pairs.end(), lone) == 1) {
         first.fail(excerpt(first[0]), " and ", excerpt(first[1]),
                    " occur nowhere else, so this may be a header or an edge; say which with --header or --no-header");
     }

@@ -101,7 +101,8 @@ inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
 /// The file's first row is the node named "0". Entries are merged like the rows of an edge list.
 [[nodiscard]] inline GraphFile parse_adjacency_matrix(const Source& source, const ReadOptions& options = {}) {
     MatrixEntries matrix = parse_matrix_market(source);
-    if (matrix.rows != matrix.cols) source.fail("an adjacency matrix must be square, not ", matrix.rows, " x ", matrix.cols);
+    if (matrix.rows != matrix.cols)
+        source.fail("an adjacency matrix must be square, not ", matrix.rows, " x ", matrix.cols);
     if (!options.weight_column.empty()) source.fail("is a matrix, so it has no weight column to choose");
     require_graph_size(static_cast<double>(matrix.rows), static_cast<double>(matrix.entries.size()));
     if (options.direction == Direction::directed) matrix.mirror();

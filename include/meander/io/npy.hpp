@@ -87,13 +87,17 @@ template <Real Scalar>
     const std::string_view shape_text = detail::npy_field(source, header, "shape", '(', ')');
     std::vector<double> shape;
     for (const std::string_view extent : detail::split(shape_text, ", ")) {
-        shape.push_back(extent.find_first_not_of("0123456789") == std::string_view::npos ? detail::to_number(extent).value_or(0) : 0);
+        shape.push_back(extent.find_first_not_of("0123456789") == std::string_view::npos
+                            ? detail::to_number(extent).value_or(0)
+                            : 0);
     }
     if (shape.size() == 1) shape.push_back(1);
-    if (shape.size() != 2 || shape[0] < 1 || shape[1] < 1) source.fail("has the shape ", detail::excerpt(shape_text), ", which is no matrix");
+    if (shape.size() != 2 || shape[0] < 1 || shape[1] < 1)
+        source.fail("has the shape ", detail::excerpt(shape_text), ", which is no matrix");
     const Index item_bytes = type->code[1] - '0';
     if (shape[0] * shape[1] * static_cast<double>(item_bytes) != static_cast<double>(data.size())) {
-        source.fail("declares a ", shape[0], " x ", shape[1], " matrix, but holds ", std::ssize(data) / item_bytes, " numbers");
+        source.fail("declares a ", shape[0], " x ", shape[1], " matrix, but holds ", std::ssize(data) / item_bytes,
+                    " numbers");
     }
 
     const bool by_columns = detail::npy_field(source, header, "fortran_order", ':', 'e').ends_with("Tru");
@@ -102,7 +106,8 @@ template <Real Scalar>
         for (Index j = 0; j < matrix.cols(); ++j) {
             const Index position = by_columns ? j * matrix.rows() + i : i * matrix.cols() + j;
             const double value = type->decode(&data[position * item_bytes], descriptor[0]);
-            if (!(std::abs(value) <= std::numeric_limits<Scalar>::max())) source.fail("entry (", i, ", ", j, ") is ", value);
+            if (!(std::abs(value) <= std::numeric_limits<Scalar>::max()))
+                source.fail("entry (", i, ", ", j, ") is ", value);
             matrix(i, j) = static_cast<Scalar>(value);
         }
     }

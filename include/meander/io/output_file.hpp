@@ -54,7 +54,8 @@ public:
 
     void write(std::string_view bytes) {
         if (bytes.empty()) return;
-        if (std::fwrite(bytes.data(), 1, bytes.size(), stream()) != bytes.size()) detail::fail_with_errno("write", path_);
+        if (std::fwrite(bytes.data(), 1, bytes.size(), stream()) != bytes.size())
+            detail::fail_with_errno("write", path_);
     }
 
     /// Writes what format(row, text) appends for each row. Printing numbers is slow, so it runs on all threads.

@@ -44,7 +44,9 @@ public:
         header_.assign(sample[header_row].fields.begin(), sample[header_row].fields.end());
         body_ = sample[header_row].rest;
         // R leaves its column of row numbers out of the header, where pandas gives it an empty name.
-        const auto numbered = [&](Index row) { return row < std::ssize(sample) && sample[row].fields[0] == concat(row - header_row); };
+        const auto numbered = [&](Index row) {
+            return row < std::ssize(sample) && sample[row].fields[0] == concat(row - header_row);
+        };
         if (std::ssize(header_) + 1 == width_ && starts_quoted(body_) && numbered(header_row + 1)) {
             header_.insert(header_.begin(), "");
         }
@@ -79,7 +81,9 @@ private:
     };
 
     static bool is_numeric(std::string_view field) { return detail::to_number_with_comma(field).has_value(); }
-    static bool starts_quoted(std::string_view text) { return text.substr(text.find_first_not_of("\r\n")).starts_with('"'); }
+    static bool starts_quoted(std::string_view text) {
+        return text.substr(text.find_first_not_of("\r\n")).starts_with('"');
+    }
 
     /// Whether the row has text in a column that holds only numbers in the rows at the end of the sample.
     static bool breaks_pattern(const std::vector<Row>& sample, Index row) {
@@ -122,13 +126,16 @@ private:
         if (!has_textual_keys(row)) return false;
         const bool breaks = breaks_pattern(sample, position);
         if (has_known_words(row) && breaks) return true;
-        const bool named = has_known_words(row) && (last || !has_known_words(sample[position + 1]));
+        // Among rows such as "node1 node2", such words are names.
+        const bool named = has_known_words(row) && (last || !has_known_words(sample[position + 1])) &&
+                           (position == 0 || !has_known_words(sample[position - 1]));
         if (!named && !breaks) return false;
         if (!keys_recur(row)) return true;
         if (named && detail::role_of(row.fields[0]) == detail::Role::source && row.fields.size() > 1 &&
             detail::role_of(row.fields[1]) == detail::Role::target) {
-            source_.fail("the row that starts with ", detail::excerpt(row.fields[0]),
-                         " reads like a header, but nodes have those names too; say which with --header or --no-header");
+            source_.fail(
+                "the row that starts with ", detail::excerpt(row.fields[0]),
+                " reads like a header, but nodes have those names too; say which with --header or --no-header");
         }
         return false;
     }

@@ -123,7 +123,8 @@ NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Inde
         names.emplace_back(rows[key]);
         for (Index j = key + 1; j < rows.size(); ++j) {
             const double value = rows.number(rows[j], "value");
-            if (std::abs(value) > std::nextafter(std::numeric_limits<Scalar>::max(), 0)) rows.fail("the value ", value, " is too large");
+            if (std::abs(value) > std::nextafter(std::numeric_limits<Scalar>::max(), 0))
+                rows.fail("the value ", value, " is too large");
             numbers.push_back(static_cast<Scalar>(value));
         }
     }
@@ -146,13 +147,15 @@ template <Real Scalar>
         const bool one_column_table = second.next() && second.size() == 2 && dimensions != 1;
         if (!one_column_table) {
             NamedVectors<Scalar> result = detail::read_named_rows<Scalar>(source, rows, 0, dimensions);
-            if (result.names.size() != count) source.fail("declares ", count, " vectors, but holds ", result.names.size());
+            if (result.names.size() != count)
+                source.fail("declares ", count, " vectors, but holds ", result.names.size());
             return result;
         }
     }
     const Table table(source, options, 1);
     const std::vector<std::string>& header = table.header();
-    const Index key = header.size() > 1 && header[0].empty() && detail::role_of(header[1]) == detail::Role::node ? 1 : 0;
+    const Index key =
+        header.size() > 1 && header[0].empty() && detail::role_of(header[1]) == detail::Role::node ? 1 : 0;
     detail::RowReader body = table.rows();
     return detail::read_named_rows<Scalar>(source, body, key, std::max(table.width(), std::ssize(header)) - key - 1);
 }

@@ -53,6 +53,10 @@ template <Real Scalar>
 template <class From, Real To>
 void copy(View<From> from, View<To> to, Workspace& workspace) {
     for_rows(to.rows(), to.cols(), workspace, [=](Index i) {
+        // Narrow columns of a wide block are too far apart for the processor to fetch ahead by itself.
+        const Index later = std::min(i + 16, to.rows() - 1);
+        detail::prefetch(from.row(later));
+        detail::prefetch(to.row(later));
         if constexpr (std::same_as<const From, const To>) {
             detail::for_lanes<To>(to.cols(), [&]<class V>(V, Index j) { V::load(&from(i, j)).store(&to(i, j)); });
         } else {

@@ -20,7 +20,8 @@ inline Eigenpairs<double> solve_densely(Eigenproblem& problem) {
     constexpr Index width = 64;
     const Index n = problem.size();
     require_memory(48.0 * static_cast<double>(n) * static_cast<double>(n),
-                   concat("finding ", problem.options().count, " eigenvectors of size ", n), "ask for fewer dimensions");
+                   concat("finding ", problem.options().count, " eigenvectors of size ", n),
+                   "ask for fewer dimensions");
     Matrix<double> matrix(n, n);
     for (Index first = 0; first < n; first += width) {
         const Scratch<double> units(problem.workspace(), n, std::min(width, n - first));
@@ -39,7 +40,8 @@ inline Eigenpairs<double> solve_densely(Eigenproblem& problem) {
 inline bool may_hide_copies(const Eigenproblem& problem, std::vector<double> values, Index width) {
     if (width >= std::ssize(values)) return false;
     const Select select = problem.options().select;
-    const double cut = merit(values.back(), select) + problem.allowed_error(values.back());
+    const double last = values[most_wanted(values, select, std::ssize(values)).back()];
+    const double cut = merit(last, select) + problem.allowed_error(last);
     const Index suspicious = width * 3 / 4;
     std::sort(values.begin(), values.end());
     for (Index i = 0; i + suspicious <= std::ssize(values); ++i) {
@@ -72,20 +74,27 @@ std::vector<double> canonical_signs(View<const Scalar> vectors) {
 
 /// Orders the pairs, fixes their signs, and returns to the operator's own scale and the caller's precision.
 template <Real Scalar, Real Working>
-Eigenpairs<Scalar> finish(const Eigenproblem& problem, const Eigenpairs<Working>& found) {
+Eigenpairs<Scalar> finish(const Eigenproblem& problem, Eigenpairs<Working> found) {
     const Index count = std::ssize(found.values);
     const std::vector<Index> order = most_wanted(found.values, problem.options().select, count);
-    const std::vector<double> signs = canonical_signs(view(found.vectors));
-    Eigenpairs<Scalar> pairs{.vectors = allocate_matrix<Scalar>(problem.size(), count),
-                             .method = found.method,
-                             .products = problem.products()};
+    const std::vector<double> signs = canonical_signs<Working>(found.vectors);
+    Eigenpairs<Scalar> pairs{.method = found.method, .products = problem.products()};
     for (const Index j : order) {
         pairs.values.push_back(found.values[j] / problem.scale());
         pairs.residuals.push_back(found.residuals[j] / problem.scale());
     }
-    for_rows(problem.size(), count, problem.workspace(), [&](Index i) {
-        for (Index j = 0; j < count; ++j) {
-            pairs.vectors(i, j) = static_cast<Scalar>(signs[order[j]] * found.vectors(i, order[j]));
+    const View<const Working> from = found.vectors;
+    if constexpr (std::same_as<Scalar, Working>) {
+        pairs.vectors.swap(found.vectors);
+    } else {
+        pairs.vectors = allocate_matrix<Scalar>(problem.size(), count);
+    }
+    problem.workspace().for_ranges(problem.size(), row_grain(count), [&](Index begin, Index end) {
+        std::vector<Working> row(count);
+        for (Index i = begin; i < end; ++i) {
+            std::copy_n(from.row(i), count, row.begin());
+            for (Index j = 0; j < count; ++j)
+                pairs.vectors(i, j) = static_cast<Scalar>(signs[order[j]] * row[order[j]]);
         }
     });
     report(problem.options().progress, "eigenvectors", 1);
@@ -100,27 +109,27 @@ Eigenpairs<Scalar> solve(Eigenproblem& problem) {
     if (problem.size() > largest_dense && options.count <= most_for_spectra) {
         // Naming Scalar keeps Spectra from being compiled by programs that solve nothing.
         using Double = std::common_type_t<Scalar, double>;
-        if (const auto pairs = solve_with_spectra<Double>(problem)) return finish<Scalar>(problem, *pairs);
+        if (auto pairs = solve_with_spectra<Double>(problem)) return finish<Scalar>(problem, std::move(*pairs));
     }
     bool try_float = problem.suits_float();
     for (Index width = 16;; width = std::min(4 * width, round_up(options.count, 16))) {
         const LanczosShape shape(options.count, width);
         if (problem.size() <= std::max(largest_dense, shape.capacity + 2 * width)) {
             Eigenpairs<double> pairs = solve_densely(problem);
-            if (problem.verify(pairs)) return finish<Scalar>(problem, pairs);
+            if (problem.verify(pairs)) return finish<Scalar>(problem, std::move(pairs));
             break;
         }
         // Single precision is twice as fast, and enough unless the wanted values span many orders of magnitude.
         if (try_float) {
-            if (const auto pairs = solve_with_blocks<float>(problem, shape)) {
+            if (auto pairs = solve_with_blocks<float>(problem, shape)) {
                 if (may_hide_copies(problem, pairs->values, width)) continue;
-                return finish<Scalar>(problem, *pairs);
+                return finish<Scalar>(problem, std::move(*pairs));
             }
             try_float = false;
         }
-        const auto pairs = solve_with_blocks<double>(problem, shape);
+        auto pairs = solve_with_blocks<double>(problem, shape);
         if (!pairs) break;
-        if (!may_hide_copies(problem, pairs->values, width)) return finish<Scalar>(problem, *pairs);
+        if (!may_hide_copies(problem, pairs->values, width)) return finish<Scalar>(problem, std::move(*pairs));
     }
     throw NotConverged(concat(options.count, " eigenpairs did not reach the tolerance ", options.tolerance, " within ",
                               options.max_restarts, " restarts; allow a larger tolerance"));

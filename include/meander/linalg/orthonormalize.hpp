@@ -2,6 +2,7 @@
 /// accuracy when much cancels, so both are repeated until little does; usually once is enough.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -13,10 +14,21 @@
 namespace meander {
 
 /// Subtracts from `block` its part in the span of an orthonormal basis, and returns basis^T block as it was.
+/// Trailing basis vectors whose coefficients are all below `ignorable` are passed over.
 template <Real Scalar>
-Matrix<double> project_out(ConstView<Scalar> basis, View<Scalar> block, Workspace& workspace) {
+Matrix<double> project_out(ConstView<Scalar> basis, View<Scalar> block, Workspace& workspace, double ignorable = 0) {
+    if (basis.cols() == 0) return Matrix<double>(0, block.cols());
     Matrix<double> coefficients = cross_product<Scalar>(basis, block, workspace);
-    multiply(basis, view(converted<Scalar>(view(coefficients), workspace)), block, workspace, Update::subtract);
+    const Matrix<Scalar> factors = converted<Scalar>(view(coefficients), workspace);
+    const auto matters = [&](Index i) {
+        return std::any_of(view(factors).row(i), view(factors).row(i + 1),
+                           [=](Scalar factor) { return !(std::abs(factor) < ignorable); });
+    };
+    // One range is enough: after a restart the vectors that draw the error, those of the largest values, come first.
+    Index count = basis.cols();
+    while (count > 0 && !matters(count - 1)) --count;
+    if (count > 0)
+        multiply(basis.left_cols(count), view(factors).middle_rows(0, count), block, workspace, Update::subtract);
     return coefficients;
 }
 
@@ -35,6 +47,7 @@ struct Whitening {
     Matrix<double> transform;
     /// The length of each column's own new direction.
     std::vector<double> pivots;
+    std::vector<bool> resolved;
 };
 
 /// Gram-Schmidt carried out on the Gram matrix, whose entries are good to about `resolution` of its diagonal.
@@ -42,7 +55,7 @@ inline Whitening whiten(View<const double> gram, double resolution) {
     const Index width = gram.rows();
     std::vector<double> directions(width * width);
     std::vector<double> images(width * width);
-    Whitening result{.transform = Matrix<double>(width, width), .pivots = std::vector<double>(width)};
+    Whitening result{.transform = Matrix<double>(width, width), .pivots = std::vector<double>(width), .resolved = {}};
     for (Index j = 0; j < width; ++j) {
         double* const direction = &directions[j * width];
         double* const image = &images[j * width];
@@ -53,6 +66,7 @@ inline Whitening whiten(View<const double> gram, double resolution) {
         for (Index i = 0; i < width; ++i) image[i] = dot(gram.row(i), direction, width);
         const double square = dot(image, direction, width);
         const bool resolved = square > resolution * gram(j, j);
+        result.resolved.push_back(resolved);
         result.pivots[j] = std::sqrt(resolved ? square : resolution * gram(j, j));
         const double scale = result.pivots[j] > 0 ? 1 / result.pivots[j] : 0;
         for (Index i = 0; i < width; ++i) {
@@ -67,11 +81,19 @@ inline Whitening whiten(View<const double> gram, double resolution) {
 
 }  // namespace detail
 
+/// How exact an orthonormalisation need be, in the units of the block.
+struct Slack {
+    /// A column that adds less than this length is noise.
+    double noise = 0;
+    /// A part along the basis that is shorter than this may stay.
+    double ignorable = 0;
+};
+
 /// Makes the columns of `block` orthonormal, and orthogonal to an orthonormal basis, keeping the joint span. Columns
-/// that add nothing above rounding error, or above `negligible` in length, are replaced by random directions.
+/// that add nothing above rounding error are replaced by random directions.
 template <Real Scalar>
 BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& random, Workspace& workspace,
-                          double negligible = 0) {
+                          Slack slack = {}) {
     constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
     constexpr int most_passes = 24;
     const Index width = block.cols();
@@ -79,9 +101,11 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
             " orthogonal vectors of length ", block.rows());
     BlockParts parts;
     // The length below which each column, as now scaled, is noise.
-    std::vector<double> noise(width, negligible);
+    std::vector<double> noise(width, slack.noise);
+    bool clear_of_basis = false;
     for (int pass = 0; pass < most_passes; ++pass) {
-        const Matrix<double> along = project_out(basis, block, workspace);
+        const Matrix<double> along =
+            project_out(basis.left_cols(clear_of_basis ? 0 : basis.cols()), block, workspace, slack.ignorable);
         Matrix<double> gram = cross_product<Scalar>(block, block, workspace);
         if (pass == 0) parts = {.along_basis = along, .rest_gram = gram};
 
@@ -101,12 +125,17 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
         for (const Index j : spent) set_random(block.middle_cols(j, 1), random.bits(), workspace);
 
         bool settled = true;
+        clear_of_basis = true;
         for (Index j = 0; j < width; ++j) {
             const double pivot = whitening.pivots[j];
             settled = settled && pivot > 0 && pivot * pivot > 0.2 * before[j];
-            noise[j] = pivot > 0 ? noise[j] / pivot : 0;
+            // Columns that are merely oblique to each other need no second pass over the basis.
+            clear_of_basis = clear_of_basis && gram(j, j) > 0.5 * before[j] && pivot * pivot > 0.01 * before[j];
+            if (slack.ignorable > 1e-4 * pivot) settled = clear_of_basis = false;
+            noise[j] = pivot > 0 && !whitening.resolved[j] ? noise[j] / pivot : 0;
         }
         if (settled) return parts;
+        slack.ignorable = 0;
     }
     throw NotConverged(concat("could not orthonormalise ", width, " vectors against ", basis.cols()));
 }

@@ -72,7 +72,7 @@ public:
             const std::lock_guard lock(mutex_);
             loop_ = nullptr;
         }
-        await(helpers_left_, [this] { return working_ == 0; });
+        await(helpers_left_, false, [this] { return working_ == 0; });
         if (loop.failure) std::rethrow_exception(loop.failure);
     }
 
@@ -85,11 +85,13 @@ private:
         alignas(64) std::atomic<Index> next{0};
     };
 
-    /// Polls briefly, since loops follow each other faster than a sleeping thread wakes, and then sleeps.
+    /// Polls for a while, since loops follow each other faster than a sleeping thread wakes, and then sleeps.
+    /// An idle helper can poll for longer, because it lets anyone else have its core meanwhile.
     template <std::predicate Ready>
-    std::unique_lock<std::mutex> await(std::condition_variable& signal, const Ready& ready) {
-        const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    std::unique_lock<std::mutex> await(std::condition_variable& signal, bool idle, const Ready& ready) {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(idle ? 10'000 : 200);
         while (!ready() && std::chrono::steady_clock::now() < deadline) {
+            if (idle) std::this_thread::yield();
         }
         std::unique_lock lock(mutex_, std::defer_lock);
         while (!lock.try_lock()) std::this_thread::yield();
@@ -99,7 +101,7 @@ private:
 
     void serve(int thread) {
         for (Index seen = 0;;) {
-            std::unique_lock lock = await(work_posted_, [&] { return generation_ != seen; });
+            std::unique_lock lock = await(work_posted_, true, [&] { return generation_ != seen; });
             if (closing_) return;
             seen = generation_;
             Loop* const loop = loop_;

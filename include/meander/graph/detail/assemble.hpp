@@ -57,7 +57,8 @@ public:
         const Index buckets = std::ssize(starts_) - 1;
         std::vector<Index> merged(starts_.size());
         workspace_.for_each(buckets, [&](Index bucket, Workspace& local) {
-            const std::span<Entry> entries = entries_.span().subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
+            const std::span<Entry> entries =
+                entries_.span().subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
             merged[bucket + 1] = sort_and_merge(entries, local);
         });
         std::partial_sum(merged.begin(), merged.end(), merged.begin());

@@ -39,7 +39,8 @@ inline Role role_of(std::string_view column_name) {
 
 /// The first column with this role, or -1.
 inline Index column_with(const std::vector<std::string>& header, Role role) {
-    const auto found = std::find_if(header.begin(), header.end(), [role](const auto& name) { return role_of(name) == role; });
+    const auto found =
+        std::find_if(header.begin(), header.end(), [role](const auto& name) { return role_of(name) == role; });
     return found == header.end() ? -1 : found - header.begin();
 }
 

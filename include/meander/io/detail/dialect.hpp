@@ -22,7 +22,8 @@ inline std::vector<std::string> sample_lines(std::string_view text, bool comment
         std::string line;
         for (; i < text.size() && text[i] != '\n' && text[i] != '\r'; ++i) {
             if (comment) continue;
-            const bool field_start = line.empty() || std::string_view(" \t,;").find(line.back()) != std::string_view::npos;
+            const bool field_start =
+                line.empty() || std::string_view(" \t,;").find(line.back()) != std::string_view::npos;
             std::size_t closing = std::string_view::npos;
             if (field_start && text[i] == '"') {
                 closing = text.find('"', i + 1);
@@ -61,7 +62,8 @@ inline bool separates(std::string_view line, char mark) {
 inline Dialect detect_dialect(std::string_view text, std::optional<char> delimiter, bool comments) {
     const std::vector<std::string> lines = sample_lines(text, comments);
     for (const char mark : {'\t', ';', ','}) {
-        const auto count = std::count_if(lines.begin(), lines.end(), [mark](const auto& line) { return separates(line, mark); });
+        const auto count =
+            std::count_if(lines.begin(), lines.end(), [mark](const auto& line) { return separates(line, mark); });
         if (!delimiter && 2 * count > std::ssize(lines)) delimiter = mark;
     }
     Dialect dialect{.delimiter = delimiter.value_or(' '), .comments = comments};

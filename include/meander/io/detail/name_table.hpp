@@ -120,7 +120,8 @@ inline NodeNames resolve_names(std::span<const NameCodes> tables, std::span<Edge
     workspace.for_each(std::ssize(lists), [&](Index piece, Workspace&) {
         std::vector<Node> local;
         for (const std::string_view text : tables[piece].texts()) {
-            local.push_back(node_of_text[std::lower_bound(texts.begin(), texts.end(), text, name_precedes) - texts.begin()]);
+            local.push_back(
+                node_of_text[std::lower_bound(texts.begin(), texts.end(), text, name_precedes) - texts.begin()]);
         }
         const auto node = [&](Node code) { return code >= 0 ? node_of_number[code] : local[-1 - code]; };
         for (NodePair& pair : lists[piece].pairs) pair = {node(pair.source), node(pair.target)};

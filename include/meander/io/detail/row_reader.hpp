@@ -76,7 +76,11 @@ class RowReader {
 public:
     /// `text` is a part of the source that starts at the beginning of a line.
     RowReader(const Source& source, std::string_view text, Dialect dialect)
-        : source_(&source), position_(text.data()), end_(text.data() + text.size()), row_start_(position_), dialect_(dialect) {}
+        : source_(&source),
+          position_(text.data()),
+          end_(text.data() + text.size()),
+          row_start_(position_),
+          dialect_(dialect) {}
 
     /// Moves to the next row that is neither blank nor a comment. Empty fields at its end are dropped.
     bool next() {
@@ -116,7 +120,8 @@ public:
                        (dialect_.delimiter != ',' && !could_be_thousands(field, ',')))) {
             value = to_number_with_comma(field);
         }
-        if (!value || !std::isfinite(*value)) fail("the ", what, ' ', excerpt(field), " is not a finite number", advice);
+        if (!value || !std::isfinite(*value))
+            fail("the ", what, ' ', excerpt(field), " is not a finite number", advice);
         return *value;
     }
 

@@ -43,25 +43,32 @@ public:
           basis_(storage_.data(), problem.size(), shape.capacity, shape.stride()),
           projected_(shape.capacity, shape.capacity) {}
 
-    /// Nothing if it ran out of restarts.
+    /// The vectors, whose values are left for verification to measure. Nothing if it ran out of restarts.
     std::optional<Eigenpairs<Scalar>> solve() {
         const std::optional<Ritz> ritz = iterate();
         if (!ritz) return std::nullopt;
         workspace_.trim();
-        Eigenpairs<Scalar> pairs{.values = {ritz->values.begin(), ritz->values.begin() + count_},
+        Eigenpairs<Scalar> pairs{.values = std::vector<double>(count_),
                                  .vectors = allocate_matrix<Scalar>(basis_.rows(), count_),
                                  .method = EigenMethod::block_lanczos};
-        multiply(basis_.left_cols(size_), view(ritz->coordinates).left_cols(count_), view(pairs.vectors), workspace_);
+        copy(basis_.left_cols(locked_), view(pairs.vectors).left_cols(locked_), workspace_);
+        multiply(active(), view(ritz->coordinates).left_cols(count_ - locked_),
+                 view(pairs.vectors).middle_cols(locked_, count_ - locked_), workspace_);
         return pairs;
     }
 
 private:
+    /// The best pairs in the active part of the basis.
     struct Ritz {
         std::vector<double> values;
         Matrix<Scalar> coordinates;
         /// The largest ratio of a wanted pair's residual to its target.
         double shortfall;
+        /// How many of the first pairs are so accurate that leaving them as they are harms no other.
+        Index finished;
     };
+
+    [[nodiscard]] View<Scalar> active() const { return basis_.middle_cols(locked_, size_ - locked_); }
 
     static Buffer<Scalar> allocate_basis(Index rows, LanczosShape shape, Index count) {
         require_memory(static_cast<double>(rows) * static_cast<double>((shape.stride() + count) * sizeof(Scalar)),
@@ -117,8 +124,8 @@ private:
         problem_.apply(block, next);
         // Taking out the few large terms first leaves little to cancel, so one pass over the whole basis is enough.
         const Matrix<double> large = project_out(basis_.middle_cols(coupled_, size_ - coupled_), next, workspace_);
-        BlockParts parts =
-            orthonormalize(basis_.left_cols(size_), next, random_, workspace_, problem_.rounding<Scalar>() / 16);
+        BlockParts parts = orthonormalize(basis_.left_cols(size_), next, random_, workspace_,
+                                          {.noise = problem_.rounding<Scalar>() / 16, .ignorable = ignorable_});
         for (Index i = 0; i < size_; ++i) {
             for (Index j = 0; j < shape_.width; ++j) {
                 projected_(i, position + j) = parts.along_basis(i, j) + (i >= coupled_ ? large(i - coupled_, j) : 0);
@@ -129,23 +136,42 @@ private:
     }
 
     Ritz rayleigh_ritz(View<const double> rest_gram) {
-        const SmallEigensolver small(view(projected_).middle_rows(0, size_).left_cols(size_));
+        const SmallEigensolver small(
+            view(projected_).middle_rows(locked_, size_ - locked_).middle_cols(locked_, size_ - locked_));
         problem_.observe(small.values());
-        const std::vector<Index> wanted = most_wanted(small.values(), problem_.options().select, shape_.keep);
+        const Select select = problem_.options().select;
+        const std::vector<Index> wanted = most_wanted(small.values(), select, shape_.keep - locked_);
+        const Index open = count_ - locked_;
+        for (Index j = 0; j < locked_; ++j) {
+            if (merit(projected_(j, j), select) >= merit(small.values()[wanted[open]], select)) continue;
+            locked_ = 0;  // Better values have turned up since.
+            return rayleigh_ritz(rest_gram);
+        }
         const Matrix<double> coordinates = small.vectors(wanted, workspace_);
-        Ritz ritz{.values = {}, .coordinates = converted<Scalar>(view(coordinates), workspace_), .shortfall = 0};
+        Ritz ritz{.values = {},
+                  .coordinates = converted<Scalar>(view(coordinates), workspace_),
+                  .shortfall = 0,
+                  .finished = 0};
         for (const Index position : wanted) ritz.values.push_back(small.values()[position]);
 
         // Only the last block's image leaves the basis, so its Gram matrix gives every residual.
-        const View<const double> last = view(coordinates).middle_rows(size_ - shape_.width, shape_.width);
+        const View<const double> last = view(coordinates).middle_rows(coordinates.rows() - shape_.width, shape_.width);
         const Scratch<double> images(workspace_, last.rows(), last.cols());
         multiply(rest_gram, last, images, workspace_);
         const std::vector<double> squares = column_dots<double>(last, images, workspace_);
-        double done = 0;
-        for (Index j = 0; j < count_; ++j) {
+        const double harmless = 0.02 * problem_.allowed_residual(std::max(0.0, merit(ritz.values[open - 1], select)));
+        // A part of the next block along the basis comes back in the residuals, enlarged by up to the range of values.
+        const double cut = std::abs(ritz.values[open - 1]);
+        ignorable_ = problem_.norm() > 0
+                         ? std::min(1e-5, 0.1 * problem_.options().tolerance * cut / problem_.norm()) * cut / 2
+                         : 0;
+        auto done = static_cast<double>(locked_);
+        for (Index j = 0; j < open; ++j) {
             const double residual = std::sqrt(std::max(squares[j], 0.0));
+            if (ritz.finished == j && j + 1 < open && residual <= harmless) ++ritz.finished;
             // The margin leaves room for rounding when the residuals are measured afterwards.
-            const double target = std::max(0.8 * problem_.allowed_residual(ritz.values[j]), problem_.rounding<Scalar>());
+            const double target =
+                std::max(0.9 * problem_.allowed_residual(ritz.values[j]), problem_.rounding<Scalar>());
             const double shortfall = residual <= target ? 1 : residual / target;
             ritz.shortfall = std::max(ritz.shortfall, shortfall);
             done += std::max(0.0, 1 + std::log(shortfall) / std::log(problem_.options().tolerance));
@@ -156,17 +182,19 @@ private:
 
     /// Residuals seldom fall by more than a factor of 3 in a step, and on a small graph a check costs several steps.
     [[nodiscard]] Index steps_worth_waiting(double shortfall) const {
-        const Index check_cost = 3 * shape_.capacity * shape_.capacity / (basis_.rows() * shape_.width);
+        const Index check_cost = 4 * active().cols() * active().cols() / (basis_.rows() * shape_.width);
         return std::max(check_cost, static_cast<Index>(std::ceil(std::log(std::min(shortfall, 1e30)) / std::log(3.0))));
     }
 
     void restart(const Ritz& ritz) {
-        multiply_in_place(basis_.left_cols(size_), ritz.coordinates, workspace_);
+        multiply_in_place(active(), ritz.coordinates, workspace_);
         size_ = shape_.keep;
-        coupled_ = 0;
         for (Index i = 0; i < size_; ++i) {
-            for (Index j = i; j < size_; ++j) projected_(i, j) = i == j ? ritz.values[i] : 0;
+            for (Index j = i + 1; j < size_; ++j) projected_(i, j) = 0;
+            if (i >= locked_) projected_(i, i) = ritz.values[i - locked_];
         }
+        coupled_ = locked_;
+        locked_ += ritz.finished / 16 * 16;  // Whole cache lines keep the kernels on their fast path.
     }
 
     Eigenproblem& problem_;
@@ -178,7 +206,10 @@ private:
     View<Scalar> basis_;
     /// The upper triangle of basis^T A basis.
     Matrix<double> projected_;
+    double ignorable_ = 0;
     Index size_ = 0;
+    /// The first basis vectors are finished eigenvectors, which restarts pass over.
+    Index locked_ = 0;
     /// The first basis vector that the next block's image has a part along, in exact arithmetic.
     Index coupled_ = 0;
 };

@@ -1,4 +1,5 @@
-/// What all the eigensolver's methods share: the operator scaled to order 1, and one rule for an acceptable answer.
+/// What all the eigensolver's methods share: the operator scaled to a moderate size, and one rule for an acceptable
+/// answer.
 #pragma once
 
 #include <algorithm>
@@ -44,6 +45,8 @@ public:
     [[nodiscard]] const EigenOptions& options() const { return options_; }
     [[nodiscard]] Workspace& workspace() const { return workspace_; }
     [[nodiscard]] Index products() const { return products_; }
+    /// The largest magnitude of an eigenvalue, as far as it has been seen.
+    [[nodiscard]] double norm() const { return norm_; }
     /// Values and residuals of the scaled operator are this many times the real ones.
     [[nodiscard]] double scale() const { return scale_; }
 
@@ -138,7 +141,8 @@ private:
             }
         }
         if (largest < std::numeric_limits<double>::min()) return;
-        scale_ = std::ldexp(1.0, -std::ilogb(largest));
+        // Scaling costs a pass over every block, so an operator of moderate size is left alone.
+        if (std::abs(std::ilogb(largest)) > 20) scale_ = std::ldexp(1.0, -std::ilogb(largest));
         combine(scale_, out, 0, out, out, workspace_);
         combine(-3, out.left_cols(2), 1, out.middle_cols(2, 2), out.middle_cols(2, 2), workspace_);
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include <meander/linalg/detail/simd.hpp>
 #include <meander/linalg/view.hpp>
@@ -40,6 +41,9 @@ void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const V
     const Index depth = b.rows();
     const Index right_stride = b.stride();
     const Scalar* right = b.row(0);
+    // Skewed by a byte a row, so that the rows reach their next cache line in turn rather than all in one tile.
+    const char* upcoming = reinterpret_cast<const char*>(left[0] + ahead);
+    const Index upcoming_step = ahead > 0 ? step * static_cast<Index>(sizeof(Scalar)) + 1 : 0;
     for (Index start = 0; start < depth; start += Transposed ? depth : line) {
         if constexpr (!Transposed) {
             MEANDER_UNROLL
@@ -47,7 +51,7 @@ void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const V
         }
         const Index stop = (Transposed ? depth : std::min(depth, start + line)) * step;
         for (Index k = start * step; k < stop; k += step, right += right_stride) {
-            if constexpr (Transposed) prefetch(left[0] + k + ahead);
+            if constexpr (Transposed) prefetch(std::exchange(upcoming, upcoming + upcoming_step));
             std::array<V, Packets> factors;
             MEANDER_UNROLL
             for (int p = 0; p < Packets; ++p) factors[p] = V::load(right + p * V::width);

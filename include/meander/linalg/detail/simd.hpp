@@ -22,7 +22,8 @@ namespace meander::detail {
 /// A register of Scalar; with Wide false, a single Scalar, for what is left at the end of a row.
 template <Real Scalar, bool Wide = true>
 struct Simd {
-    using Packet = typename std::conditional_t<Wide, Eigen::internal::packet_traits<Scalar>, std::type_identity<Scalar>>::type;
+    using Packet =
+        typename std::conditional_t<Wide, Eigen::internal::packet_traits<Scalar>, std::type_identity<Scalar>>::type;
     static constexpr Index width = sizeof(Packet) / sizeof(Scalar);
 
     Packet packet;

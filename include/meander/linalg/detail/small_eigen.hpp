@@ -113,7 +113,8 @@ private:
                 const Index first = i + 1;
                 for_lanes<double>(size_ - first, [=, ui = -u[i], wi = -w[i], vi = v[i]]<class L>(L, Index offset) {
                     const Index j = first + offset;
-                    const L entry = madd(L::all(ui), L::load(w + j), madd(L::all(wi), L::load(u + j), L::load(row + j)));
+                    const L entry =
+                        madd(L::all(ui), L::load(w + j), madd(L::all(wi), L::load(u + j), L::load(row + j)));
                     entry.store(row + j);
                     madd(L::all(vi), entry, L::load(p + j)).store(p + j);
                 });

@@ -62,8 +62,9 @@ std::optional<Eigenpairs<Scalar>> run_spectra(Eigenproblem& problem, DeflatedOpe
         return std::nullopt;
     }
     const auto values = solver.eigenvalues();
-    return Eigenpairs<Scalar>{
-        .values = {values.data(), values.data() + count}, .vectors = solver.eigenvectors(), .method = EigenMethod::spectra};
+    return Eigenpairs<Scalar>{.values = {values.data(), values.data() + count},
+                              .vectors = solver.eigenvectors(),
+                              .method = EigenMethod::spectra};
 }
 
 /// Nothing, unless the pairs verify and a second solve from a fresh start finds no better value outside them.
@@ -78,7 +79,8 @@ std::optional<Eigenpairs<Scalar>> solve_with_spectra(Eigenproblem& problem) {
     const double last = pairs->values.back();
     const double parked = select == Select::largest_value ? last - std::abs(last) : 0;
     const auto missed = run_spectra<Scalar>(problem, {problem, *pairs, parked}, 1);
-    const bool complete = missed && merit(missed->values[0], select) <= merit(last, select) + problem.allowed_error(last);
+    const bool complete =
+        missed && merit(missed->values[0], select) <= merit(last, select) + problem.allowed_error(last);
     return complete ? std::move(pairs) : std::nullopt;
 }
 

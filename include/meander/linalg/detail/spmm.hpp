@@ -12,9 +12,10 @@ namespace meander::detail {
 
 template <Real Scalar>
 struct SpmmTask {
+    /// The row of the output for each compressed row.
+    const Node* order;
     const Node* offsets;
     const Node* columns;
-    /// Null when every entry is 1.
     const Scalar* values;
     /// Null when rows are not scaled.
     const double* row_factors;
@@ -25,22 +26,30 @@ struct SpmmTask {
 };
 
 /// Rows begin .. end of the Packets registers that start at column `first`.
-template <class V, int Packets, bool Weighted, bool Prefetch, Real Scalar>
+template <class V, int Packets, bool Weighted, Real Scalar>
 void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index first) {
     // Narrow strips keep several sums going, or each addition would wait for the one before.
     constexpr int chains = Packets >= 4 ? 1 : 2;
     constexpr Index line = cache_line_bytes / sizeof(Scalar);
+    constexpr Index rows_ahead = Packets >= 4 ? 3 : 8;
+    const Index last_row = task.out.rows() - 1;
     const Scalar* const in = task.in.row(0) + first;
     const Index stride = task.in.stride();
     const Node* const columns = task.columns;
     const Node* const upcoming = columns + task.lookahead;
     const Scalar* const values = task.values;
     for (Index i = begin; i < end; ++i) {
+        const Node later = task.order[std::min(i + rows_ahead, last_row)];
+        if (task.row_factors != nullptr) prefetch(task.row_factors + later);
+        MEANDER_UNROLL
+        for (Index j = 0; j < Packets * V::width; j += line) prefetch(task.out.row(later) + first + j);
+        const Node target = task.order[i];
+        const V factor = V::all(task.row_factors != nullptr ? static_cast<Scalar>(task.row_factors[target]) : 1);
         std::array<std::array<V, Packets>, chains> sums;
         MEANDER_UNROLL
         for (int k = 0; k < chains * Packets; ++k) sums[k / Packets][k % Packets] = V::all(0);
         const auto gather = [&](Index entry, std::array<V, Packets>& sum) {
-            if constexpr (Prefetch) {
+            if constexpr (V::width > 1) {
                 MEANDER_UNROLL
                 for (Index j = 0; j < Packets * V::width; j += line) prefetch(in + upcoming[entry] * stride + j);
             }
@@ -59,21 +68,20 @@ void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index firs
             for (int chain = 0; chain < chains; ++chain) gather(entry + chain, sums[chain]);
         }
         if (chains > 1 && entry < stop) gather(entry, sums[0]);
-        const V factor = V::all(task.row_factors != nullptr ? static_cast<Scalar>(task.row_factors[i]) : 1);
         MEANDER_UNROLL
         for (int p = 0; p < Packets; ++p) {
             const V total = chains > 1 ? sums[0][p] + sums[chains - 1][p] : sums[0][p];
-            (factor * total).store(task.out.row(i) + first + p * V::width);
+            (factor * total).store(task.out.row(target) + first + p * V::width);
         }
     }
 }
 
-template <bool Weighted, bool Prefetch, Real Scalar>
+template <bool Weighted, Real Scalar>
 void spmm_rows(const SpmmTask<Scalar>& task, Index begin, Index end) {
     Index first = 0;
     const auto cover = [&]<class V, int Packets>() {
         for (; first + Packets * V::width <= task.out.cols(); first += Packets * V::width) {
-            spmm_strip<V, Packets, Weighted, Prefetch>(task, begin, end, first);
+            spmm_strip<V, Packets, Weighted>(task, begin, end, first);
         }
     };
     cover.template operator()<Simd<Scalar>, 8>();

@@ -19,7 +19,8 @@ public:
     explicit EdgeStep(const Graph& graph)
         : graph_(graph),
           forward_(graph.shared_adjacency(), graph.largest_weight()),
-          backward_(graph.directed() ? SparseOperator(transposed(graph.adjacency()), graph.largest_weight()) : forward_) {
+          backward_(graph.directed() ? SparseOperator(transposed(graph.adjacency()), graph.largest_weight())
+                                     : forward_) {
         auto degrees = std::make_shared<Degrees>(Degrees{std::vector<double>(size()), std::vector<double>(size())});
         double volume = 0;
         for (Index u = 0; u < size(); ++u) {
@@ -27,9 +28,10 @@ public:
             for (const double weight : graph.weights(u)) degree += std::abs(weight);
             degree /= graph.largest_weight();
             const bool representable = std::isfinite(degree) && degree * std::numeric_limits<float>::max() >= 1;
-            require(graph.weights(u).empty() || representable, "the weights at node '", graph.names()[u],
-                    "' are out of range: each node's must sum to a finite number above 1e-38 times the largest weight, ",
-                    graph.largest_weight());
+            require(
+                graph.weights(u).empty() || representable, "the weights at node '", graph.names()[u],
+                "' are out of range: each node's must sum to a finite number above 1e-38 times the largest weight, ",
+                graph.largest_weight());
             degrees->inverse[u] = degree > 0 ? 1 / degree : 0;
             degrees->share[u] = degree;
             volume += degree;

@@ -1,0 +1,91 @@
+#include <meander/graph/block_model.hpp>
+#include <meander/io/edge_list.hpp>
+
+#include "session.hpp"
+
+namespace cli {
+namespace {
+
+using namespace meander;
+
+class Generate : public Command {
+public:
+    Arguments arguments() override {
+        return {{"KIND",
+                 &kind_,
+                 "The family of graphs",
+                 {"blocks", "ring-of-cliques", "karate", "path", "cycle", "star", "complete", "bipartite", "grid"}},
+                {"-o,--output", &output_, "The edge list: .txt, .tsv or .csv"},
+                {"--labels", &labels_, "Also write each node's group (blocks, ring-of-cliques, karate)"},
+                {.name = "--nodes",
+                 .target = &model_.nodes,
+                 .help = "Rounded down to fill a ring or a square grid",
+                 .least = 1},
+                {.name = "--edges",
+                 .target = &edges_,
+                 .help = "Pairs to draw (blocks); ten for each node by default",
+                 .least = 0},
+                {.name = "--blocks", .target = &model_.blocks, .help = "Groups, or cliques in the ring", .least = 1},
+                {.name = "--mixing",
+                 .target = &model_.mixing,
+                 .help = "The share of edges that ignore the blocks",
+                 .least = 0,
+                 .most = 1},
+                {.name = "--skew",
+                 .target = &model_.skew,
+                 .help = "0 for equal degrees, 0.7 for large hubs",
+                 .least = 0,
+                 .most = 0.99}};
+    }
+
+    void run(Session& session) override {
+        OutputFile& file = session.output(output_);
+        OutputFile* const labels = labels_.empty() ? nullptr : &session.output(labels_);
+        model_.edges = edges_ ? static_cast<Index>(std::min(*edges_, 1e18)) : Index{10} * model_.nodes;
+        model_.seed = session.seed;
+        model_.threads = session.threads;
+        const auto [graph, groups] = generate();
+        if (labels != nullptr && groups.empty())
+            throw UsageError(concat("a ", kind_, " graph has no groups for --labels"));
+
+        Workspace workspace(session.threads);
+        write_edge_list(file, graph, true, workspace);
+        if (labels != nullptr) {
+            const TableFormat format(labels->path());
+            std::string text;
+            format.add_row(text, "node", "label");
+            for (Node node = 0; node < graph.size(); ++node) format.add_row(text, graph.names()[node], groups[node]);
+            labels->write(text);
+        }
+        session.say(concat("generated ", graph.size(), " nodes and ", graph.edge_count(), " edges"));
+        session.summary.set("nodes", graph.size());
+        session.summary.set("edges", graph.edge_count());
+    }
+
+private:
+    [[nodiscard]] PlantedGraph generate() const {
+        const Node nodes = model_.nodes;
+        if (kind_ == "blocks") return block_model(model_);
+        if (kind_ == "ring-of-cliques") return ring_of_cliques(model_.blocks, nodes / model_.blocks);
+        if (kind_ == "karate") return karate_club();
+        if (kind_ == "path") return {path_graph(nodes), {}};
+        if (kind_ == "cycle") return {cycle_graph(nodes), {}};
+        if (kind_ == "star") return {star_graph(nodes), {}};
+        if (kind_ == "complete") return {complete_graph(nodes), {}};
+        if (kind_ == "bipartite") return {complete_bipartite_graph(nodes / 2, nodes - nodes / 2), {}};
+        const auto side = static_cast<Node>(std::sqrt(nodes));
+        return {grid_graph(side, side), {}};
+    }
+
+    std::string kind_;
+    std::string output_ = "-";
+    std::string labels_;
+    std::optional<double> edges_;
+    BlockModelOptions model_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> generate_command() { return std::make_unique<Generate>(); }
+
+}  // namespace cli

@@ -1,0 +1,55 @@
+#include "graph_input.hpp"
+
+#include <meander/io/read_graph.hpp>
+
+namespace cli {
+
+using namespace meander;
+
+Arguments GraphInput::arguments() {
+    return {{"EDGES", &path_, "An edge list or a Matrix Market file, perhaps gzipped; - for standard input"},
+            {"--directed", &directed_, "Rows are arcs from source to target"},
+            {"--unweighted", &unweighted_, "Ignore the weights"},
+            {"--weight-column", &weight_column_, "The column of weights, by name or from 1"},
+            {"--delimiter", &delimiter_, "tab, space or one character, if it is detected wrongly"},
+            {"--header", &header_, "The first row names the columns"},
+            {"--no-header", &no_header_, "The first row is an edge"},
+            {"--no-comments", &no_comments_, "Lines that start with # or % are edges"}};
+}
+
+Graph GraphInput::read(Session& session) const {
+    if (header_ && no_header_) throw UsageError("--header and --no-header contradict each other");
+    if (unweighted_ && !weight_column_.empty())
+        throw UsageError("--unweighted and --weight-column contradict each other");
+    ReadOptions options{.direction = directed_ ? Direction::directed : Direction::undirected,
+                        .unweighted = unweighted_,
+                        .weight_column = weight_column_,
+                        .table = {.comments = !no_comments_},
+                        .threads = session.threads};
+    if (header_ || no_header_) options.table.header = header_;
+    if (delimiter_ == "tab" || delimiter_ == "\\t") {
+        options.table.delimiter = '\t';
+    } else if (delimiter_ == "space") {
+        options.table.delimiter = ' ';
+    } else if (delimiter_.size() == 1) {
+        options.table.delimiter = delimiter_[0];
+    } else if (!delimiter_.empty()) {
+        throw UsageError(concat("--delimiter takes tab, space or one character, not '", delimiter_, "'"));
+    }
+
+    const GraphFile file = parse_graph(session.input(path_), options);
+    const Graph& graph = file.graph;
+    std::string line =
+        concat("read ", graph.size(), " nodes and ", graph.edge_count(),
+               directed_ ? " arcs: " : " edges: ", file.layout, ", ", file.merged_rows(), " repeated rows merged");
+    if (file.zero_rows > 0) line += concat(", ", file.zero_rows, " of weight zero dropped");
+    session.say(line);
+    session.summary.set("nodes", graph.size());
+    session.summary.set("edges", graph.edge_count());
+    session.summary.set("directed", graph.directed());
+    session.summary.set("weighted", graph.weighted());
+    session.summary.set("merged_rows", file.merged_rows());
+    return graph;
+}
+
+}  // namespace cli

@@ -1,0 +1,136 @@
+#include "session.hpp"
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <iostream>
+
+#include <unistd.h>
+#include <zlib.h>
+
+namespace cli {
+namespace {
+
+using namespace meander;
+
+constexpr std::array fatal_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+
+/// The half-written files that a fatal signal must not leave behind.
+std::array<std::atomic<const char*>, 8> unfinished;
+
+extern "C" void remove_unfinished(int signal) {
+    for (const auto& slot : unfinished) {
+        if (const char* path = slot) unlink(path);
+    }
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+void forget_unfinished() {
+    for (auto& slot : unfinished) slot = nullptr;
+}
+
+void on_fatal_signals(void (*handler)(int)) {
+    for (const int signal : fatal_signals) {
+        if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);  // Under nohup, it stays ignored.
+    }
+}
+
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+    std::error_code unresolved;
+    const auto resolved = [&](const auto& path) { return weakly_canonical(absolute(path), unresolved); };
+    return resolved(a) == resolved(b) && !unresolved;
+}
+
+}  // namespace
+
+Session::~Session() { forget_unfinished(); }
+
+void Session::declare(Arguments& arguments) {
+    arguments.insert(
+        arguments.end(),
+        {{"--seed", &seed, "The same seed gives the same result"},
+         {.name = "--threads", .target = &threads, .help = "0 for all cores", .least = 0, .most = detail::max_threads},
+         {"-q,--quiet", &quiet_, "Print errors and results only"},
+         {"--json", &json_, "Print a summary object on standard output"}});
+}
+
+OutputFile& Session::output(const std::string& path) {
+    if (path == "-" && json_) throw UsageError("--json needs standard output, so give a file with -o");
+    for (const OutputFile& other : outputs_) {
+        if (same_file(other.path(), path)) throw UsageError(concat("two outputs would both go to ", path));
+    }
+    on_fatal_signals(remove_unfinished);
+    std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then shows as a failed write.
+    OutputFile& file = outputs_.emplace_back(path);
+    unfinished.at(outputs_.size() - 1) = file.temporary_path().c_str();
+    return file;
+}
+
+Source Session::input(const std::string& path) {
+    for (const OutputFile& file : outputs_) {
+        if (!file.temporary_path().empty() && same_file(file.path(), path)) {
+            throw UsageError(concat("the output would overwrite the input ", path));
+        }
+    }
+    // zlib passes plain files through.
+    const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
+        path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
+    if (!file) detail::fail_with_errno("read", path);
+    return read_source(path == "-" ? "standard input" : path, [&](char* buffer, Index capacity) -> Index {
+        const int received = gzread(file.get(), buffer, static_cast<unsigned>(capacity));
+        int status = Z_OK;
+        const char* const reason = gzerror(file.get(), &status);
+        if (status != Z_OK) throw FileError(concat("cannot read ", reason));
+        return received;
+    });
+}
+
+ProgressCallback Session::progress() {
+    if (quiet_ || isatty(STDERR_FILENO) == 0) return {};
+    return [this](const Progress& progress) {
+        if (Clock::now() - last_drawn_ < std::chrono::milliseconds(100)) return true;
+        last_drawn_ = Clock::now();
+        constexpr int width = 30;
+        std::string bar(static_cast<std::size_t>(progress.fraction * width), '#');
+        bar.resize(width, '.');
+        std::cerr << concat("\r[", bar, "] ", static_cast<int>(100 * progress.fraction), "% ", progress.stage,
+                            "\x1b[K");
+        bar_shown_ = true;
+        return true;
+    };
+}
+
+void Session::clear_progress() {
+    if (std::exchange(bar_shown_, false)) std::cerr << "\r\x1b[K";
+}
+
+void Session::say(std::string_view line) {
+    clear_progress();
+    if (!quiet_) std::cerr << line << '\n';
+}
+
+void Session::print(std::string_view line) {
+    clear_progress();
+    if (!json_) std::cout << line << '\n';
+}
+
+void Session::finish() {
+    clear_progress();
+    for (OutputFile& file : outputs_) file.flush();
+    // Files that belong together are not parted by a late Ctrl-C.
+    if (outputs_.size() > 1) on_fatal_signals(SIG_IGN);
+    forget_unfinished();
+    for (OutputFile& file : outputs_) file.commit();
+    summary.set("seconds", std::chrono::duration<double>(Clock::now() - started_).count());
+    if (json_) std::cout << summary.json() << '\n';
+    if (!std::cout.flush()) throw FileError("cannot write to standard output");
+}
+
+std::string brief(double number) {
+    std::array<char, 32> digits{};
+    return {digits.data(),
+            std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::general, 4).ptr};
+}
+
+}  // namespace cli

@@ -1,0 +1,81 @@
+/// What all commands do alike: common options, reading input, safe output, progress and the summary.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <meander/core/progress.hpp>
+#include <meander/io/output_file.hpp>
+
+#include "arguments.hpp"
+#include "summary.hpp"
+
+namespace cli {
+
+class Session {
+public:
+    std::uint64_t seed = 0;
+    int threads = 0;
+    Summary summary;
+
+    Session() = default;
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    ~Session();
+
+    void declare(Arguments& arguments);
+
+    /// Opens a file that finish() will commit. Open outputs first, so that a bad path costs no time.
+    meander::OutputFile& output(const std::string& path);
+
+    /// The contents of a file or of "-", decompressed if need be.
+    [[nodiscard]] meander::Source input(const std::string& path);
+
+    /// Draws a bar on standard error, if that is a terminal.
+    [[nodiscard]] meander::ProgressCallback progress();
+
+    /// A line on standard error, unless --quiet.
+    void say(std::string_view line);
+
+    /// A line of the result on standard output, unless --json takes its place.
+    void print(std::string_view line);
+
+    /// Commits the outputs and prints the summary.
+    void finish();
+
+    void clear_progress();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    bool quiet_ = false;
+    bool json_ = false;
+    bool bar_shown_ = false;
+    Clock::time_point started_ = Clock::now();
+    Clock::time_point last_drawn_ = Clock::now();
+    std::list<meander::OutputFile> outputs_;
+};
+
+class Command {
+public:
+    Command() = default;
+    Command(const Command&) = delete;
+    Command& operator=(const Command&) = delete;
+    virtual ~Command() = default;
+
+    [[nodiscard]] virtual Arguments arguments() = 0;
+    virtual void run(Session& session) = 0;
+};
+
+std::unique_ptr<Command> embed_command();
+std::unique_ptr<Command> info_command();
+std::unique_ptr<Command> generate_command();
+
+/// A number to four significant digits, for people.
+[[nodiscard]] std::string brief(double number);
+
+}  // namespace cli

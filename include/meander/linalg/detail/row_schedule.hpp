@@ -1,0 +1,150 @@
+/// The order in which the sparse kernel visits rows. It changes the speed, and not one bit of the result.
+///
+/// Rows of one community gather mostly the same rows of the block. Visiting them together turns reads from memory
+/// into reads from cache, without renumbering anything.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <meander/linalg/dense.hpp>
+#include <meander/linalg/detail/spmm.hpp>
+
+namespace meander::detail {
+
+/// Compressed rows in visiting order, cut into pieces of about equal work however skewed the degrees.
+class RowSchedule {
+public:
+    /// How far past its last entry the kernel may look.
+    static constexpr Index most_lookahead = 32;
+
+    /// Row order[k] of the given arrays comes k-th; without an order, row k. No `values` means that all are 1.
+    RowSchedule(std::span<const Node> offsets, const Node* columns, const double* values, double unit,
+                std::vector<Node> order)
+        : order_(std::move(order)),
+          offsets_(offsets.size()),
+          columns_(offsets.back() + most_lookahead),
+          floats_(values != nullptr ? offsets.back() : 0),
+          doubles_(floats_.size()) {
+        constexpr Index work_per_piece = 8192;
+        constexpr Index work_per_row = 4;
+        if (order_.empty()) {
+            order_.resize(offsets.size() - 1);
+            std::iota(order_.begin(), order_.end(), 0);
+        }
+        // The processor learns when a row will end if its neighbours in the order are as long.
+        constexpr Index run = 512;
+        const auto shorter = [&](Node a, Node b) { return offsets[a + 1] - offsets[a] < offsets[b + 1] - offsets[b]; };
+        for (Index k = 0; k < rows(); k += run) {
+            std::stable_sort(order_.begin() + k, order_.begin() + std::min(k + run, rows()), shorter);
+        }
+        Node position = 0;
+        Index work = 0;
+        for (Node k = 0; k < rows(); ++k) {
+            for (Node entry = offsets[order_[k]]; entry < offsets[order_[k] + 1]; ++entry, ++position) {
+                columns_[position] = columns[entry];
+                if (values == nullptr) continue;
+                doubles_[position] = values[entry] / unit;
+                floats_[position] = static_cast<float>(doubles_[position]);
+            }
+            offsets_[k + 1] = position;
+            work += work_per_row + position - offsets_[k];
+            if (work < work_per_piece && k + 1 < rows()) continue;
+            pieces_.push_back(k + 1);
+            work = 0;
+        }
+        std::fill_n(&columns_[position], most_lookahead, 0);
+    }
+
+    [[nodiscard]] Index rows() const { return std::ssize(order_); }
+
+    /// out = diag(row_factors) * matrix * in.
+    template <Real Scalar>
+    void multiply(ConstView<Scalar> in, View<Scalar> out, std::span<const double> row_factors,
+                  Workspace& workspace) const {
+        const bool narrow = in.cols() * static_cast<Index>(sizeof(Scalar)) <= cache_line_bytes;
+        SpmmTask<Scalar> task{.order = order_.data(),
+                              .offsets = offsets_.data(),
+                              .columns = columns_.data(),
+                              .values = nullptr,
+                              .row_factors = row_factors.empty() ? nullptr : row_factors.data(),
+                              .in = in,
+                              .out = out,
+                              .lookahead = narrow ? most_lookahead : most_lookahead / 2};
+        if constexpr (std::same_as<Scalar, float>) {
+            task.values = floats_.data();
+        } else {
+            task.values = doubles_.data();
+        }
+        const bool weighted = floats_.size() > 0;
+        workspace.for_each(std::ssize(pieces_) - 1, [&](Index piece, Workspace&) {
+            (weighted ? spmm_rows<true, Scalar> : spmm_rows<false, Scalar>)(task, pieces_[piece], pieces_[piece + 1]);
+        });
+    }
+
+private:
+    std::vector<Node> order_;
+    std::vector<Node> offsets_;
+    Buffer<Node> columns_;
+    Buffer<float> floats_;
+    Buffer<double> doubles_;
+    std::vector<Node> pieces_{0};
+};
+
+/// Roughly how often a gathered row was also gathered shortly before, if rows are visited in this order.
+inline double reuse_share(std::span<const Node> offsets, const Node* columns, std::span<const Node> order) {
+    const Index window = std::min<Index>(16384, std::ssize(order) / 64);
+    const std::span<const Node> sample = order.subspan(order.size() / 2, window);
+    std::vector<bool> seen(order.size());
+    double entries = 1;
+    double reused = 0;
+    for (const Node row : sample) {
+        for (Node entry = offsets[row]; entry < offsets[row + 1]; ++entry, ++entries) {
+            reused += seen[columns[entry]] ? 1 : 0;
+            seen[columns[entry]] = true;
+        }
+    }
+    return reused / entries;
+}
+
+/// An order for the rows of a square matrix that keeps communities together; empty if the given one is as good.
+/// A few steps of averaging over neighbours leave random vectors nearly constant on each community, so their signs
+/// name it.
+inline std::vector<Node> community_order(std::span<const Node> offsets, const Node* columns, Workspace& workspace) {
+    constexpr Index bits = 16;
+    constexpr int double_steps = 4;
+    const Index n = std::ssize(offsets) - 1;
+    std::vector<Node> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    const double before = reuse_share(offsets, columns, order);
+    if (before > 0.6) return {};
+
+    const RowSchedule natural(offsets, columns, nullptr, 1, {});
+    std::vector<double> weights(n);
+    for (Index i = 0; i < n; ++i) weights[i] = 1.0 / std::max(1, offsets[i + 1] - offsets[i]);
+    const Scratch<float> signal(workspace, n, bits);
+    const Scratch<float> spare(workspace, n, bits);
+    set_random(signal, 0, workspace);
+    for (int step = 0; step < double_steps; ++step) {
+        natural.multiply(signal, spare, weights, workspace);
+        natural.multiply(spare, signal, weights, workspace);
+    }
+    std::fill(weights.begin(), weights.end(), 1 / static_cast<double>(n));
+    const std::vector<double> means = weighted_column_sums<float>(weights, signal, workspace);
+
+    std::vector<std::uint32_t> keys(n);
+    for_rows(n, bits, workspace, [&](Index i) {
+        for (Index j = 0; j < bits; ++j) keys[i] = 2 * keys[i] + (signal(i, j) > means[j] ? 1 : 0);
+    });
+    std::vector<Node> next(std::size_t{1} << bits);
+    for (const std::uint32_t key : keys) ++next[key];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
+    for (Node i = 0; i < n; ++i) order[next[keys[i]]++] = i;
+    if (reuse_share(offsets, columns, order) < before + 0.05) order.clear();
+    return order;
+}
+
+}  // namespace meander::detail

@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+
+if(WAY STREQUAL "find_package")
+    find_package(meander 0.1 REQUIRED)
+elseif(WAY STREQUAL "add_subdirectory")
+    add_subdirectory(${MEANDER_SOURCE} meander)
+else()
+    include(FetchContent)
+    FetchContent_Declare(meander GIT_REPOSITORY ${MEANDER_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(meander)
+endif()
+
+get_target_property(imposed meander::meander INTERFACE_COMPILE_OPTIONS)
+if(imposed OR TARGET meander-program)
+    message(FATAL_ERROR "meander must build nothing and impose no flags as a dependency")
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE meander::meander)

@@ -1,0 +1,26 @@
+# Builds and runs the consumer, having obtained meander in the given WAY.
+function(run)
+    execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+file(REMOVE_RECURSE ${SCRATCH})
+set(ENV{CXX} ${COMPILER})
+list(JOIN PREFIXES ":" path)
+set(ENV{CMAKE_PREFIX_PATH} "${SCRATCH}/prefix:${path}")
+if(WAY STREQUAL "find_package")
+    run(${CMAKE_COMMAND} -S ${SOURCE} -B ${SCRATCH}/library -DCMAKE_INSTALL_PREFIX=${SCRATCH}/prefix
+        -DMEANDER_BUILD_CLI=OFF -DMEANDER_BUILD_EXAMPLES=OFF -DMEANDER_BUILD_TESTS=OFF)
+    run(${CMAKE_COMMAND} --install ${SCRATCH}/library)
+elseif(WAY STREQUAL "FetchContent")
+    # A repository of the working tree, so that the test needs no history and sees uncommitted changes.
+    file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/cmake ${SOURCE}/include DESTINATION ${SCRATCH}/repository)
+    set(git git -C ${SCRATCH}/repository -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false)
+    run(${git} init --quiet --initial-branch=main)
+    run(${git} add .)
+    run(${git} commit --quiet --message=snapshot)
+endif()
+
+run(${CMAKE_COMMAND} -S ${SOURCE}/tests/consumer -B ${SCRATCH}/build --no-warn-unused-cli -DWAY=${WAY}
+    -DMEANDER_SOURCE=${SOURCE} -DMEANDER_URL=file://${SCRATCH}/repository)
+run(${CMAKE_COMMAND} --build ${SCRATCH}/build)
+run(${SCRATCH}/build/consumer)
