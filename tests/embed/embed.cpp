@@ -1,5 +1,5 @@
 #include <meander/embed/embed.hpp>
-#include <meander/graph/subgraph.hpp>
+#include <meander/graph/transform.hpp>
 
 #include "support/graphs.hpp"
 #include "support/oracles.hpp"

@@ -1,7 +1,7 @@
 #include <map>
 
 #include <meander/graph/components.hpp>
-#include <meander/graph/subgraph.hpp>
+#include <meander/graph/transform.hpp>
 
 #include "support/graphs.hpp"
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include <meander/core/error.hpp>
+#include <meander/core/workspace.hpp>
 
 namespace meander {
 
@@ -19,6 +20,16 @@ using ProgressCallback = std::function<bool(const Progress&)>;
 
 inline void report(const ProgressCallback& callback, std::string_view stage, double fraction) {
     if (callback && !callback({.stage = stage, .fraction = std::clamp(fraction, 0.0, 1.0)})) throw Cancelled();
+}
+
+/// Runs items in a few dozen waves, to report progress from the calling thread in between.
+inline void for_each_with_progress(Index count, Workspace& workspace, const ProgressCallback& progress, std::string_view stage,
+                                   FunctionRef<void(Index item, Workspace& local)> body) {
+    const Index wave = progress ? std::clamp<Index>(count / 50, 1, 32) * workspace.threads() : count;
+    for (Index first = 0; first < count; first += wave) {
+        report(progress, stage, static_cast<double>(first) / static_cast<double>(count));
+        workspace.for_each(std::min(wave, count - first), [&](Index item, Workspace& local) { body(first + item, local); });
+    }
 }
 
 }  // namespace meander

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <span>
@@ -63,6 +64,14 @@ void copy(View<From> from, View<To> to, Workspace& workspace) {
             for (Index j = 0; j < to.cols(); ++j) to(i, j) = static_cast<To>(from(i, j));
         }
     });
+}
+
+/// Row k of `to` becomes row rows[k] of `from`.
+template <class From, Real To>
+void gather_rows(View<From> from, std::span<const Node> rows, View<To> to) {
+    for (Index k = 0; k < to.rows(); ++k) {
+        std::transform(from.row(rows[k]), from.row(rows[k]) + to.cols(), to.row(k), [](From value) { return static_cast<To>(value); });
+    }
 }
 
 template <Real Scalar>
@@ -182,7 +191,28 @@ template <Real Scalar>
     return product;
 }
 
-/// A copy of a small matrix in another precision.
+/// The transpose of a small matrix, in any precision.
+template <Real To, class From>
+[[nodiscard]] Matrix<To> transposed(View<From> from) {
+    Matrix<To> to(from.cols(), from.rows());
+    for (Index i = 0; i < from.rows(); ++i) {
+        for (Index j = 0; j < from.cols(); ++j) to(j, i) = static_cast<To>(from(i, j));
+    }
+    return to;
+}
+
+/// Scales each row to length 1, but leaves rows of zeros.
+template <Real Scalar>
+void normalize_rows(View<Scalar> block, Workspace& workspace) {
+    for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
+        double square = 0;
+        for (Index j = 0; j < block.cols(); ++j) square += static_cast<double>(block(i, j)) * block(i, j);
+        const double factor = square > 0 ? 1 / std::sqrt(square) : 0;
+        for (Index j = 0; j < block.cols(); ++j) block(i, j) = static_cast<Scalar>(block(i, j) * factor);
+    });
+}
+
+/// A copy in another precision.
 template <Real To, class From>
 [[nodiscard]] Matrix<To> converted(View<From> from, Workspace& workspace) {
     Matrix<To> to = allocate_matrix<To>(from.rows(), from.cols());

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <concepts>
+#include <span>
 #include <utility>
 
 #include <meander/core/workspace.hpp>
-#include <meander/linalg/view.hpp>
+#include <meander/linalg/dense.hpp>
 
 namespace meander {
 
@@ -35,6 +36,26 @@ void apply_oriented(const Op& op, ConstView<Scalar> in, View<Scalar> out, Worksp
         op.apply_transpose(in, out, workspace);
     } else {
         op.apply(in, out, workspace);
+    }
+}
+
+/// Overwrites `out` with the unit vectors of the given nodes.
+template <Real Scalar>
+void set_units(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) {
+    set_zero(out, workspace);
+    for (Index j = 0; j < out.cols(); ++j) out(nodes[j], j) = 1;
+}
+
+/// Column j of `out` becomes column nodes[j] of the matrix. An operator that can do this faster than by multiplying
+/// unit vectors has a member `columns(nodes, out, workspace)`.
+template <LinearOperator Op, Real Scalar>
+void columns_of(const Op& op, std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) {
+    if constexpr (requires { op.columns(nodes, out, workspace); }) {
+        op.columns(nodes, out, workspace);
+    } else {
+        const Scratch<Scalar> units(workspace, out.rows(), out.cols());
+        set_units(nodes, units, workspace);
+        op.apply(units, out, workspace);
     }
 }
 

@@ -1,7 +1,9 @@
 /// Dense blocks. They are row-major throughout, so that the numbers of one node are adjacent.
 #pragma once
 
+#include <cmath>
 #include <concepts>
+#include <string_view>
 #include <type_traits>
 
 #include <Eigen/Core>
@@ -66,6 +68,16 @@ template <Real Scalar>
 template <Real Scalar>
 [[nodiscard]] View<const Scalar> view(const Matrix<Scalar>& matrix) {
     return matrix;
+}
+
+/// Throws InvalidInput, naming an entry, unless all are finite.
+template <class T>
+void require_finite(View<T> block, std::string_view what) {
+    for (Index i = 0; i < block.rows(); ++i) {
+        for (Index j = 0; j < block.cols(); ++j) {
+            if (!std::isfinite(block(i, j))) throw InvalidInput(concat("entry (", i, ", ", j, ") of ", what, " is ", block(i, j)));
+        }
+    }
 }
 
 /// An uninitialised block on loan from a workspace.

@@ -3,6 +3,7 @@
 #include <span>
 
 #include <meander/walk/detail/edge_step.hpp>
+#include <meander/walk/sampler.hpp>
 #include <meander/walk/walk.hpp>
 
 namespace meander {
@@ -19,6 +20,12 @@ public:
     }
 
     [[nodiscard]] std::span<const double> stationary() const { return degree_shares(); }
+    [[nodiscard]] EdgeSampler sampler() const { return EdgeSampler(graph()); }
+
+    template <Real Scalar>
+    void columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
+        symmetric_columns(nodes, out, workspace);
+    }
 };
 
 [[nodiscard]] inline StandardWalk standard_walk(const Graph& graph) { return StandardWalk(graph); }

@@ -1,6 +1,8 @@
 /// Where a walk is after some time: a polynomial of its transition matrix, applied a step at a time.
 #pragma once
 
+#include <array>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -31,20 +33,42 @@ public:
         evaluate<true>(in, out, workspace);
     }
 
+    template <Real Scalar>
+    void columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
+        if (degree() == 0) {
+            set_zero(out, workspace);
+            for (Index j = 0; j < out.cols(); ++j) out(nodes[j], j) = static_cast<Scalar>(coefficients_[0]);
+            return;
+        }
+        horner<false>(out, workspace, [&](View<Scalar> to) { columns_of(step_, nodes, to, workspace); },
+                      [&](double factor, View<Scalar> to, double coefficient) {
+                          if (factor != 1) combine(factor, to, 0, to, to, workspace);
+                          for (Index j = 0; j < to.cols(); ++j) to(nodes[j], j) += static_cast<Scalar>(coefficient);
+                      });
+    }
+
 private:
+    [[nodiscard]] Index degree() const { return std::ssize(coefficients_) - 1; }
+
     template <bool Transposed, Real Scalar>
     void evaluate(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
-        const Index degree = std::ssize(coefficients_) - 1;
-        if (degree == 0) return combine(coefficients_[0], in, 0, in, out, workspace);
-        const Scratch<Scalar> spare(workspace, degree > 1 ? in.rows() : 0, in.cols());
-        View<const Scalar> from = in;
-        double pending = coefficients_[degree];
-        for (Index k = degree - 1; k >= 0; --k) {
-            const View<Scalar> to = k % 2 == 0 ? out : View<Scalar>(spare);
-            apply_oriented<Transposed>(step_, from, to, workspace);
-            if (coefficients_[k] != 0 || pending != 1) combine(pending, to, coefficients_[k], in, to, workspace);
-            pending = 1;
-            from = to;
+        if (degree() == 0) return combine(coefficients_[0], in, 0, in, out, workspace);
+        horner<Transposed>(out, workspace, [&](View<Scalar> to) { apply_oriented<Transposed>(step_, in, to, workspace); },
+                           [&](double factor, View<Scalar> to, double coefficient) { combine(factor, to, coefficient, in, to, workspace); });
+    }
+
+    /// For an input x, `first_step` writes M x, and `add_input` turns its block into factor * block + coefficient * x.
+    template <bool Transposed, Real Scalar>
+    void horner(View<Scalar> out, Workspace& workspace, std::type_identity_t<FunctionRef<void(View<Scalar>)>> first_step,
+                std::type_identity_t<FunctionRef<void(double factor, View<Scalar>, double coefficient)>> add_input) const {
+        const Scratch<Scalar> spare(workspace, degree() > 1 ? out.rows() : 0, out.cols());
+        const std::array<View<Scalar>, 2> blocks{out, spare};
+        for (Index k = degree() - 1; k >= 0; --k) {
+            const bool first = k == degree() - 1;
+            const View<Scalar> to = blocks[k % 2];
+            first ? first_step(to) : apply_oriented<Transposed>(step_, blocks[1 - k % 2], to, workspace);
+            const double factor = first ? coefficients_.back() : 1;
+            if (factor != 1 || coefficients_[k] != 0) add_input(factor, to, coefficients_[k]);
         }
     }
 
@@ -52,22 +76,11 @@ private:
     std::vector<double> coefficients_;
 };
 
-inline constexpr int longest_time = 1'000'000;
-
 /// M^t, or the mean of M^1 .. M^t.
 template <DiscreteWalk W>
 [[nodiscard]] Polynomial<W> transition(W walk, MarkovTime<int> span) {
-    require(span.time >= 1 && span.time <= longest_time, "the Markov time must be from 1 to ", longest_time, ", not ",
-            span.time);
-    std::vector<double> coefficients(span.time + 1, span.average ? 1.0 / span.time : 0);
-    coefficients.front() = 0;
-    if (!span.average) coefficients.back() = 1;
-    return {std::move(walk), std::move(coefficients)};
+    return {std::move(walk), step_weights(span)};
 }
-
-/// Steps for a discrete walk, a real number for any other.
-template <Stationary W>
-using TimeOf = MarkovTime<std::conditional_t<DiscreteWalk<W>, int, double>>;
 
 /// Anything with a stationary distribution and a transition operator for a given time.
 template <class W>
@@ -75,7 +88,14 @@ concept Walk = Stationary<W> && requires(const W& walk, TimeOf<W> span) {
     { transition(walk, span) } -> TransposableOperator;
 };
 
+/// The transition operator as a sum in which nothing cancels, so that even tiny entries are right.
 template <Walk W>
-using TransitionOf = decltype(transition(std::declval<W>(), TimeOf<W>{}));
+[[nodiscard]] auto positive_transition(const W& walk, TimeOf<W> span) {
+    if constexpr (ContinuousTime<W>) {
+        return Polynomial(walk.jumps(), step_weights(span));
+    } else {
+        return transition(walk, span);
+    }
+}
 
 }  // namespace meander

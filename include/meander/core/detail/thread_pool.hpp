@@ -15,6 +15,7 @@
 #include <vector>
 
 #ifdef __linux__
+#include <pthread.h>
 #include <sched.h>
 #endif
 
@@ -35,6 +36,19 @@ inline constexpr int max_threads = 1024;
     if (cpu_set_t cores; sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
 #endif
     return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+/// Linux often starts a thread on its creator's core and leaves it there for longer than a small task takes. This
+/// moves it off, and then frees it again.
+inline void send_elsewhere([[maybe_unused]] std::thread& thread) {
+#ifdef __GLIBC__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof(others), &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof(allowed), &allowed);
+#endif
 }
 
 class ThreadPool {
@@ -59,6 +73,7 @@ public:
     void run(Index count, Body body) {
         while (std::ssize(helpers_) + 1 < std::min<Index>(threads_, count)) {
             helpers_.emplace_back([this, thread = static_cast<int>(helpers_.size()) + 1] { serve(thread); });
+            send_elsewhere(helpers_.back());
         }
         Loop loop{.body = body, .count = count, .failed_item = count};
         {

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/buckets.hpp>
 #include <meander/core/workspace.hpp>
 #include <meander/graph/edges.hpp>
 #include <meander/linalg/sparse.hpp>
@@ -124,12 +125,8 @@ private:
                 ++counts[entry.key >> shift];
             });
         });
-        Index total = 0;
-        for (Index bucket = 0; bucket < buckets; ++bucket) {
-            for (std::vector<Index>& cursor : cursors) total += std::exchange(cursor[bucket], total);
-            starts_[bucket + 1] = total;
-        }
-        entries_ = Buffer<Entry>(total);
+        starts_ = place_buckets(cursors, buckets);
+        entries_ = Buffer<Entry>(starts_.back());
         workspace_.for_each(std::ssize(pieces_), [&](Index piece, Workspace&) {
             visit_entries(pieces_[piece], [to = entries_.data(), next = cursors[piece].data(), shift = bucket_shift_](
                                               Entry entry) { to[next[entry.key >> shift]++] = entry; });

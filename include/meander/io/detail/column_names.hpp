@@ -11,7 +11,7 @@
 
 namespace meander::detail {
 
-enum class Role : std::uint8_t { unknown, source, target, node, weight, other };
+enum class Role : std::uint8_t { unknown, source, target, node, weight, label, other };
 
 /// "Source", "from_node", "FromNodeId" and "node 1" are all recognised.
 inline Role role_of(std::string_view column_name) {
@@ -30,10 +30,8 @@ inline Role role_of(std::string_view column_name) {
         return Role::node;
     }
     if (among(" weight weights w edgeweight rating sign strength value count score ")) return Role::weight;
-    if (among(" time timestamp ts t date datetime year edge index key type label labels class group community category "
-              "relation ")) {
-        return Role::other;
-    }
+    if (among(" label labels class group community cluster category ")) return Role::label;
+    if (among(" time timestamp ts t date datetime year edge index key type relation ")) return Role::other;
     return Role::unknown;
 }
 

@@ -19,7 +19,7 @@ public:
     explicit EdgeStep(const Graph& graph)
         : graph_(graph),
           forward_(graph.shared_adjacency(), graph.largest_weight()),
-          backward_(graph.directed() ? SparseOperator(transposed(graph.adjacency()), graph.largest_weight())
+          backward_(graph.directed() ? SparseOperator(reversed_arcs(graph.adjacency()), graph.largest_weight())
                                      : forward_) {
         auto degrees = std::make_shared<Degrees>(Degrees{std::vector<double>(size()), std::vector<double>(size())});
         double volume = 0;
@@ -57,13 +57,27 @@ public:
         backward_.apply(scaled, out, workspace);
     }
 
+protected:
+    /// Columns of an undirected graph's matrix, read off its rows.
+    template <Real Scalar>
+    void symmetric_columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
+        set_zero(out, workspace);
+        for (Index j = 0; j < out.cols(); ++j) {
+            const std::span<const double> weights = graph_.weights(nodes[j]);
+            for (std::size_t k = 0; k < weights.size(); ++k) {
+                const Node v = graph_.neighbors(nodes[j])[k];
+                out(v, j) = static_cast<Scalar>(weights[k] / graph_.largest_weight() * degrees_->inverse[v]);
+            }
+        }
+    }
+
 private:
     struct Degrees {
         std::vector<double> inverse;
         std::vector<double> share;
     };
 
-    static std::shared_ptr<const SparseMatrix> transposed(const SparseMatrix& matrix) {
+    static std::shared_ptr<const SparseMatrix> reversed_arcs(const SparseMatrix& matrix) {
         return std::make_shared<const SparseMatrix>(matrix.transpose());
     }
 

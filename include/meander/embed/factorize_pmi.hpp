@@ -1,0 +1,47 @@
+/// Factorizing PMI, which is no operator: stored whole where it fits the budget, and sketched where it does not.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <meander/embed/detail/pmi_sketch.hpp>
+#include <meander/linalg/dense_operator.hpp>
+
+namespace meander {
+namespace detail {
+
+template <Walk W>
+void fill_pmi(const Pmi<W>& similarity, View<float> matrix, const ProgressCallback& progress, Workspace& workspace) {
+    constexpr Index width = 32;
+    const std::vector<Node> nodes = all_nodes(similarity.size());
+    std::vector<double> least(ceil_div(similarity.size(), width));
+    for_each_with_progress(std::ssize(least), workspace, progress, "similarity", [&](Index block, Workspace& local) {
+        const Scratch<float> ratios(local, matrix.rows(), std::min(width, matrix.cols() - block * width));
+        similarity.template ratios<false>(std::span(nodes).subspan(block * width, ratios.cols()), 1, ratios, local);
+        least[block] = similarity.template least_ratio_in<float>(ratios);
+        copy(ratios, matrix.middle_cols(block * width, ratios.cols()), local);
+    });
+    if (!least.empty()) similarity.take_logarithm(matrix, nodes, *std::min_element(least.begin(), least.end()), workspace);
+}
+
+}  // namespace detail
+
+/// The result's `method` says whether it was exact or sketched.
+template <Real Scalar = float, Walk W>
+[[nodiscard]] Embedding<Scalar> factorize(const Pmi<W>& similarity, const FactorizeOptions& options = {}) {
+    const Index n = similarity.size();
+    detail::require_options(options, n);
+    Workspace workspace(options.threads);
+    if (4 * static_cast<double>(n) * static_cast<double>(n) > options.memory_budget) {
+        Embedding<Scalar> embedding = detail::embedding_from(detail::sketch_factors<Scalar>(similarity, options, workspace), options, workspace);
+        embedding.method = EmbedMethod::sketch;
+        return embedding;
+    }
+    require_memory(4 * static_cast<double>(n) * static_cast<double>(n), "exact PMI", "lower the memory budget, so that it is sketched");
+    const Scratch<float> storage(workspace, n, round_up(n, 16));
+    const View<float> matrix = storage.left_cols(n);
+    detail::fill_pmi(similarity, matrix, options.progress, workspace);
+    return detail::factorize_operator<Scalar, W::reversible>(DenseOperator(matrix), options, workspace);
+}
+
+}  // namespace meander

@@ -1,0 +1,53 @@
+/// Vectors for nodes that arrived after an embedding was made.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <meander/embed/embedding.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/similarity/similarity.hpp>
+
+namespace meander {
+
+/// Extends a factorization of the nodes `old_names` to a grown graph with the nodes `names`, given the same similarity
+/// on that graph. Old nodes keep their vectors; a new node's is the projection of its row of the similarity, which
+/// costs one such row.
+template <Real Scalar, Similarity S>
+[[nodiscard]] Embedding<Scalar> fold_in(const Embedding<Scalar>& embedding, const NodeNames& old_names, const S& similarity,
+                                        const NodeNames& names, int threads = 0) {
+    static_assert(S::symmetric || TransposableOperator<S>, "folding into a directed embedding needs a similarity that is an operator");
+    require(embedding.values.size() == embedding.vectors.cols(), "folding in needs a factorization with its values");
+    require(similarity.size() == names.size(), "the similarity has ", similarity.size(), " nodes, but there are ", names.size(), " names");
+    require(S::symmetric == (embedding.targets.size() == 0), "the embedding and the similarity must both be directed, or neither");
+    std::vector<Node> fresh = all_nodes(names.size());
+    std::erase_if(fresh, [&](Node node) { return old_names.find(names[node]).has_value(); });
+    require(std::ssize(fresh) < names.size(), "the graph has none of the embedding's nodes");
+
+    Workspace workspace(threads);
+    // R X = X diag(values), for the eigenvectors' rows that exist; the same product defines the missing ones.
+    const auto place = [&](Matrix<Scalar>& vectors, Node node, const auto* product) {
+        for (Index k = 0; k < vectors.cols(); ++k) {
+            vectors(node, k) = embedding.values[k] != 0 ? static_cast<Scalar>(product[k] / embedding.values[k]) : 0;
+        }
+    };
+    Embedding<Scalar> grown = embedding;
+    const Matrix<Scalar> sources = rows_by_name(embedding.vectors, old_names, names);
+    grown.vectors = sources;
+    if constexpr (S::symmetric) {
+        for_each_row_block<Scalar>(similarity, fresh, workspace, [&](Index first, View<Scalar> rows, Workspace& local) {
+            const Matrix<double> products = cross_product<Scalar>(rows, sources, local);
+            for (Index j = 0; j < rows.cols(); ++j) place(grown.vectors, fresh[first + j], view(products).row(j));
+        });
+    } else {
+        grown.targets = rows_by_name(embedding.targets, old_names, names);
+        const Scratch<Scalar> products(workspace, sources.rows(), sources.cols());
+        similarity.apply(grown.targets, products, workspace);
+        for (const Node node : fresh) place(grown.vectors, node, products.row(node));
+        similarity.apply_transpose(sources, products, workspace);
+        for (const Node node : fresh) place(grown.targets, node, products.row(node));
+    }
+    return grown;
+}
+
+}  // namespace meander

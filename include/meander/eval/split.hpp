@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include <meander/core/random.hpp>
+#include <meander/graph/components.hpp>
+
+namespace meander {
+
+struct SplitOptions {
+    /// Shares of the edges between distinct nodes.
+    double test = 0.1;
+    double valid = 0;
+    /// Keep a random spanning forest for training, so that every component stays connected.
+    bool keep_connected = true;
+    std::uint64_t seed = 0;
+};
+
+struct EdgeSplit {
+    /// On all the nodes, with all the self-loops.
+    Graph train;
+    EdgeList valid;
+    EdgeList test;
+};
+
+/// Holds out random edges, with their weights and so their signs, in near-linear time.
+[[nodiscard]] inline EdgeSplit split_edges(const Graph& graph, const SplitOptions& options = {}) {
+    require(options.test > 0 && options.valid >= 0 && options.test + options.valid < 1, "cannot hold out the shares ",
+            options.test, " and ", options.valid, " of the edges");
+    const EdgeList edges = graph.edges();
+    Random random(options.seed);
+    EdgeList train;
+    std::vector<Node> spare;
+    DisjointSets forest(graph.size());
+    for (const Node edge : random.permutation(edges.size())) {
+        const auto [u, v] = edges.pairs[edge];
+        if (u == v || (options.keep_connected && forest.unite(u, v))) {
+            train.add({u, v}, edges.weights[edge]);
+        } else {
+            spare.push_back(edge);
+        }
+    }
+    const auto links = static_cast<double>(edges.size() - graph.self_loop_count());
+    const Index test = std::llround(options.test * links);
+    const Index valid = std::llround(options.valid * links);
+    require(test > 0 && (valid > 0 || options.valid == 0), "the graph is too small to split: a share of ",
+            test > 0 ? options.valid : options.test, " of its ", links, " edges is none");
+    require(test + valid <= std::ssize(spare), "the graph is too small or too sparse to split: ", test + valid,
+            " edges are to be held out, but only ", spare.size(), " can go without disconnecting it");
+
+    EdgeSplit split;
+    random.shuffle(spare);
+    for (Index k = 0; k < std::ssize(spare); ++k) {
+        (k < test ? split.test : k < test + valid ? split.valid : train).add(edges.pairs[spare[k]], edges.weights[spare[k]]);
+    }
+    split.train = Graph(graph.names(), train, graph.direction());
+    return split;
+}
+
+}  // namespace meander

@@ -1,0 +1,98 @@
+/// Graphs made from other graphs.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <meander/graph/graph.hpp>
+
+namespace meander {
+
+/// The graph on the given nodes, with node k being nodes[k]. With all the nodes, it is a renumbering.
+[[nodiscard]] inline Graph subgraph(const Graph& graph, std::span<const Node> nodes, Workspace& workspace) {
+    std::vector<Node> position(graph.size(), -1);
+    std::vector<std::string> names;
+    for (const Node node : nodes) {
+        require(node >= 0 && node < graph.size(), "node ", node, " is outside a graph of ", graph.size(), " nodes");
+        position[node] = static_cast<Node>(names.size());
+        names.push_back(graph.names()[node]);
+    }
+    constexpr Index rows_per_list = 8192;
+    std::vector<EdgeList> lists(ceil_div(graph.size(), rows_per_list));
+    workspace.for_ranges(graph.size(), rows_per_list, [&](Index begin, Index end) {
+        EdgeList list;
+        for (Index u = begin; u < end; ++u) {
+            for (std::size_t k = 0; position[u] >= 0 && k < graph.neighbors(u).size(); ++k) {
+                const Node v = graph.neighbors(u)[k];
+                if ((v < u && !graph.directed()) || position[v] < 0) continue;
+                list.pairs.push_back({position[u], position[v]});
+                if (graph.weighted()) list.weights.push_back(graph.weights(u)[k]);
+            }
+        }
+        lists[begin / rows_per_list] = std::move(list);
+    });
+    return {std::move(names), lists, graph.direction(), workspace};
+}
+
+/// The names in either list, in the order that a file of them all would give.
+[[nodiscard]] inline NodeNames merged_names(const NodeNames& a, const NodeNames& b) {
+    std::vector<std::string> names(a.begin(), a.end());
+    std::copy_if(b.begin(), b.end(), std::back_inserter(names), [&](const std::string& name) { return !a.find(name); });
+    std::sort(names.begin(), names.end(), name_precedes);
+    return names;
+}
+
+/// The graph's edges, with nodes numbered as in `names`, which must include the graph's own.
+[[nodiscard]] inline EdgeList edges_among(const Graph& graph, const NodeNames& names) {
+    std::vector<Node> position;
+    for (const std::string& name : graph.names()) position.push_back(names.at(name));
+    EdgeList edges = graph.edges();
+    for (NodePair& pair : edges.pairs) pair = {position[pair.source], position[pair.target]};
+    return edges;
+}
+
+/// The same edges on more nodes.
+[[nodiscard]] inline Graph with_names(const Graph& graph, const NodeNames& names) {
+    return names == graph.names() ? graph : Graph(names, edges_among(graph, names), graph.direction());
+}
+
+struct Neighbor {
+    std::string name;
+    double weight = 1;
+};
+
+/// The graph with one more node, which comes last and has edges to the given nodes.
+[[nodiscard]] inline Graph with_node(const Graph& graph, const std::string& name, const std::vector<Neighbor>& neighbors) {
+    std::vector<std::string> names(graph.names().begin(), graph.names().end());
+    names.push_back(name);
+    EdgeList edges = graph.edges();
+    for (const Neighbor& neighbor : neighbors) {
+        edges.add({static_cast<Node>(graph.size()), graph.names().at(neighbor.name)}, neighbor.weight);
+    }
+    return {std::move(names), edges, graph.direction()};
+}
+
+/// The graph with the magnitude of each weight.
+[[nodiscard]] inline Graph without_signs(const Graph& graph) {
+    if (!graph.negative_edge()) return graph;
+    EdgeList edges = graph.edges();
+    for (double& weight : edges.weights) weight = std::abs(weight);
+    return {graph.names(), edges, graph.direction()};
+}
+
+/// Rows that belong to the nodes `from`, rearranged for the nodes `to`. A node that had none gets zeros.
+template <Real Scalar>
+[[nodiscard]] Matrix<Scalar> rows_by_name(const Matrix<Scalar>& rows, const NodeNames& from, const NodeNames& to) {
+    require(rows.rows() == from.size(), "there are ", rows.rows(), " rows for ", from.size(), " nodes");
+    Matrix<Scalar> arranged;
+    arranged.setZero(to.size(), rows.cols());
+    for (Index node = 0; node < to.size(); ++node) {
+        if (const auto old = from.find(to[node])) std::copy_n(view(rows).row(*old), rows.cols(), view(arranged).row(node));
+    }
+    return arranged;
+}
+
+}  // namespace meander

@@ -1,0 +1,63 @@
+/// Labels: `node label` rows, with a node repeated or several labels in a row for multi-label data.
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <meander/graph/labels.hpp>
+#include <meander/io/table.hpp>
+
+namespace meander {
+
+struct LabelFile {
+    Labels labels;
+    /// Rows whose node is not among the given names.
+    Index unmatched_rows = 0;
+};
+
+/// A row with a node and no label leaves that node unlabelled. Under a header, a column named label, class or the
+/// like is the only one read.
+[[nodiscard]] inline LabelFile parse_labels(const Source& source, const NodeNames& names, const TableOptions& options = {}) {
+    const Table table(source, options, 1);
+    const std::vector<std::string>& header = table.header();
+    const Index key = header.size() > 2 && header[0].empty() ? 1 : 0;
+    const Index named = detail::column_with(header, detail::Role::label);
+    const bool one_column = named > key && std::count_if(header.begin(), header.end(), [](const auto& name) { return detail::role_of(name) == detail::Role::label; }) == 1 &&
+                            std::ssize(header) > key + 2;
+
+    LabelFile file;
+    std::vector<std::pair<Node, std::string>> found;
+    std::string example;
+    for (detail::RowReader rows = table.rows(); rows.next();) {
+        const std::optional<Node> node = names.find(rows[key]);
+        if (!node && file.unmatched_rows++ == 0) example = rows[key];
+        for (Index column = key + 1; node && column < rows.size(); ++column) {
+            if (!rows[column].empty() && (!one_column || column == named)) found.emplace_back(*node, rows[column]);
+        }
+    }
+    if (found.empty() && file.unmatched_rows > 0 && names.size() > 0) {
+        source.fail("matches no node: it has ", detail::excerpt(example), ", but the nodes are named like ", detail::excerpt(names[0]));
+    }
+    if (found.empty()) source.fail("has no labels");
+
+    std::vector<std::string> classes;
+    for (const auto& entry : found) classes.push_back(entry.second);
+    std::sort(classes.begin(), classes.end(), name_precedes);
+    classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
+    file.labels = {.classes = std::move(classes), .of_node = std::vector<std::vector<Node>>(names.size())};
+    for (const auto& [node, label] : found) file.labels.of_node[node].push_back(file.labels.classes.at(label));
+    for (std::vector<Node>& own : file.labels.of_node) {
+        std::sort(own.begin(), own.end());
+        own.erase(std::unique(own.begin(), own.end()), own.end());
+    }
+    return file;
+}
+
+[[nodiscard]] inline Labels read_labels(const std::filesystem::path& path, const NodeNames& names, const TableOptions& options = {}) {
+    return parse_labels(read_source(path), names, options).labels;
+}
+
+}  // namespace meander

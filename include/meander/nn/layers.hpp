@@ -1,0 +1,166 @@
+/// The layers that all trained models share. Samples are rows. A layer keeps no activations: the caller hands them
+/// back to `backward`, which adds to the parameters' gradients.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include <meander/nn/parameter.hpp>
+
+namespace meander {
+
+template <Real Scalar>
+[[nodiscard]] std::vector<double> column_sums(View<const Scalar> block, Workspace& workspace) {
+    return weighted_column_sums<Scalar>(std::vector<double>(block.rows(), 1), block, workspace);
+}
+
+template <Real Scalar>
+struct Linear {
+    /// inputs x outputs
+    Parameter<Scalar> weight;
+    Parameter<Scalar> bias;
+
+    Linear() = default;
+    Linear(Index inputs, Index outputs, Random& random) : weight(inputs, outputs), bias(1, outputs) {
+        weight.randomize(1 / std::sqrt(inputs), random);
+        bias.randomize(1 / std::sqrt(inputs), random);
+    }
+
+    [[nodiscard]] Index inputs() const { return weight.value.rows(); }
+    [[nodiscard]] Index outputs() const { return weight.value.cols(); }
+
+    void forward(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        copy(View<const Scalar>(bias.value.data(), out.rows(), out.cols(), 0), out, workspace);
+        multiply(in, weight.value, out, workspace, Update::add);
+    }
+
+    /// `in_gradient` may be left empty, or be `in` itself.
+    void backward(ConstView<Scalar> in, ConstView<Scalar> out_gradient, View<Scalar> in_gradient, Workspace& workspace) {
+        weight.add_gradient(cross_product<Scalar>(in, out_gradient, workspace).data());
+        bias.add_gradient(column_sums(out_gradient, workspace).data());
+        if (in_gradient.rows() > 0) multiply(out_gradient, transposed<Scalar>(view(weight.value)), in_gradient, workspace);
+    }
+};
+
+template <Real Scalar>
+void relu(View<Scalar> block, Workspace& workspace) {
+    for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
+        detail::for_lanes<Scalar>(block.cols(), [&]<class V>(V, Index j) { max(V::load(&block(i, j)), V::all(0)).store(&block(i, j)); });
+    });
+}
+
+template <Real Scalar>
+void relu_backward(ConstView<Scalar> activation, View<Scalar> gradient, Workspace& workspace) {
+    for_rows(gradient.rows(), gradient.cols(), workspace, [=](Index i) {
+        const Scalar* const active = activation.row(i);
+        Scalar* const row = gradient.row(i);
+        for (Index j = 0, cols = gradient.cols(); j < cols; ++j) row[j] = active[j] > 0 ? row[j] : 0;
+    });
+}
+
+/// Zeroes entries with probability `rate` and enlarges the rest to match (Srivastava et al., 2014). The mask follows
+/// from the seed and is never stored: the backward pass is the same call on the gradient.
+template <Real Scalar>
+void dropout(View<Scalar> block, double rate, std::uint64_t seed, Workspace& workspace) {
+    if (rate == 0) return;
+    const auto threshold = static_cast<std::uint32_t>(rate * 0x1p32);
+    const auto gain = static_cast<Scalar>(1 / (1 - rate));
+    for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
+        const auto key = static_cast<std::uint32_t>(Random(seed, i).bits());
+        Scalar* const row = block.row(i);
+        for (std::uint32_t j = 0, cols = block.cols(); j < cols; ++j) {
+            // A hash of 32 bits, which vectorises.
+            std::uint32_t hash = key + j * 0x9e3779b9U;
+            hash = (hash ^ (hash >> 16U)) * 0x85ebca6bU;
+            hash = (hash ^ (hash >> 13U)) * 0xc2b2ae35U;
+            row[j] *= hash < threshold ? 0 : gain;
+        }
+    });
+}
+
+/// The mean and the variance of each column.
+struct ColumnScales {
+    std::vector<double> means{};
+    std::vector<double> variances{};
+
+    template <Real Scalar>
+    [[nodiscard]] static ColumnScales of(View<const Scalar> block, Workspace& workspace) {
+        ColumnScales scales{.means = column_sums(block, workspace), .variances = column_dots<Scalar>(block, block, workspace)};
+        for (Index j = 0; j < block.cols(); ++j) {
+            scales.means[j] /= static_cast<double>(block.rows());
+            scales.variances[j] = std::max(0.0, scales.variances[j] / static_cast<double>(block.rows()) - std::pow(scales.means[j], 2));
+        }
+        return scales;
+    }
+};
+
+/// Batch normalisation (Ioffe and Szegedy, 2015), with PyTorch's constants.
+template <Real Scalar>
+struct BatchNorm {
+    Parameter<Scalar> weight;
+    Parameter<Scalar> bias;
+    /// What is used outside training.
+    ColumnScales running;
+
+    BatchNorm() = default;
+    explicit BatchNorm(Index width)
+        : weight(1, width, 1), bias(1, width), running{.means = std::vector<double>(width), .variances = std::vector<double>(width, 1)} {}
+
+    /// Measures a training batch, and moves the running scales towards it.
+    ColumnScales observe(ConstView<Scalar> in, Workspace& workspace) {
+        constexpr double momentum = 0.1;
+        const ColumnScales batch = ColumnScales::of(in, workspace);
+        const auto rows = static_cast<double>(in.rows());
+        for (Index j = 0; j < in.cols(); ++j) {
+            running.means[j] += momentum * (batch.means[j] - running.means[j]);
+            running.variances[j] += momentum * (batch.variances[j] * rows / std::max(rows - 1, 1.0) - running.variances[j]);
+        }
+        return batch;
+    }
+
+    /// `out` may be `in`.
+    void forward(ConstView<Scalar> in, const ColumnScales& scales, View<Scalar> out, Workspace& workspace) const {
+        Matrix<Scalar> terms(2, in.cols());
+        for (Index j = 0; j < in.cols(); ++j) {
+            const double gain = weight.value(0, j) * inverse_deviation(scales, j);
+            terms(0, j) = static_cast<Scalar>(gain);
+            terms(1, j) = static_cast<Scalar>(bias.value(0, j) - gain * scales.means[j]);
+        }
+        for_rows(in.rows(), in.cols(), workspace, [=, t = view(terms)](Index i) {
+            detail::for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+                madd(V::load(&t(0, j)), V::load(&in(i, j)), V::load(&t(1, j))).store(&out(i, j));
+            });
+        });
+    }
+
+    /// Turns the output's gradient into the input's, for the batch that `scales` measured.
+    void backward(ConstView<Scalar> in, const ColumnScales& scales, View<Scalar> gradient, Workspace& workspace) {
+        const std::vector<double> sums = column_sums<Scalar>(gradient, workspace);
+        std::vector<double> along = column_dots<Scalar>(gradient, in, workspace);
+        const auto rows = static_cast<double>(in.rows());
+        Matrix<Scalar> terms(3, in.cols());
+        for (Index j = 0; j < in.cols(); ++j) {
+            const double inverse = inverse_deviation(scales, j);
+            const double gain = weight.value(0, j) * inverse;
+            along[j] = (along[j] - scales.means[j] * sums[j]) * inverse;
+            terms(0, j) = static_cast<Scalar>(gain);
+            terms(1, j) = static_cast<Scalar>(-gain * inverse * along[j] / rows);
+            terms(2, j) = static_cast<Scalar>(gain * (inverse * along[j] * scales.means[j] - sums[j]) / rows);
+        }
+        weight.add_gradient(along.data());
+        bias.add_gradient(sums.data());
+        for_rows(in.rows(), in.cols(), workspace, [=, t = view(terms)](Index i) {
+            detail::for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+                const V rest = madd(V::load(&t(1, j)), V::load(&in(i, j)), V::load(&t(2, j)));
+                madd(V::load(&t(0, j)), V::load(&gradient(i, j)), rest).store(&gradient(i, j));
+            });
+        });
+    }
+
+private:
+    static double inverse_deviation(const ColumnScales& scales, Index column) { return 1 / std::sqrt(scales.variances[column] + 1e-5); }
+};
+
+}  // namespace meander

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <utility>
+
+#include <meander/similarity/similarity.hpp>
+
+namespace meander {
+
+/// Holds any similarity, for code that chooses one at run time. Its rows are in single precision.
+class AnySimilarity {
+public:
+    static constexpr bool symmetric = false;
+
+    template <Similarity S>
+        requires(!std::same_as<S, AnySimilarity>)
+    AnySimilarity(S similarity)
+        : size_(similarity.size()),
+          rows_([held = std::move(similarity)](std::span<const Node> nodes, View<float> out, Workspace& workspace) {
+              rows_of(held, nodes, out, workspace);
+          }) {}
+
+    [[nodiscard]] Index size() const { return size_; }
+    void rows(std::span<const Node> nodes, View<float> out, Workspace& workspace) const { rows_(nodes, out, workspace); }
+
+private:
+    Index size_;
+    std::function<void(std::span<const Node>, View<float>, Workspace&)> rows_;
+};
+
+}  // namespace meander

@@ -1,0 +1,97 @@
+/// The PageRank walk (Page, Brin, Motwani and Winograd, 1999), which has one stationary distribution on any directed
+/// graph: it follows an arc with a fixed probability, and otherwise jumps to any node. From a sink it always jumps.
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <meander/walk/detail/edge_step.hpp>
+#include <meander/walk/sampler.hpp>
+
+namespace meander {
+
+struct PageRankOptions {
+    /// The probability of following an arc. Close to 1, the stationary distribution takes long to find.
+    double damping = 0.85;
+    int threads = 0;
+};
+
+class PageRankWalk {
+public:
+    static constexpr bool reversible = false;
+
+    PageRankWalk(const Graph& graph, const PageRankOptions& options) : step_(graph), damping_(options.damping) {
+        require_unsigned(graph, "the PageRank walk");
+        require(damping_ > 0 && damping_ <= 0.999, "the damping must be above 0 and at most 0.999, not ", damping_);
+        const auto share = 1 / static_cast<double>(size());
+        const auto vectors = std::make_shared<Vectors>();
+        vectors->ones.assign(size(), 1);
+        for (Index u = 0; u < size(); ++u) vectors->jump.push_back((graph.neighbors(u).empty() ? 1 : 1 - damping_) * share);
+        vectors_ = vectors;
+
+        Workspace workspace(options.threads);
+        std::vector<double>& pi = vectors->pi;
+        pi.assign(size(), share);
+        std::vector<double> next(size());
+        // Each step shrinks the error by the damping at least.
+        constexpr double accuracy = 1e-14;
+        for (double bound = 1, change = 1; bound > accuracy && change > accuracy; bound *= damping_) {
+            apply_transpose({pi.data(), size(), 1}, View<double>(next.data(), size(), 1), workspace);
+            change = 0;
+            for (Index u = 0; u < size(); ++u) change += std::abs(next[u] - pi[u]);
+            pi.swap(next);
+        }
+    }
+
+    [[nodiscard]] Index size() const { return step_.size(); }
+    [[nodiscard]] std::span<const double> stationary() const { return vectors_->pi; }
+
+    template <Real Scalar>
+    void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        step_.apply(in, out, workspace);
+        add_jumps(vectors_->jump, vectors_->ones, in, out, workspace);
+    }
+
+    template <Real Scalar>
+    void apply_transpose(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        step_.apply_transpose(in, out, workspace);
+        add_jumps(vectors_->ones, vectors_->jump, in, out, workspace);
+    }
+
+    [[nodiscard]] auto sampler() const {
+        return [edges = EdgeSampler(step_.graph()), damping = damping_](Node previous, Node current, Random& random) {
+            const bool follows = !edges.graph().neighbors(current).empty() && random.uniform() < damping;
+            return follows ? edges(previous, current, random) : random.below(static_cast<Node>(edges.graph().size()));
+        };
+    }
+
+private:
+    struct Vectors {
+        /// The probability of jumping from each node to any one node.
+        std::vector<double> jump;
+        std::vector<double> ones;
+        std::vector<double> pi;
+    };
+
+    /// out = damping out + left right^T in
+    template <Real Scalar>
+    void add_jumps(std::span<const double> left, std::span<const double> right, ConstView<Scalar> in, View<Scalar> out,
+                   Workspace& workspace) const {
+        const std::vector<double> sums = weighted_column_sums(right, in, workspace);
+        for_rows(size(), in.cols(), workspace, [&](Index i) {
+            for (Index j = 0; j < in.cols(); ++j) out(i, j) = static_cast<Scalar>(damping_ * out(i, j) + left[i] * sums[j]);
+        });
+    }
+
+    detail::EdgeStep step_;
+    double damping_;
+    std::shared_ptr<const Vectors> vectors_;
+};
+
+[[nodiscard]] inline PageRankWalk pagerank_walk(const Graph& graph, const PageRankOptions& options = {}) {
+    return {graph, options};
+}
+
+}  // namespace meander
