@@ -26,7 +26,9 @@ function(meander_add_tests name)
 endfunction()
 
 meander_add_tests(foundation core graph io)
-meander_add_tests(embedding linalg walk similarity embed)
+meander_add_tests(operators linalg walk similarity)
+meander_add_tests(embedding eval embed)
+meander_add_tests(tasks nn link)
 
 set(MEANDER_DATA_DIR "" CACHE PATH "The public data sets, for checks against their known values")
 if(MEANDER_DATA_DIR)

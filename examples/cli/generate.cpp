@@ -1,4 +1,4 @@
-#include <meander/graph/block_model.hpp>
+#include <meander/graph/polarized.hpp>
 #include <meander/io/edge_list.hpp>
 
 #include "session.hpp"
@@ -14,9 +14,10 @@ public:
         return {{"KIND",
                  &kind_,
                  "The family of graphs",
-                 {"blocks", "ring-of-cliques", "karate", "path", "cycle", "star", "complete", "bipartite", "grid"}},
+                 {"blocks", "polarized", "ring-of-cliques", "karate", "path", "cycle", "star", "complete", "bipartite",
+                  "grid"}},
                 {"-o,--output", &output_, "The edge list: .txt, .tsv or .csv"},
-                {"--labels", &labels_, "Also write each node's group (blocks, ring-of-cliques, karate)"},
+                {"--labels", &labels_, "Also write each node's group (blocks, polarized, ring-of-cliques, karate)"},
                 {.name = "--nodes",
                  .target = &model_.nodes,
                  .help = "Rounded down to fill a ring or a square grid",
@@ -25,7 +26,10 @@ public:
                  .target = &edges_,
                  .help = "Pairs to draw (blocks); ten for each node by default",
                  .least = 0},
-                {.name = "--blocks", .target = &model_.blocks, .help = "Groups, or cliques in the ring", .least = 1},
+                {.name = "--blocks",
+                 .target = &model_.blocks,
+                 .help = "Groups or cliques, 10 by default; or factions, 2",
+                 .least = 1},
                 {.name = "--mixing",
                  .target = &model_.mixing,
                  .help = "The share of edges that ignore the blocks",
@@ -35,13 +39,19 @@ public:
                  .target = &model_.skew,
                  .help = "0 for equal degrees, 0.7 for large hubs",
                  .least = 0,
-                 .most = 0.99}};
+                 .most = 0.99},
+                {.name = "--noise",
+                 .target = &noise_,
+                 .help = "The share of edges with the wrong sign (polarized)",
+                 .least = 0,
+                 .most = 1}};
     }
 
     void run(Session& session) override {
         OutputFile& file = session.output(output_);
-        OutputFile* const labels = labels_.empty() ? nullptr : &session.output(labels_);
+        OutputFile* const labels = session.optional_output(labels_);
         model_.edges = edges_ ? static_cast<Index>(std::min(*edges_, 1e18)) : Index{10} * model_.nodes;
+        if (model_.blocks == 0) model_.blocks = kind_ == "polarized" ? 2 : 10;
         model_.seed = session.seed;
         model_.threads = session.threads;
         const auto [graph, groups] = generate();
@@ -66,6 +76,7 @@ private:
     [[nodiscard]] PlantedGraph generate() const {
         const Node nodes = model_.nodes;
         if (kind_ == "blocks") return block_model(model_);
+        if (kind_ == "polarized") return polarized_graph(model_, noise_);
         if (kind_ == "ring-of-cliques") return ring_of_cliques(model_.blocks, nodes / model_.blocks);
         if (kind_ == "karate") return karate_club();
         if (kind_ == "path") return {path_graph(nodes), {}};
@@ -81,7 +92,8 @@ private:
     std::string output_ = "-";
     std::string labels_;
     std::optional<double> edges_;
-    BlockModelOptions model_;
+    double noise_ = 0.05;
+    BlockModelOptions model_{.blocks = 0};
 };
 
 }  // namespace

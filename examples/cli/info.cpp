@@ -3,7 +3,7 @@
 
 #include <meander/graph/components.hpp>
 
-#include "graph_input.hpp"
+#include "inputs.hpp"
 
 namespace cli {
 namespace {

@@ -12,12 +12,25 @@ namespace {
 struct Entry {
     std::string name;
     std::string description;
+    /// Null for a group of commands.
     std::unique_ptr<Command> command;
+    CLI::App* parser = nullptr;
 };
 
 std::vector<Entry> all_commands() {
     std::vector<Entry> entries;
     entries.push_back({"embed", "Compute a vector for each node", embed_command()});
+    entries.push_back({"predict", "Rank the most likely new links", predict_command()});
+    entries.push_back({"neighbors", "Find each node's nearest neighbours in an embedding", neighbors_command()});
+    entries.push_back(
+        {"polarization", "Measure the polarization of a signed graph and its nodes", polarization_command()});
+    entries.push_back({"split", "Hold out edges for testing", split_command()});
+    entries.push_back({"evaluate", "Measure how good predictions and embeddings are", nullptr});
+    entries.push_back({"evaluate links", "Compare methods on held-out edges, against all unconnected pairs",
+                       evaluate_links_command()});
+    entries.push_back({"evaluate nodes", "Classify nodes from an embedding", evaluate_nodes_command()});
+    entries.push_back(
+        {"evaluate clusters", "Cluster an embedding, and compare with labels", evaluate_clusters_command()});
     entries.push_back({"info", "Describe a graph", info_command()});
     entries.push_back({"generate", "Write a generated graph", generate_command()});
     return entries;
@@ -73,12 +86,18 @@ int run(int argc, char** argv, Session& session) {
     CLI::App app("Learning on graphs with random walks", "meander");
     app.set_version_flag("--version", MEANDER_VERSION);
     app.require_subcommand(0, 1);
-    const std::vector<Entry> entries = all_commands();
-    for (const Entry& entry : entries) {
-        CLI::App& subcommand = *app.add_subcommand(entry.name, entry.description);
+    std::vector<Entry> entries = all_commands();
+    for (Entry& entry : entries) {
+        const std::size_t space = entry.name.find(' ');
+        CLI::App* const parent = space == std::string::npos ? &app : app.get_subcommand(entry.name.substr(0, space));
+        entry.parser = parent->add_subcommand(entry.name.substr(space + 1), entry.description);
+        if (!entry.command) {
+            entry.parser->require_subcommand(1);
+            continue;
+        }
         Arguments arguments = entry.command->arguments();
         session.declare(arguments);
-        for (const Argument& argument : arguments) add(subcommand, argument);
+        for (const Argument& argument : arguments) add(*entry.parser, argument);
     }
     try {
         app.parse(argc, argv);
@@ -86,7 +105,7 @@ int run(int argc, char** argv, Session& session) {
         return app.exit(error) == 0 ? 0 : 2;
     }
     for (const Entry& entry : entries) {
-        if (!app.got_subcommand(entry.name)) continue;
+        if (!entry.command || !entry.parser->parsed()) continue;
         entry.command->run(session);
         session.finish();
         return 0;

@@ -67,6 +67,12 @@ OutputFile& Session::output(const std::string& path) {
     return file;
 }
 
+OutputFile* Session::plot_output(const std::string& path) {
+    if (!path.empty() && path != "-" && extension_of(path) != ".svg")
+        throw UsageError(concat("--plot writes SVG, so end '", path, "' with .svg"));
+    return optional_output(path);
+}
+
 Source Session::input(const std::string& path) {
     for (const OutputFile& file : outputs_) {
         if (!file.temporary_path().empty() && same_file(file.path(), path)) {

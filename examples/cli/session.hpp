@@ -32,6 +32,12 @@ public:
     /// Opens a file that finish() will commit. Open outputs first, so that a bad path costs no time.
     meander::OutputFile& output(const std::string& path);
 
+    /// The same for an option that may not be given; then null.
+    meander::OutputFile* optional_output(const std::string& path) { return path.empty() ? nullptr : &output(path); }
+
+    /// The same for --plot.
+    meander::OutputFile* plot_output(const std::string& path);
+
     /// The contents of a file or of "-", decompressed if need be.
     [[nodiscard]] meander::Source input(const std::string& path);
 
@@ -72,6 +78,13 @@ public:
 };
 
 std::unique_ptr<Command> embed_command();
+std::unique_ptr<Command> predict_command();
+std::unique_ptr<Command> neighbors_command();
+std::unique_ptr<Command> polarization_command();
+std::unique_ptr<Command> split_command();
+std::unique_ptr<Command> evaluate_links_command();
+std::unique_ptr<Command> evaluate_nodes_command();
+std::unique_ptr<Command> evaluate_clusters_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> generate_command();
 

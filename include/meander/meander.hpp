@@ -15,6 +15,7 @@
 #include <meander/embed/factorize.hpp>
 #include <meander/embed/factorize_pmi.hpp>
 #include <meander/embed/fold_in.hpp>
+#include <meander/embed/layout.hpp>
 #include <meander/embed/presets.hpp>
 #include <meander/embed/sampling.hpp>
 #include <meander/eval/agreement.hpp>
@@ -40,6 +41,7 @@
 #include <meander/io/output_file.hpp>
 #include <meander/io/read_graph.hpp>
 #include <meander/io/source.hpp>
+#include <meander/io/svg.hpp>
 #include <meander/io/table.hpp>
 #include <meander/io/table_format.hpp>
 #include <meander/io/vectors.hpp>

@@ -71,5 +71,5 @@ TEMPLATE_TEST_CASE("orthonormalisation keeps the span of dependent, tiny and zer
     orthonormalize(view(both).left_cols(8), view(both).middle_cols(8, 8), random, workspace);
     const Dense q = widened(both);
     CHECK(max_difference(product(q.transpose(), q), Dense::Identity(16, 16)) < margin);
-    CHECK(max_difference(product(q, product(q.transpose(), before)), before) < margin);
+    CHECK_NEAR(max_difference(product(q, product(q.transpose(), before)), before), 0, 1e4 * std::numeric_limits<TestType>::epsilon());  // The block's condition.
 }

@@ -79,6 +79,43 @@ inline Chain standard_walk(const Graph& graph) {
     return chain;
 }
 
+inline Chain pagerank_walk(const Graph& graph) {
+    const Index n = graph.size();
+    Chain chain{.step = 0.85 * oracle::standard_walk(graph).step,
+                .pi = Eigen::VectorXd::Constant(n, 1 / static_cast<double>(n))};
+    for (Index u = 0; u < n; ++u) chain.step.row(u).array() += (1 - chain.step.row(u).sum()) / static_cast<double>(n);
+    for (int k = 0; k < 300; ++k) chain.pi = chain.step.transpose() * chain.pi;
+    return chain;
+}
+
+/// exp(-t (I - step)), by a Taylor series and squaring.
+inline Dense exponential(const Dense& step, double time) {
+    constexpr int squarings = 10;
+    const Dense identity = Dense::Identity(step.rows(), step.cols());
+    Dense result = identity;
+    for (int k = 16; k >= 1; --k)
+        result = identity + product(step - identity, result) * (std::ldexp(time, -squarings) / k);
+    for (int k = 0; k < squarings; ++k) result = product(result, result);
+    return result;
+}
+
+/// With no `negatives`, the floor is the smallest finite entry.
+inline Dense pmi(const Eigen::VectorXd& pi, const Dense& transition, double negatives = 0) {
+    Dense scores =
+        (transition * pi.cwiseInverse().asDiagonal()).array().log() - std::log(negatives > 0 ? negatives : 1);
+    const double floor = negatives > 0 ? 0 : scores.array().isFinite().select(scores, INFINITY).minCoeff();
+    for (Index u = 0; u < pi.size(); ++u) {
+        for (Index v = 0; v < pi.size(); ++v) scores(u, v) = pi[u] > 0 && pi[v] > 0 ? std::max(scores(u, v), floor) : 0;
+    }
+    return scores;
+}
+
+inline double correlation(const Dense& a, const Dense& b) {
+    const Dense x = a.array() - a.mean();
+    const Dense y = b.array() - b.mean();
+    return x.cwiseProduct(y).sum() / (x.norm() * y.norm());
+}
+
 inline Dense power(const Dense& step, int time, bool average) {
     Dense last = step;
     Dense sum = step;

@@ -23,12 +23,13 @@ inline void report(const ProgressCallback& callback, std::string_view stage, dou
 }
 
 /// Runs items in a few dozen waves, to report progress from the calling thread in between.
-inline void for_each_with_progress(Index count, Workspace& workspace, const ProgressCallback& progress, std::string_view stage,
-                                   FunctionRef<void(Index item, Workspace& local)> body) {
+inline void for_each_with_progress(Index count, Workspace& workspace, const ProgressCallback& progress,
+                                   std::string_view stage, FunctionRef<void(Index item, Workspace& local)> body) {
     const Index wave = progress ? std::clamp<Index>(count / 50, 1, 32) * workspace.threads() : count;
     for (Index first = 0; first < count; first += wave) {
         report(progress, stage, static_cast<double>(first) / static_cast<double>(count));
-        workspace.for_each(std::min(wave, count - first), [&](Index item, Workspace& local) { body(first + item, local); });
+        workspace.for_each(std::min(wave, count - first),
+                           [&](Index item, Workspace& local) { body(first + item, local); });
     }
 }
 

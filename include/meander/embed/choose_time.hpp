@@ -41,18 +41,24 @@ inline TimeChoice best_time(const std::vector<int>& candidates, FunctionRef<doub
 }  // namespace detail
 
 /// By average precision on a held-out tenth of the edges.
-[[nodiscard]] inline TimeChoice choose_time(const Graph& graph, EmbedAtTime embed_at, const ChooseTimeOptions& options = {}) {
+[[nodiscard]] inline TimeChoice choose_time(const Graph& graph, EmbedAtTime embed_at,
+                                            const ChooseTimeOptions& options = {}) {
     const EdgeSplit split = split_edges(graph, {.seed = options.seed});
-    const LinkEvaluationOptions evaluation{.most_sources = graph.size() > 20'000 ? 2048 : graph.size(), .seed = options.seed, .threads = options.threads};
+    const LinkEvaluationOptions evaluation{
+        .most_sources = graph.size() > 20'000 ? 2048 : graph.size(), .seed = options.seed, .threads = options.threads};
     return detail::best_time(options.candidates, [&](int time) {
-        return evaluate_links(link_scores(embed_at(split.train, time)), split.train, split.test.pairs, evaluation).average_precision;
+        return evaluate_links(link_scores(embed_at(split.train, time)), split.train, split.test.pairs, evaluation)
+            .average_precision;
     });
 }
 
 /// By Micro-F1 on a held-out half of the labels. Pass training labels only.
-[[nodiscard]] inline TimeChoice choose_time(const Graph& graph, const Labels& labels, EmbedAtTime embed_at, const ChooseTimeOptions& options = {}) {
+[[nodiscard]] inline TimeChoice choose_time(const Graph& graph, const Labels& labels, EmbedAtTime embed_at,
+                                            const ChooseTimeOptions& options = {}) {
     return detail::best_time(options.candidates, [&](int time) {
-        return evaluate_classification(embed_at(graph, time).vectors, labels, {.repeats = 3, .seed = options.seed, .threads = options.threads}).micro;
+        return evaluate_classification(embed_at(graph, time).vectors, labels,
+                                       {.repeats = 3, .seed = options.seed, .threads = options.threads})
+            .micro;
     });
 }
 

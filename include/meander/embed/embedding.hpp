@@ -43,7 +43,8 @@ template <Real Scalar>
     if constexpr (std::same_as<Scalar, float>) {
         return DotProducts(std::move(embedding.vectors), std::move(weights), std::move(embedding.targets));
     } else {
-        return DotProducts(embedding.vectors.template cast<float>(), std::move(weights), embedding.targets.template cast<float>());
+        return DotProducts(embedding.vectors.template cast<float>(), std::move(weights),
+                           embedding.targets.template cast<float>());
     }
 }
 

@@ -45,8 +45,8 @@ inline void require_dimensions(Index dimensions, Index nodes) {
 
 inline void require_options(const FactorizeOptions& options, Index nodes) {
     require_dimensions(options.dimensions, nodes);
-    require(options.start.cols() == 0 || options.start.rows() == nodes, "the starting embedding has ", options.start.rows(),
-            " rows, but the graph has ", nodes, " nodes; match them with rows_by_name");
+    require(options.start.cols() == 0 || options.start.rows() == nodes, "the starting embedding has ",
+            options.start.rows(), " rows, but the graph has ", nodes, " nodes; match them with rows_by_name");
 }
 
 template <Real Scalar>
@@ -60,7 +60,8 @@ Matrix<Scalar> padded(Matrix<Scalar> vectors, Index cols, Workspace& workspace) 
 
 /// From eigenpairs, with no left vectors, or from singular triplets.
 template <Real Scalar>
-Embedding<Scalar> embedding_from(SingularTriplets<Scalar> factors, const FactorizeOptions& options, Workspace& workspace) {
+Embedding<Scalar> embedding_from(SingularTriplets<Scalar> factors, const FactorizeOptions& options,
+                                 Workspace& workspace) {
     Eigenpairs<Scalar>& pairs = factors.right;
     const Index nodes = pairs.vectors.rows();
     const Index found = std::ssize(pairs.values);
@@ -74,7 +75,8 @@ Embedding<Scalar> embedding_from(SingularTriplets<Scalar> factors, const Factori
         energy += kept;
         if (!pairs.residuals.empty()) embedding.residual = std::max(embedding.residual, pairs.residuals[j] / kept);
     }
-    if (options.rescale && energy > 0) embedding.scale = std::sqrt(static_cast<double>(nodes * options.dimensions) / energy);
+    if (options.rescale && energy > 0)
+        embedding.scale = std::sqrt(static_cast<double>(nodes * options.dimensions) / energy);
     std::vector<double> agreement(std::min(found, options.start.cols()));
     for (Index i = 0; i < options.start.rows(); ++i) {
         for (Index j = 0; j < std::ssize(agreement); ++j) agreement[j] += options.start(i, j) * pairs.vectors(i, j);
@@ -83,7 +85,8 @@ Embedding<Scalar> embedding_from(SingularTriplets<Scalar> factors, const Factori
     for (Index j = 0; j < found; ++j) lengths[j] *= agreement[j] < 0 ? -embedding.scale : embedding.scale;
 
     // Dimensions beyond the number of nodes have the value zero, and stand where zero sorts.
-    const auto first_negative = std::find_if(pairs.values.begin(), pairs.values.end(), [&](double value) { return merit(value, options.select) < 0; });
+    const auto first_negative = std::find_if(pairs.values.begin(), pairs.values.end(),
+                                             [&](double value) { return merit(value, options.select) < 0; });
     pairs.values.insert(first_negative, options.dimensions - found, 0.0);
     embedding.values.resize(options.dimensions);
     std::copy(pairs.values.begin(), pairs.values.end(), embedding.values.data());
@@ -92,7 +95,8 @@ Embedding<Scalar> embedding_from(SingularTriplets<Scalar> factors, const Factori
     embedding.vectors = padded(std::move(pairs.vectors), options.dimensions, workspace);
     if (factors.left.size() > 0) {
         scale_columns(view(factors.left), lengths, workspace);
-        embedding.targets = std::exchange(embedding.vectors, padded(std::move(factors.left), options.dimensions, workspace));
+        embedding.targets =
+            std::exchange(embedding.vectors, padded(std::move(factors.left), options.dimensions, workspace));
     }
     return embedding;
 }
@@ -106,7 +110,8 @@ Embedding<Scalar> factorize_operator(const Op& op, const FactorizeOptions& optio
                                .seed = options.seed,
                                .progress = options.progress};
     if constexpr (Symmetric) {
-        return embedding_from<Scalar>({.right = eigenpairs<Scalar>(op, request, workspace), .left = {}}, options, workspace);
+        return embedding_from<Scalar>({.right = eigenpairs<Scalar>(op, request, workspace), .left = {}}, options,
+                                      workspace);
     } else {
         return embedding_from(singular_triplets<Scalar>(op, request, workspace), options, workspace);
     }

@@ -21,7 +21,20 @@ void fill_pmi(const Pmi<W>& similarity, View<float> matrix, const ProgressCallba
         least[block] = similarity.template least_ratio_in<float>(ratios);
         copy(ratios, matrix.middle_cols(block * width, ratios.cols()), local);
     });
-    if (!least.empty()) similarity.take_logarithm(matrix, nodes, *std::min_element(least.begin(), least.end()), workspace);
+    if (!least.empty())
+        similarity.take_logarithm(matrix, nodes, *std::min_element(least.begin(), least.end()), workspace);
+}
+
+/// Makes the lower triangle equal the upper, from which it differs by rounding that the solver would notice.
+inline void mirror(View<float> matrix, Workspace& workspace) {
+    constexpr Index tile = 64;
+    workspace.for_ranges(matrix.rows(), tile, [&](Index begin, Index end) {
+        for (Index first = 0; first < end; first += tile) {
+            for (Index i = begin; i < end; ++i) {
+                for (Index j = first; j < std::min(first + tile, i); ++j) matrix(i, j) = matrix(j, i);
+            }
+        }
+    });
 }
 
 }  // namespace detail
@@ -33,14 +46,17 @@ template <Real Scalar = float, Walk W>
     detail::require_options(options, n);
     Workspace workspace(options.threads);
     if (4 * static_cast<double>(n) * static_cast<double>(n) > options.memory_budget) {
-        Embedding<Scalar> embedding = detail::embedding_from(detail::sketch_factors<Scalar>(similarity, options, workspace), options, workspace);
+        Embedding<Scalar> embedding =
+            detail::embedding_from(detail::sketch_factors<Scalar>(similarity, options, workspace), options, workspace);
         embedding.method = EmbedMethod::sketch;
         return embedding;
     }
-    require_memory(4 * static_cast<double>(n) * static_cast<double>(n), "exact PMI", "lower the memory budget, so that it is sketched");
+    require_memory(4 * static_cast<double>(n) * static_cast<double>(n), "exact PMI",
+                   "lower the memory budget, so that it is sketched");
     const Scratch<float> storage(workspace, n, round_up(n, 16));
     const View<float> matrix = storage.left_cols(n);
     detail::fill_pmi(similarity, matrix, options.progress, workspace);
+    if (W::reversible) detail::mirror(matrix, workspace);
     return detail::factorize_operator<Scalar, W::reversible>(DenseOperator(matrix), options, workspace);
 }
 

@@ -14,12 +14,15 @@ namespace meander {
 /// on that graph. Old nodes keep their vectors; a new node's is the projection of its row of the similarity, which
 /// costs one such row.
 template <Real Scalar, Similarity S>
-[[nodiscard]] Embedding<Scalar> fold_in(const Embedding<Scalar>& embedding, const NodeNames& old_names, const S& similarity,
-                                        const NodeNames& names, int threads = 0) {
-    static_assert(S::symmetric || TransposableOperator<S>, "folding into a directed embedding needs a similarity that is an operator");
+[[nodiscard]] Embedding<Scalar> fold_in(const Embedding<Scalar>& embedding, const NodeNames& old_names,
+                                        const S& similarity, const NodeNames& names, int threads = 0) {
+    static_assert(S::symmetric || TransposableOperator<S>,
+                  "folding into a directed embedding needs a similarity that is an operator");
     require(embedding.values.size() == embedding.vectors.cols(), "folding in needs a factorization with its values");
-    require(similarity.size() == names.size(), "the similarity has ", similarity.size(), " nodes, but there are ", names.size(), " names");
-    require(S::symmetric == (embedding.targets.size() == 0), "the embedding and the similarity must both be directed, or neither");
+    require(similarity.size() == names.size(), "the similarity has ", similarity.size(), " nodes, but there are ",
+            names.size(), " names");
+    require(S::symmetric == (embedding.targets.size() == 0),
+            "the embedding and the similarity must both be directed, or neither");
     std::vector<Node> fresh = all_nodes(names.size());
     std::erase_if(fresh, [&](Node node) { return old_names.find(names[node]).has_value(); });
     require(std::ssize(fresh) < names.size(), "the graph has none of the embedding's nodes");

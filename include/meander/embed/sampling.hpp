@@ -78,8 +78,12 @@ template <SampledWalk W>
 class PairSource {
 public:
     PairSource(const WalkSimilarity<W>& similarity, const NodeRates& rates, bool taper)
-        : keep_(rates.keep), sampler_(similarity.walk().sampler()), starts_(similarity.walk().stationary()), weights_(distance_weights(similarity.span(), taper)),
-          distances_(weights_), length_(positions + std::ssize(weights_)),
+        : keep_(rates.keep),
+          sampler_(similarity.walk().sampler()),
+          starts_(similarity.walk().stationary()),
+          weights_(distance_weights(similarity.span(), taper)),
+          distances_(weights_),
+          length_(positions + std::ssize(weights_)),
           pairs_per_position_(similarity.span().average ? 3 : 1) {}
 
     void draw(std::vector<NodePair>& pairs, Index count, Random& random) const {
@@ -106,7 +110,8 @@ private:
 
     static std::vector<double> distance_weights(TimeOf<W> span, bool taper) {
         std::vector<double> weights = step_weights(span);
-        for (std::size_t k = 0; taper && !ContinuousTime<W> && k < weights.size(); ++k) weights[k] *= static_cast<double>(weights.size() - k);
+        for (std::size_t k = 0; taper && !ContinuousTime<W> && k < weights.size(); ++k)
+            weights[k] *= static_cast<double>(weights.size() - k);
         return weights;
     }
 
@@ -120,7 +125,8 @@ private:
 };
 
 template <SampledWalk W, PairObjective Objective>
-void descend(const WalkSimilarity<W>& similarity, const Objective& objective, const SamplingOptions& options, const NodeRates& rates, PairTrainer& trainer, Workspace& workspace) {
+void descend(const WalkSimilarity<W>& similarity, const Objective& objective, const SamplingOptions& options,
+             const NodeRates& rates, PairTrainer& trainer, Workspace& workspace) {
     const PairSource<W> source(similarity, rates, options.taper);
     constexpr Index lists_per_round = 32;
     const Index total = std::max<Index>(options.pairs_per_node * similarity.size(), 1'000'000);
@@ -146,10 +152,12 @@ void descend(const WalkSimilarity<W>& similarity, const Objective& objective, co
 
 /// `units` scales each node's vectors at the end.
 template <Real Scalar, SampledWalk W, PairObjective Objective>
-Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Objective& objective, std::span<const double> units, const SamplingOptions& options) {
+Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Objective& objective,
+                                 std::span<const double> units, const SamplingOptions& options) {
     const Index n = similarity.size();
     require_dimensions(options.dimensions, 2 * n);
-    require(options.pairs_per_node >= 1 && options.pairs_per_node <= 1'000'000'000, "pairs per node must be from 1 to a billion, not ", options.pairs_per_node);
+    require(options.pairs_per_node >= 1 && options.pairs_per_node <= 1'000'000'000,
+            "pairs per node must be from 1 to a billion, not ", options.pairs_per_node);
     require(options.negatives >= 1, "negatives must be at least 1, not ", options.negatives);
     require(options.learning_rate > 0, "the learning rate must be positive, not ", options.learning_rate);
     require(options.regularization >= 0, "the regularization cannot be ", options.regularization);
@@ -157,7 +165,8 @@ Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Obje
     Workspace workspace(options.threads);
     const NodeRates rates(pi);
     PairTrainer trainer(rates, options.dimensions, options.negatives, options.seed, workspace);
-    if (std::any_of(pi.begin(), pi.end(), [](double share) { return share > 0; })) descend(similarity, objective, options, rates, trainer, workspace);
+    if (std::any_of(pi.begin(), pi.end(), [](double share) { return share > 0; }))
+        descend(similarity, objective, options, rates, trainer, workspace);
 
     Embedding<Scalar> embedding{.method = EmbedMethod::sampling};
     double energy = 0;
@@ -169,8 +178,10 @@ Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Obje
     };
     embedding.vectors = take(trainer.sources());
     if (!W::reversible) embedding.targets = take(trainer.targets());
-    if (!std::isfinite(energy)) throw NotConverged(concat("training diverged at the learning rate ", options.learning_rate, "; lower it"));
-    if (options.rescale && energy > 0) embedding.scale = std::sqrt(static_cast<double>(embedding.vectors.size() + embedding.targets.size()) / energy);
+    if (!std::isfinite(energy))
+        throw NotConverged(concat("training diverged at the learning rate ", options.learning_rate, "; lower it"));
+    if (options.rescale && energy > 0)
+        embedding.scale = std::sqrt(static_cast<double>(embedding.vectors.size() + embedding.targets.size()) / energy);
     const std::vector<double> factors(options.dimensions, embedding.scale);
     scale_columns(view(embedding.vectors), factors, workspace);
     scale_columns(view(embedding.targets), factors, workspace);
@@ -184,20 +195,24 @@ template <Real Scalar = float, SampledWalk W>
 [[nodiscard]] Embedding<Scalar> embed_by_sampling(const Pmi<W>& similarity, const SamplingOptions& options = {}) {
     std::vector<double> visited;
     for (const double share : similarity.walk().stationary()) visited.push_back(share > 0 ? 1 : 0);
-    return detail::train_on_pairs<Scalar>(similarity, detail::PmiObjective{static_cast<float>(options.negatives)}, visited, options);
+    return detail::train_on_pairs<Scalar>(similarity, detail::PmiObjective{static_cast<float>(options.negatives)},
+                                          visited, options);
 }
 
 /// Trains vectors whose dot products tend to the autocovariance.
 template <Real Scalar = float, SampledWalk W>
-[[nodiscard]] Embedding<Scalar> embed_by_sampling(const Autocovariance<W>& similarity, const SamplingOptions& options = {}) {
-    return detail::train_on_pairs<Scalar>(similarity, detail::AutocovarianceObjective{static_cast<float>(options.negatives)},
+[[nodiscard]] Embedding<Scalar> embed_by_sampling(const Autocovariance<W>& similarity,
+                                                  const SamplingOptions& options = {}) {
+    return detail::train_on_pairs<Scalar>(similarity,
+                                          detail::AutocovarianceObjective{static_cast<float>(options.negatives)},
                                           similarity.walk().stationary(), options);
 }
 
 template <Real Scalar = float, class S>
     requires requires { S::symmetric; }
 Embedding<Scalar> embed_by_sampling(const S& /*similarity*/, const SamplingOptions& /*options*/ = {}) {
-    static_assert(sizeof(S) == 0, "sampling trains PMI or autocovariance, of an unsigned walk that has a sampler(); use factorize");
+    static_assert(sizeof(S) == 0,
+                  "sampling trains PMI or autocovariance, of an unsigned walk that has a sampler(); use factorize");
     return {};
 }
 

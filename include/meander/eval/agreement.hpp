@@ -26,7 +26,9 @@ namespace detail {
 inline double chance_information(const std::map<Index, double>& first, const std::map<Index, double>& second, Index n) {
     std::vector<double> log_factorial(n + 1);
     for (Index k = 1; k <= n; ++k) log_factorial[k] = log_factorial[k - 1] + std::log(k);
-    const auto log_choose = [&](Index from, Index taken) { return log_factorial[from] - log_factorial[taken] - log_factorial[from - taken]; };
+    const auto log_choose = [&](Index from, Index taken) {
+        return log_factorial[from] - log_factorial[taken] - log_factorial[from - taken];
+    };
     const auto total = static_cast<double>(n);
     double sum = 0;
     for (const auto& [a, a_groups] : first) {
@@ -35,7 +37,8 @@ inline double chance_information(const std::map<Index, double>& first, const std
                 const double log_chance = log_choose(a, shared) + log_choose(n - a, b - shared) - log_choose(n, b);
                 if (log_chance < -60) continue;
                 const auto cell = static_cast<double>(shared);
-                sum += a_groups * b_groups * std::exp(log_chance) * cell / total * std::log(total * cell / static_cast<double>(a * b));
+                sum += a_groups * b_groups * std::exp(log_chance) * cell / total *
+                       std::log(total * cell / static_cast<double>(a * b));
             }
         }
     }

@@ -19,8 +19,10 @@ struct F1Scores {
 };
 
 /// Both lists hold the classes of the same nodes.
-[[nodiscard]] inline F1Scores f1_scores(const std::vector<std::vector<Node>>& truth, const std::vector<std::vector<Node>>& predicted, Index classes) {
-    require(truth.size() == predicted.size(), "there are ", predicted.size(), " predictions for ", truth.size(), " nodes");
+[[nodiscard]] inline F1Scores f1_scores(const std::vector<std::vector<Node>>& truth,
+                                        const std::vector<std::vector<Node>>& predicted, Index classes) {
+    require(truth.size() == predicted.size(), "there are ", predicted.size(), " predictions for ", truth.size(),
+            " nodes");
     std::vector<double> hits(classes);
     std::vector<double> mentions(classes);
     for (std::size_t node = 0; node < truth.size(); ++node) {
@@ -39,7 +41,8 @@ struct F1Scores {
     }
     require(present > 0, "there are no labels to score");
     scores.macro /= present;
-    scores.micro = std::accumulate(hits.begin(), hits.end(), 0.0) / std::accumulate(mentions.begin(), mentions.end(), 0.0);
+    scores.micro =
+        std::accumulate(hits.begin(), hits.end(), 0.0) / std::accumulate(mentions.begin(), mentions.end(), 0.0);
     return scores;
 }
 
@@ -54,12 +57,15 @@ struct ClassificationOptions {
 };
 
 template <Real Scalar>
-[[nodiscard]] F1Scores evaluate_classification(const Matrix<Scalar>& vectors, const Labels& labels, const ClassificationOptions& options = {}) {
-    require(vectors.rows() == labels.size(), "the embedding has ", vectors.rows(), " rows, but the labels are for ", labels.size(), " nodes");
+[[nodiscard]] F1Scores evaluate_classification(const Matrix<Scalar>& vectors, const Labels& labels,
+                                               const ClassificationOptions& options = {}) {
+    require(vectors.rows() == labels.size(), "the embedding has ", vectors.rows(), " rows, but the labels are for ",
+            labels.size(), " nodes");
     require(options.repeats >= 1, "repeats must be at least 1, not ", options.repeats);
     std::vector<Node> nodes = labels.labelled_nodes();
     const auto known = static_cast<Index>(std::clamp(options.train, 0.0, 1.0) * static_cast<double>(nodes.size()));
-    require(known >= 1 && known < std::ssize(nodes), "cannot train on a share of ", options.train, " of ", nodes.size(), " labelled nodes and test on the rest");
+    require(known >= 1 && known < std::ssize(nodes), "cannot train on a share of ", options.train, " of ", nodes.size(),
+            " labelled nodes and test on the rest");
     const Index classes = labels.classes.size();
     require_memory(8.0 * static_cast<double>(nodes.size()) * static_cast<double>(3 * vectors.cols() + 4 * classes),
                    concat("classifying into ", classes, " classes"), "use fewer labels");
@@ -83,7 +89,8 @@ template <Real Scalar>
         for (Index i = 0; i < odds.rows(); ++i) {
             const Index count = std::ssize(truth.emplace_back(labels.of_node[nodes[known + i]]));
             std::iota(order.begin(), order.end(), 0);
-            std::partial_sort(order.begin(), order.begin() + count, order.end(), [&](Node a, Node b) { return std::pair(odds(i, a), b) > std::pair(odds(i, b), a); });
+            std::partial_sort(order.begin(), order.begin() + count, order.end(),
+                              [&](Node a, Node b) { return std::pair(odds(i, a), b) > std::pair(odds(i, b), a); });
             predicted.emplace_back(order.begin(), order.begin() + count);
         }
         const F1Scores scores = f1_scores(truth, predicted, classes);

@@ -44,7 +44,8 @@ inline void for_distances(View<const float> points, View<const float> centers, W
         multiply(some, columns, products, local);
         for (Index i = 0; i < some.rows(); ++i) {
             const float own = dot(some.row(i), some.row(i), some.cols());
-            for (Index k = 0; k < centers.rows(); ++k) products(i, k) = std::max(0.0F, own + static_cast<float>(squares[k]) - 2 * products(i, k));
+            for (Index k = 0; k < centers.rows(); ++k)
+                products(i, k) = std::max(0.0F, own + static_cast<float>(squares[k]) - 2 * products(i, k));
             visit(piece * slab + i, {products.row(i), static_cast<std::size_t>(centers.rows())});
         }
     });
@@ -60,7 +61,9 @@ inline Matrix<float> seed_centers(View<const float> points, Index clusters, Rand
         std::partial_sum(nearest.begin(), nearest.end(), running.begin());
         std::vector<Node> trials(k == 0 ? 1 : 2 + static_cast<Index>(std::log(clusters)));
         for (Node& trial : trials) {
-            trial = static_cast<Node>(std::upper_bound(running.begin(), running.end() - 1, random.uniform() * running.back()) - running.begin());
+            trial = static_cast<Node>(
+                std::upper_bound(running.begin(), running.end() - 1, random.uniform() * running.back()) -
+                running.begin());
         }
         const Scratch<float> candidates(workspace, std::ssize(trials), points.cols());
         const Scratch<double> outcomes(workspace, points.rows(), std::ssize(trials));
@@ -83,21 +86,24 @@ inline Clustering lloyd(View<const float> points, Matrix<float> centers, Workspa
     std::vector<double> errors(points.rows());
     for (int round = 0;; ++round) {
         for_distances(points, result.centers, workspace, [&](Index i, std::span<const float> distances) {
-            result.groups[i] = static_cast<Node>(std::min_element(distances.begin(), distances.end()) - distances.begin());
+            result.groups[i] =
+                static_cast<Node>(std::min_element(distances.begin(), distances.end()) - distances.begin());
             errors[i] = distances[result.groups[i]];
         });
         const double before = std::exchange(result.inertia, std::accumulate(errors.begin(), errors.end(), 0.0));
         if (round == most_rounds || result.inertia >= (1 - 1e-5) * before) return result;
         // Each cluster's sum of points, then its count.
-        const std::vector<double> sums = sum_over_rows<float>(points.rows(), result.centers.rows() * width, workspace, [&](Index begin, Index end, float* partial) {
-            for (Index i = begin; i < end; ++i) {
-                axpy(1.0F, points.row(i), partial + result.groups[i] * width, points.cols());
-                ++partial[result.groups[i] * width + points.cols()];
-            }
-        });
+        const std::vector<double> sums = sum_over_rows<float>(
+            points.rows(), result.centers.rows() * width, workspace, [&](Index begin, Index end, float* partial) {
+                for (Index i = begin; i < end; ++i) {
+                    axpy(1.0F, points.row(i), partial + result.groups[i] * width, points.cols());
+                    ++partial[result.groups[i] * width + points.cols()];
+                }
+            });
         for (Index k = 0; k < result.centers.rows(); ++k) {
             const double count = sums[k * width + points.cols()];
-            for (Index j = 0; count > 0 && j < points.cols(); ++j) result.centers(k, j) = static_cast<float>(sums[k * width + j] / count);
+            for (Index j = 0; count > 0 && j < points.cols(); ++j)
+                result.centers(k, j) = static_cast<float>(sums[k * width + j] / count);
         }
     }
 }
@@ -105,7 +111,8 @@ inline Clustering lloyd(View<const float> points, Matrix<float> centers, Workspa
 }  // namespace detail
 
 [[nodiscard]] inline Clustering kmeans(View<const float> points, const KMeansOptions& options = {}) {
-    require(options.clusters >= 1 && options.clusters <= points.rows(), "cannot make ", options.clusters, " clusters of ", points.rows(), " points");
+    require(options.clusters >= 1 && options.clusters <= points.rows(), "cannot make ", options.clusters,
+            " clusters of ", points.rows(), " points");
     require(options.restarts >= 1, "restarts must be at least 1, not ", options.restarts);
     require_finite(points, "the points");
     Workspace workspace(options.threads);
@@ -113,7 +120,8 @@ inline Clustering lloyd(View<const float> points, Matrix<float> centers, Workspa
     for (int restart = 0; restart < options.restarts; ++restart) {
         report(options.progress, "clustering", static_cast<double>(restart) / options.restarts);
         Random random(options.seed, restart);
-        Clustering found = detail::lloyd(points, detail::seed_centers(points, options.clusters, random, workspace), workspace);
+        Clustering found =
+            detail::lloyd(points, detail::seed_centers(points, options.clusters, random, workspace), workspace);
         if (restart == 0 || found.inertia < best.inertia) best = std::move(found);
     }
     return best;

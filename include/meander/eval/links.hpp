@@ -68,7 +68,8 @@ public:
         levels_.erase(std::unique(levels_.begin(), levels_.end()), levels_.end());
         lowest_ = ordinal(levels_.front());
         const std::uint32_t range = ordinal(levels_.back()) - lowest_;
-        shift_ = std::max(0, static_cast<int>(std::bit_width(range)) - static_cast<int>(std::bit_width(4 * levels_.size())));
+        shift_ =
+            std::max(0, static_cast<int>(std::bit_width(range)) - static_cast<int>(std::bit_width(4 * levels_.size())));
         guide_.resize((range >> shift_) + 2);
         for (const float level : levels_) ++guide_[bucket(level) + 1];
         std::partial_sum(guide_.begin(), guide_.end(), guide_.begin());
@@ -108,8 +109,10 @@ inline LinkMetrics metrics_from(const std::vector<Index>& positives, const std::
         if (positives[slot] == 0) continue;
         metrics.negatives_ahead.insert(metrics.negatives_ahead.end(), positives[slot], ahead);
         const auto here = static_cast<double>(positives[slot]);
-        metrics.average_precision += here * static_cast<double>(metrics.positives()) / static_cast<double>(metrics.positives() + ahead);
-        metrics.auc += here * (static_cast<double>(metrics.negatives - ahead) + static_cast<double>(negatives[slot]) / 2);
+        metrics.average_precision +=
+            here * static_cast<double>(metrics.positives()) / static_cast<double>(metrics.positives() + ahead);
+        metrics.auc +=
+            here * (static_cast<double>(metrics.negatives - ahead) + static_cast<double>(negatives[slot]) / 2);
     }
     metrics.average_precision /= static_cast<double>(metrics.positives());
     metrics.auc /= static_cast<double>(metrics.positives()) * static_cast<double>(metrics.negatives);
@@ -118,8 +121,10 @@ inline LinkMetrics metrics_from(const std::vector<Index>& positives, const std::
 
 }  // namespace detail
 
-/// Ranks `held_out` among all pairs of distinct nodes that are not edges of `train`. Make the scores from `train` alone.
-[[nodiscard]] inline LinkMetrics evaluate_links(const AnySimilarity& scores, const Graph& train, const std::vector<NodePair>& held_out,
+/// Ranks `held_out` among all pairs of distinct nodes that are not edges of `train`. Make the scores from `train`
+/// alone.
+[[nodiscard]] inline LinkMetrics evaluate_links(const AnySimilarity& scores, const Graph& train,
+                                                const std::vector<NodePair>& held_out,
                                                 const LinkEvaluationOptions& options = {}) {
     const Index n = train.size();
     require(scores.size() == n, "the scores are for ", scores.size(), " nodes, but the graph has ", n);
@@ -134,7 +139,8 @@ inline LinkMetrics metrics_from(const std::vector<Index>& positives, const std::
     std::vector<NodePair> positives;
     for (const Node u : sources) {
         for (const Node v : test.neighbors(u)) {
-            if (train.weight(u, v) != 0 && u != v) throw InvalidInput(concat("the held-out edge ", train.describe({u, v}), " is a training edge too"));
+            if (train.weight(u, v) != 0 && u != v)
+                throw InvalidInput(concat("the held-out edge ", train.describe({u, v}), " is a training edge too"));
             if (triangle ? u < v : u != v) positives.push_back({u, v});
         }
     }
@@ -152,33 +158,38 @@ inline LinkMetrics metrics_from(const std::vector<Index>& positives, const std::
     std::mutex merging;
     Workspace workspace(options.threads);
     const Index grain = row_block * std::clamp<Index>(slot_of.size() / n, 1, 16);
-    for_each_with_progress(ceil_div(std::ssize(sources), grain), workspace, options.progress, "evaluating", [&](Index piece, Workspace& local) {
-        const auto nodes = std::span<const Node>(sources).subspan(piece * grain, std::min(grain, std::ssize(sources) - piece * grain));
-        std::vector<Index> counts(slot_of.size());
-        Workspace serial(1);
-        // Every pair is counted, and those that are not negatives are then taken back.
-        for_each_row_block<float>(scores, nodes, local.threads() == 1 ? local : serial, [&](Index first, View<float> block, Workspace&) {
-            for (Node v = triangle ? nodes[first] + 1 : 0; v < n; ++v) {
-                const Index cols = triangle ? std::min<Index>(block.cols(), v - nodes[first]) : block.cols();
-                for (Index j = 0; j < cols; ++j) {
-                    require_number(block(v, j), {nodes[first + j], v});
-                    ++counts[slot_of(block(v, j))];
-                }
-            }
-            for (Index j = 0; j < block.cols(); ++j) {
-                const Node u = nodes[first + j];
-                std::vector<Node> others{u};
-                for (const Graph* graph : {&train, &test, &ignored}) others.insert(others.end(), graph->neighbors(u).begin(), graph->neighbors(u).end());
-                std::sort(others.begin(), others.end());
-                others.erase(std::unique(others.begin(), others.end()), others.end());
-                for (const Node v : others) {
-                    if (!triangle || v > u) --counts[slot_of(block(v, j))];
-                }
-            }
+    for_each_with_progress(
+        ceil_div(std::ssize(sources), grain), workspace, options.progress, "evaluating",
+        [&](Index piece, Workspace& local) {
+            const auto nodes = std::span<const Node>(sources).subspan(
+                piece * grain, std::min(grain, std::ssize(sources) - piece * grain));
+            std::vector<Index> counts(slot_of.size());
+            Workspace serial(1);
+            // Every pair is counted, and those that are not negatives are then taken back.
+            for_each_row_block<float>(
+                scores, nodes, local.threads() == 1 ? local : serial, [&](Index first, View<float> block, Workspace&) {
+                    for (Node v = triangle ? nodes[first] + 1 : 0; v < n; ++v) {
+                        const Index cols = triangle ? std::min<Index>(block.cols(), v - nodes[first]) : block.cols();
+                        for (Index j = 0; j < cols; ++j) {
+                            require_number(block(v, j), {nodes[first + j], v});
+                            ++counts[slot_of(block(v, j))];
+                        }
+                    }
+                    for (Index j = 0; j < block.cols(); ++j) {
+                        const Node u = nodes[first + j];
+                        std::vector<Node> others{u};
+                        for (const Graph* graph : {&train, &test, &ignored})
+                            others.insert(others.end(), graph->neighbors(u).begin(), graph->neighbors(u).end());
+                        std::sort(others.begin(), others.end());
+                        others.erase(std::unique(others.begin(), others.end()), others.end());
+                        for (const Node v : others) {
+                            if (!triangle || v > u) --counts[slot_of(block(v, j))];
+                        }
+                    }
+                });
+            const std::lock_guard lock(merging);
+            for (Index slot = 0; slot < slot_of.size(); ++slot) negative_counts[slot] += counts[slot];
         });
-        const std::lock_guard lock(merging);
-        for (Index slot = 0; slot < slot_of.size(); ++slot) negative_counts[slot] += counts[slot];
-    });
     return detail::metrics_from(positive_counts, negative_counts);
 }
 

@@ -26,7 +26,8 @@ struct LogisticModel {
 
     /// The log odds of each label for each row.
     [[nodiscard]] Matrix<double> operator()(View<const double> features, Workspace& workspace) const {
-        require(features.cols() == coefficients.rows(), "the model takes ", coefficients.rows(), " features, not ", features.cols());
+        require(features.cols() == coefficients.rows(), "the model takes ", coefficients.rows(), " features, not ",
+                features.cols());
         Matrix<double> odds(features.rows(), coefficients.cols());
         for (Index i = 0; i < odds.rows(); ++i) std::copy(intercepts.begin(), intercepts.end(), view(odds).row(i));
         multiply(features, coefficients, view(odds), workspace, Update::add);
@@ -42,9 +43,16 @@ namespace detail {
 
 class LogisticSolver {
 public:
-    LogisticSolver(View<const double> features, View<const double> targets, const LogisticOptions& options, Workspace& workspace)
-        : workspace_(workspace), samples_(features.rows()), labels_(targets.cols()), width_(features.cols() + 1),
-          design_(samples_, width_), targets_(targets), weights_(samples_, options.c), ridge_(width_, 1) {
+    LogisticSolver(View<const double> features, View<const double> targets, const LogisticOptions& options,
+                   Workspace& workspace)
+        : workspace_(workspace),
+          samples_(features.rows()),
+          labels_(targets.cols()),
+          width_(features.cols() + 1),
+          design_(samples_, width_),
+          targets_(targets),
+          weights_(samples_, options.c),
+          ridge_(width_, 1) {
         for (std::size_t i = 0; i < options.sample_weights.size(); ++i) weights_[i] *= options.sample_weights[i];
         // Centring leaves the optimum as it is, since the intercept is all but free, and is much better conditioned.
         means_ = weighted_column_sums(std::vector(samples_, 1 / static_cast<double>(samples_)), features, workspace);
@@ -61,7 +69,8 @@ public:
         for (int step = 0; !newton_step(); ++step) {
             if (step == most_steps) throw NotConverged("logistic regression did not converge; scale the features");
         }
-        LogisticModel model{.coefficients = converted<double>(view(solution_).middle_rows(0, width_ - 1), workspace_), .intercepts = {}};
+        LogisticModel model{.coefficients = converted<double>(view(solution_).middle_rows(0, width_ - 1), workspace_),
+                            .intercepts = {}};
         for (Index k = 0; k < labels_; ++k) {
             model.intercepts.push_back(solution_(width_ - 1, k));
             for (Index j = 0; j + 1 < width_; ++j) model.intercepts[k] -= means_[j] * solution_(j, k);
@@ -156,17 +165,20 @@ private:
         });
     }
 
-    std::vector<double> losses(View<const double> direction, View<const double> margin_change, std::span<const double> steps) {
-        std::vector<double> totals = sum_over_rows<double>(samples_, labels_, workspace_, [&](Index begin, Index end, double* sums) {
-            for (Index i = begin; i < end; ++i) {
-                for (Index k = 0; k < labels_; ++k) {
-                    const double margin = margins_(i, k) + steps[k] * margin_change(i, k);
-                    sums[k] += weights_[i] * (softplus(margin) - targets_(i, k) * margin);
+    std::vector<double> losses(View<const double> direction, View<const double> margin_change,
+                               std::span<const double> steps) {
+        std::vector<double> totals =
+            sum_over_rows<double>(samples_, labels_, workspace_, [&](Index begin, Index end, double* sums) {
+                for (Index i = begin; i < end; ++i) {
+                    for (Index k = 0; k < labels_; ++k) {
+                        const double margin = margins_(i, k) + steps[k] * margin_change(i, k);
+                        sums[k] += weights_[i] * (softplus(margin) - targets_(i, k) * margin);
+                    }
                 }
-            }
-        });
+            });
         for (Index j = 0; j < width_; ++j) {
-            for (Index k = 0; k < labels_; ++k) totals[k] += ridge_[j] / 2 * std::pow(solution_(j, k) + steps[k] * direction(j, k), 2);
+            for (Index k = 0; k < labels_; ++k)
+                totals[k] += ridge_[j] / 2 * std::pow(solution_(j, k) + steps[k] * direction(j, k), 2);
         }
         return totals;
     }
@@ -187,9 +199,10 @@ private:
 }  // namespace detail
 
 /// Fits each column of `targets`, which holds 0 or 1 for each row of `features`, on its own.
-[[nodiscard]] inline LogisticModel fit_logistic(View<const double> features, View<const double> targets, const LogisticOptions& options,
-                                                Workspace& workspace) {
-    require(features.rows() > 0 && targets.rows() == features.rows(), "there are ", targets.rows(), " targets for ", features.rows(), " samples");
+[[nodiscard]] inline LogisticModel fit_logistic(View<const double> features, View<const double> targets,
+                                                const LogisticOptions& options, Workspace& workspace) {
+    require(features.rows() > 0 && targets.rows() == features.rows(), "there are ", targets.rows(), " targets for ",
+            features.rows(), " samples");
     require(options.sample_weights.empty() || std::ssize(options.sample_weights) == features.rows(), "there are ",
             options.sample_weights.size(), " weights for ", features.rows(), " samples");
     require(options.c > 0, "c must be positive, not ", options.c);

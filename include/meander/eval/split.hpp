@@ -53,7 +53,10 @@ struct EdgeSplit {
     EdgeSplit split;
     random.shuffle(spare);
     for (Index k = 0; k < std::ssize(spare); ++k) {
-        (k < test ? split.test : k < test + valid ? split.valid : train).add(edges.pairs[spare[k]], edges.weights[spare[k]]);
+        (k < test           ? split.test
+         : k < test + valid ? split.valid
+                            : train)
+            .add(edges.pairs[spare[k]], edges.weights[spare[k]]);
     }
     split.train = Graph(graph.names(), train, graph.direction());
     return split;

@@ -31,4 +31,13 @@ struct EdgeList {
     }
 };
 
+/// The positive edges for a sign of 1, and the negative ones for -1.
+[[nodiscard]] inline std::vector<NodePair> edges_of_sign(const EdgeList& edges, int sign) {
+    std::vector<NodePair> pairs;
+    for (Index e = 0; e < edges.size(); ++e) {
+        if (sign * edges.weight(e) > 0) pairs.push_back(edges.pairs[e]);
+    }
+    return pairs;
+}
+
 }  // namespace meander

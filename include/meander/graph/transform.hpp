@@ -65,7 +65,8 @@ struct Neighbor {
 };
 
 /// The graph with one more node, which comes last and has edges to the given nodes.
-[[nodiscard]] inline Graph with_node(const Graph& graph, const std::string& name, const std::vector<Neighbor>& neighbors) {
+[[nodiscard]] inline Graph with_node(const Graph& graph, const std::string& name,
+                                     const std::vector<Neighbor>& neighbors) {
     std::vector<std::string> names(graph.names().begin(), graph.names().end());
     names.push_back(name);
     EdgeList edges = graph.edges();
@@ -90,7 +91,8 @@ template <Real Scalar>
     Matrix<Scalar> arranged;
     arranged.setZero(to.size(), rows.cols());
     for (Index node = 0; node < to.size(); ++node) {
-        if (const auto old = from.find(to[node])) std::copy_n(view(rows).row(*old), rows.cols(), view(arranged).row(node));
+        if (const auto old = from.find(to[node]))
+            std::copy_n(view(rows).row(*old), rows.cols(), view(arranged).row(node));
     }
     return arranged;
 }

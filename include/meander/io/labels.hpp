@@ -20,13 +20,17 @@ struct LabelFile {
 
 /// A row with a node and no label leaves that node unlabelled. Under a header, a column named label, class or the
 /// like is the only one read.
-[[nodiscard]] inline LabelFile parse_labels(const Source& source, const NodeNames& names, const TableOptions& options = {}) {
+[[nodiscard]] inline LabelFile parse_labels(const Source& source, const NodeNames& names,
+                                            const TableOptions& options = {}) {
     const Table table(source, options, 1);
     const std::vector<std::string>& header = table.header();
     const Index key = header.size() > 2 && header[0].empty() ? 1 : 0;
     const Index named = detail::column_with(header, detail::Role::label);
-    const bool one_column = named > key && std::count_if(header.begin(), header.end(), [](const auto& name) { return detail::role_of(name) == detail::Role::label; }) == 1 &&
-                            std::ssize(header) > key + 2;
+    const bool one_column =
+        named > key &&
+        std::count_if(header.begin(), header.end(),
+                      [](const auto& name) { return detail::role_of(name) == detail::Role::label; }) == 1 &&
+        std::ssize(header) > key + 2;
 
     LabelFile file;
     std::vector<std::pair<Node, std::string>> found;
@@ -39,7 +43,8 @@ struct LabelFile {
         }
     }
     if (found.empty() && file.unmatched_rows > 0 && names.size() > 0) {
-        source.fail("matches no node: it has ", detail::excerpt(example), ", but the nodes are named like ", detail::excerpt(names[0]));
+        source.fail("matches no node: it has ", detail::excerpt(example), ", but the nodes are named like ",
+                    detail::excerpt(names[0]));
     }
     if (found.empty()) source.fail("has no labels");
 
@@ -56,7 +61,8 @@ struct LabelFile {
     return file;
 }
 
-[[nodiscard]] inline Labels read_labels(const std::filesystem::path& path, const NodeNames& names, const TableOptions& options = {}) {
+[[nodiscard]] inline Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
+                                        const TableOptions& options = {}) {
     return parse_labels(read_source(path), names, options).labels;
 }
 

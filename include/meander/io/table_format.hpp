@@ -37,6 +37,13 @@ public:
         end_row(text);
     }
 
+    template <Printable... Fields>
+    [[nodiscard]] std::string row(const Fields&... fields) const {
+        std::string text;
+        add_row(text, fields...);
+        return text;
+    }
+
 private:
     void add_text(std::string& text, std::string_view field) const {
         const bool formula = detail::looks_like_formula(field);

@@ -70,7 +70,8 @@ void copy(View<From> from, View<To> to, Workspace& workspace) {
 template <class From, Real To>
 void gather_rows(View<From> from, std::span<const Node> rows, View<To> to) {
     for (Index k = 0; k < to.rows(); ++k) {
-        std::transform(from.row(rows[k]), from.row(rows[k]) + to.cols(), to.row(k), [](From value) { return static_cast<To>(value); });
+        std::transform(from.row(rows[k]), from.row(rows[k]) + to.cols(), to.row(k),
+                       [](From value) { return static_cast<To>(value); });
     }
 }
 

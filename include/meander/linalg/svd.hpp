@@ -36,7 +36,8 @@ template <Real Scalar = double, TransposableOperator Op>
     constexpr Index width = 16;
     for (Index first = 0; first < options.count; first += width) {
         const Index cols = std::min(width, options.count - first);
-        op.apply(view(result.right.vectors).middle_cols(first, cols), view(result.left).middle_cols(first, cols), workspace);
+        op.apply(view(result.right.vectors).middle_cols(first, cols), view(result.left).middle_cols(first, cols),
+                 workspace);
     }
     scale_columns(view(result.left), inverses, workspace);
     return result;

@@ -75,7 +75,8 @@ template <class T>
 void require_finite(View<T> block, std::string_view what) {
     for (Index i = 0; i < block.rows(); ++i) {
         for (Index j = 0; j < block.cols(); ++j) {
-            if (!std::isfinite(block(i, j))) throw InvalidInput(concat("entry (", i, ", ", j, ") of ", what, " is ", block(i, j)));
+            if (!std::isfinite(block(i, j)))
+                throw InvalidInput(concat("entry (", i, ", ", j, ") of ", what, " is ", block(i, j)));
         }
     }
 }

@@ -51,7 +51,10 @@ struct PoleScores {
     double typical = 1;
 
     PoleScores(const Graph& graph, double time, const SignedLinkOptions& options) {
-        Embedding<float> embedding = factorize(pole(graph, time), {.dimensions = options.dimensions, .seed = options.seed, .threads = options.threads, .progress = options.progress});
+        Embedding<float> embedding = factorize(pole(graph, time), {.dimensions = options.dimensions,
+                                                                   .seed = options.seed,
+                                                                   .threads = options.threads,
+                                                                   .progress = options.progress});
         if (embedding.values[0] > 0) typical = embedding.values.norm() / static_cast<double>(graph.size());
         products = link_scores(std::move(embedding));
     }
@@ -64,18 +67,25 @@ struct PoleScores {
 
 class SignedFeatures {
 public:
-    SignedFeatures(const Graph& graph, const SignedLinkOptions& options) : graph_(graph), degrees_(graph.size()), lengths_(graph.size()) {
+    SignedFeatures(const Graph& graph, const SignedLinkOptions& options)
+        : graph_(graph), degrees_(graph.size()), lengths_(graph.size()) {
         for (const Graph& version : {graph, without_signs(graph)}) {
-            for (const double time : {options.time, options.time / pole_time}) scores_.emplace_back(version, time, options);
+            for (const double time : {options.time, options.time / pole_time})
+                scores_.emplace_back(version, time, options);
         }
         proposers_ = {predictor_from(scores_[0].products, graph), predictor_from(scores_[0].products.negated(), graph),
                       predictor_from(scores_[2].products, graph)};
-        const double mean_degree = static_cast<double>(graph.adjacency().nonZeros()) / static_cast<double>(graph.size());
+        const double mean_degree =
+            static_cast<double>(graph.adjacency().nonZeros()) / static_cast<double>(graph.size());
         for (Node u = 0; u < graph.size(); ++u) {
-            const auto friends = std::count_if(graph.weights(u).begin(), graph.weights(u).end(), [](double weight) { return weight > 0; });
-            const auto feature = [&](Index count) { return static_cast<float>(std::log(static_cast<double>(count) / mean_degree + 0.1)); };
+            const auto friends = std::count_if(graph.weights(u).begin(), graph.weights(u).end(),
+                                               [](double weight) { return weight > 0; });
+            const auto feature = [&](Index count) {
+                return static_cast<float>(std::log(static_cast<double>(count) / mean_degree + 0.1));
+            };
             degrees_[u] = {feature(friends), feature(std::ssize(graph.weights(u)) - friends)};
-            for (std::size_t k = 0; k < scores_.size(); ++k) lengths_[u][k] = static_cast<float>(std::sqrt(scores_[k].relative(u, u)) + 1e-6);
+            for (std::size_t k = 0; k < scores_.size(); ++k)
+                lengths_[u][k] = static_cast<float>(std::sqrt(scores_[k].relative(u, u)) + 1e-6);
         }
     }
 
@@ -109,7 +119,8 @@ private:
 
 /// The edges of one sign against all non-edges, or on a large graph a weighted sample of them. The fitted score is
 /// linear in the two dot products, so it is again a dot product.
-inline DotProducts fit_existence(const Graph& graph, const std::array<PoleScores, 2>& scores, double sign, const SignedLinkOptions& options) {
+inline DotProducts fit_existence(const Graph& graph, const std::array<PoleScores, 2>& scores, double sign,
+                                 const SignedLinkOptions& options) {
     constexpr Index most_pairs = 1'000'000;
     std::vector<double> features;
     std::vector<double> targets;
@@ -130,16 +141,21 @@ inline DotProducts fit_existence(const Graph& graph, const std::array<PoleScores
     for (Index draw = 0; draw < draws; ++draw) {
         const Index cell = draws == n * n ? draw : random.below(n * n);
         const NodePair pair{static_cast<Node>(cell / n), static_cast<Node>(cell % n)};
-        if (pair.source < pair.target && graph.weight(pair.source, pair.target) == 0) add(pair, 0, static_cast<double>(n * n) / static_cast<double>(draws));
+        if (pair.source < pair.target && graph.weight(pair.source, pair.target) == 0)
+            add(pair, 0, static_cast<double>(n * n) / static_cast<double>(draws));
     }
     Workspace workspace(options.threads);
-    const LogisticModel model = fit_logistic({features.data(), std::ssize(targets), 2}, {targets.data(), std::ssize(targets), 1}, {.sample_weights = weights}, workspace);
+    const LogisticModel model =
+        fit_logistic({features.data(), std::ssize(targets), 2}, {targets.data(), std::ssize(targets), 1},
+                     {.sample_weights = weights}, workspace);
 
     Matrix<float> both(n, 2 * options.dimensions);
     std::vector<double> factors;
     for (Index k = 0; k < 2; ++k) {
-        copy(scores[k].products.sources(), view(both).middle_cols(k * options.dimensions, options.dimensions), workspace);
-        for (const double weight : scores[k].products.weights()) factors.push_back(weight * model.coefficients(k, 0) / scores[k].typical);
+        copy(scores[k].products.sources(), view(both).middle_cols(k * options.dimensions, options.dimensions),
+             workspace);
+        for (const double weight : scores[k].products.weights())
+            factors.push_back(weight * model.coefficients(k, 0) / scores[k].typical);
     }
     return DotProducts(std::move(both), std::move(factors));
 }
@@ -147,30 +163,27 @@ inline DotProducts fit_existence(const Graph& graph, const std::array<PoleScores
 }  // namespace detail
 
 [[nodiscard]] inline SignedPredictors signed_predictors(const Graph& graph, const SignedLinkOptions& options = {}) {
-    if (options.method == SignedMethod::learned && graph.edge_count() - graph.self_loop_count() >= detail::fewest_edges_to_learn) {
+    if (options.method == SignedMethod::learned &&
+        graph.edge_count() - graph.self_loop_count() >= detail::fewest_edges_to_learn) {
         const auto describe = [&](const Graph& visible) { return detail::SignedFeatures(visible, options); };
-        const Classifier<float> network = detail::train_reranker(
-            graph, describe, {.rare_classes = 2, .hidden = 1.0 / 6, .seed = options.seed, .threads = options.threads, .progress = options.progress});
+        const Classifier<float> network = detail::train_reranker(graph, describe,
+                                                                 {.rare_classes = 2,
+                                                                  .hidden = 1.0 / 6,
+                                                                  .seed = options.seed,
+                                                                  .threads = options.threads,
+                                                                  .progress = options.progress});
         const auto features = std::make_shared<const detail::SignedFeatures>(graph, options);
         return {.positive = detail::reranking_predictor(features, network, 0, options.threads),
                 .negative = detail::reranking_predictor(features, network, 1, options.threads)};
     }
     const detail::PoleScores scores(graph, options.time, options);
     if (options.method != SignedMethod::with_existence) {
-        return {.positive = predictor_from(scores.products, graph), .negative = predictor_from(scores.products.negated(), graph)};
+        return {.positive = predictor_from(scores.products, graph),
+                .negative = predictor_from(scores.products.negated(), graph)};
     }
     const std::array both{scores, detail::PoleScores(without_signs(graph), options.unsigned_time, options)};
     return {.positive = predictor_from(detail::fit_existence(graph, both, 1, options), graph),
             .negative = predictor_from(detail::fit_existence(graph, both, -1, options), graph)};
-}
-
-/// The held-out edges of one sign, for evaluate_links. Those of the other sign then count as wrong answers.
-[[nodiscard]] inline std::vector<NodePair> edges_of_sign(const EdgeList& edges, int sign) {
-    std::vector<NodePair> pairs;
-    for (Index e = 0; e < edges.size(); ++e) {
-        if (sign * edges.weight(e) > 0) pairs.push_back(edges.pairs[e]);
-    }
-    return pairs;
 }
 
 }  // namespace meander

@@ -43,7 +43,9 @@ struct Classifier {
     Classifier(Index features, Index units, Index rare_classes, Random& random)
         : input(features), hidden(features, units, random), output(units, rare_classes, random) {}
 
-    [[nodiscard]] std::vector<Parameter<Scalar>*> parameters() { return {&hidden.weight, &hidden.bias, &output.weight, &output.bias}; }
+    [[nodiscard]] std::vector<Parameter<Scalar>*> parameters() {
+        return {&hidden.weight, &hidden.bias, &output.weight, &output.bias};
+    }
 
     /// Column k of `probabilities` is for class k + 1.
     void predict(ConstView<Scalar> features, View<Scalar> probabilities, Workspace& workspace) const {
@@ -67,7 +69,8 @@ struct Classifier {
             const Node label = samples.classes[chosen[i]];
             const double common = softmax(odds.row(i), -std::log(samples.chances[chosen[i]]));
             loss -= std::log(label == 0 ? common : odds(i, label - 1)) / static_cast<double>(rows);
-            for (Index k = 0; k < odds.cols(); ++k) odds(i, k) = (odds(i, k) - (k + 1 == label ? 1 : 0)) / static_cast<Scalar>(rows);
+            for (Index k = 0; k < odds.cols(); ++k)
+                odds(i, k) = (odds(i, k) - (k + 1 == label ? 1 : 0)) / static_cast<Scalar>(rows);
         }
         output.backward(activations, odds, hidden_gradient, workspace);
         relu_backward(activations, hidden_gradient, workspace);
@@ -76,7 +79,8 @@ struct Classifier {
     }
 
 private:
-    void forward(ConstView<Scalar> features, View<Scalar> scaled, View<Scalar> activations, View<Scalar> odds, Workspace& workspace) const {
+    void forward(ConstView<Scalar> features, View<Scalar> scaled, View<Scalar> activations, View<Scalar> odds,
+                 Workspace& workspace) const {
         input.forward(features, input.running, scaled, workspace);
         hidden.forward(scaled, activations, workspace);
         relu(activations, workspace);
@@ -95,7 +99,8 @@ private:
 };
 
 template <Real Scalar>
-[[nodiscard]] Classifier<Scalar> fit_classifier(const Samples<Scalar>& samples, Index rare_classes, std::uint64_t seed) {
+[[nodiscard]] Classifier<Scalar> fit_classifier(const Samples<Scalar>& samples, Index rare_classes,
+                                                std::uint64_t seed) {
     constexpr Index units = 32;
     constexpr Index batch = 256;
     constexpr Index epochs = 20;

@@ -37,17 +37,20 @@ struct Linear {
     }
 
     /// `in_gradient` may be left empty, or be `in` itself.
-    void backward(ConstView<Scalar> in, ConstView<Scalar> out_gradient, View<Scalar> in_gradient, Workspace& workspace) {
+    void backward(ConstView<Scalar> in, ConstView<Scalar> out_gradient, View<Scalar> in_gradient,
+                  Workspace& workspace) {
         weight.add_gradient(cross_product<Scalar>(in, out_gradient, workspace).data());
         bias.add_gradient(column_sums(out_gradient, workspace).data());
-        if (in_gradient.rows() > 0) multiply(out_gradient, transposed<Scalar>(view(weight.value)), in_gradient, workspace);
+        if (in_gradient.rows() > 0)
+            multiply(out_gradient, transposed<Scalar>(view(weight.value)), in_gradient, workspace);
     }
 };
 
 template <Real Scalar>
 void relu(View<Scalar> block, Workspace& workspace) {
     for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        detail::for_lanes<Scalar>(block.cols(), [&]<class V>(V, Index j) { max(V::load(&block(i, j)), V::all(0)).store(&block(i, j)); });
+        detail::for_lanes<Scalar>(
+            block.cols(), [&]<class V>(V, Index j) { max(V::load(&block(i, j)), V::all(0)).store(&block(i, j)); });
     });
 }
 
@@ -87,10 +90,12 @@ struct ColumnScales {
 
     template <Real Scalar>
     [[nodiscard]] static ColumnScales of(View<const Scalar> block, Workspace& workspace) {
-        ColumnScales scales{.means = column_sums(block, workspace), .variances = column_dots<Scalar>(block, block, workspace)};
+        ColumnScales scales{.means = column_sums(block, workspace),
+                            .variances = column_dots<Scalar>(block, block, workspace)};
         for (Index j = 0; j < block.cols(); ++j) {
             scales.means[j] /= static_cast<double>(block.rows());
-            scales.variances[j] = std::max(0.0, scales.variances[j] / static_cast<double>(block.rows()) - std::pow(scales.means[j], 2));
+            scales.variances[j] =
+                std::max(0.0, scales.variances[j] / static_cast<double>(block.rows()) - std::pow(scales.means[j], 2));
         }
         return scales;
     }
@@ -106,7 +111,9 @@ struct BatchNorm {
 
     BatchNorm() = default;
     explicit BatchNorm(Index width)
-        : weight(1, width, 1), bias(1, width), running{.means = std::vector<double>(width), .variances = std::vector<double>(width, 1)} {}
+        : weight(1, width, 1),
+          bias(1, width),
+          running{.means = std::vector<double>(width), .variances = std::vector<double>(width, 1)} {}
 
     /// Measures a training batch, and moves the running scales towards it.
     ColumnScales observe(ConstView<Scalar> in, Workspace& workspace) {
@@ -115,7 +122,8 @@ struct BatchNorm {
         const auto rows = static_cast<double>(in.rows());
         for (Index j = 0; j < in.cols(); ++j) {
             running.means[j] += momentum * (batch.means[j] - running.means[j]);
-            running.variances[j] += momentum * (batch.variances[j] * rows / std::max(rows - 1, 1.0) - running.variances[j]);
+            running.variances[j] +=
+                momentum * (batch.variances[j] * rows / std::max(rows - 1, 1.0) - running.variances[j]);
         }
         return batch;
     }
@@ -160,7 +168,9 @@ struct BatchNorm {
     }
 
 private:
-    static double inverse_deviation(const ColumnScales& scales, Index column) { return 1 / std::sqrt(scales.variances[column] + 1e-5); }
+    static double inverse_deviation(const ColumnScales& scales, Index column) {
+        return 1 / std::sqrt(scales.variances[column] + 1e-5);
+    }
 };
 
 }  // namespace meander

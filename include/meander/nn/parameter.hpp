@@ -21,7 +21,8 @@ struct Parameter {
 
     /// Uniform between -bound and bound.
     void randomize(double bound, Random& random) {
-        for (Index k = 0; k < value.size(); ++k) value.data()[k] = static_cast<Scalar>(bound * (2 * random.uniform() - 1));
+        for (Index k = 0; k < value.size(); ++k)
+            value.data()[k] = static_cast<Scalar>(bound * (2 * random.uniform() - 1));
     }
 
     void add_gradient(const double* terms) {

@@ -22,7 +22,9 @@ public:
           }) {}
 
     [[nodiscard]] Index size() const { return size_; }
-    void rows(std::span<const Node> nodes, View<float> out, Workspace& workspace) const { rows_(nodes, out, workspace); }
+    void rows(std::span<const Node> nodes, View<float> out, Workspace& workspace) const {
+        rows_(nodes, out, workspace);
+    }
 
 private:
     Index size_;

@@ -53,7 +53,8 @@ public:
     [[nodiscard]] Matrix<float> queries(std::span<const Node> nodes) const {
         Matrix<float> columns(dimensions(), nodes.size());
         for (Index j = 0; j < columns.cols(); ++j) {
-            for (Index k = 0; k < dimensions(); ++k) columns(k, j) = static_cast<float>(weights_[k] * sources()(nodes[j], k));
+            for (Index k = 0; k < dimensions(); ++k)
+                columns(k, j) = static_cast<float>(weights_[k] * sources()(nodes[j], k));
         }
         return columns;
     }

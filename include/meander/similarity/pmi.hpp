@@ -40,7 +40,8 @@ public:
     static constexpr bool symmetric = W::reversible;
 
     Pmi(W walk, TimeOf<W> span, PmiOptions options) : WalkSimilarity<W>(std::move(walk), span), options_(options) {
-        require(options.negatives > 0 && std::isfinite(options.negatives), "negatives must be positive, not ", options.negatives);
+        require(options.negatives > 0 && std::isfinite(options.negatives), "negatives must be positive, not ",
+                options.negatives);
     }
 
     /// With the smallest floor, the first call searches for it: in all rows, or in 1,024 beyond 32,768 nodes.
@@ -84,7 +85,8 @@ public:
         constexpr Scalar none = std::numeric_limits<Scalar>::max();
         std::vector<Scalar> least(block.cols(), none);
         for (Index i = 0; i < block.rows(); ++i) {
-            for (Index j = 0; j < block.cols(); ++j) least[j] = std::min(least[j], block(i, j) > 0 ? block(i, j) : none);
+            for (Index j = 0; j < block.cols(); ++j)
+                least[j] = std::min(least[j], block(i, j) > 0 ? block(i, j) : none);
         }
         // Smaller ratios than this are beyond single precision.
         return std::max<double>(*std::min_element(least.begin(), least.end()), std::numeric_limits<float>::min());

@@ -72,7 +72,9 @@ inline void correlate_columns(View<double> a, View<double> b, double* correlatio
         constexpr Index affordable_visits = 4'000'000'000;
         const bool affordable = graph.size() * (graph.adjacency().nonZeros() + 4 * graph.size()) <= affordable_visits;
         result.nodes = Random(options.seed).permutation(graph.size());
-        result.nodes.resize(std::min(graph.size(), options.sample > 0 ? options.sample : affordable ? graph.size() : 256));
+        result.nodes.resize(std::min(graph.size(), options.sample > 0 ? options.sample
+                                                   : affordable       ? graph.size()
+                                                                      : 256));
         std::sort(result.nodes.begin(), result.nodes.end());
     }
     const Index count = std::ssize(result.nodes);
@@ -81,14 +83,16 @@ inline void correlate_columns(View<double> a, View<double> b, double* correlatio
     if (graph.negative_edge()) {
         constexpr Index width = 8;
         Workspace workspace(options.threads);
-        for_each_with_progress(ceil_div(count, width), workspace, options.progress, "polarization", [&](Index block, Workspace& local) {
-            const auto nodes = std::span<const Node>(result.nodes).subspan(block * width, std::min(width, count - block * width));
-            const Scratch<double> a(local, graph.size(), std::ssize(nodes));
-            const Scratch<double> b(local, graph.size(), std::ssize(nodes));
-            columns_of(with_signs, nodes, a, local);
-            columns_of(without, nodes, b, local);
-            detail::correlate_columns(a, b, &result.values[block * width], local);
-        });
+        for_each_with_progress(
+            ceil_div(count, width), workspace, options.progress, "polarization", [&](Index block, Workspace& local) {
+                const auto nodes =
+                    std::span<const Node>(result.nodes).subspan(block * width, std::min(width, count - block * width));
+                const Scratch<double> a(local, graph.size(), std::ssize(nodes));
+                const Scratch<double> b(local, graph.size(), std::ssize(nodes));
+                columns_of(with_signs, nodes, a, local);
+                columns_of(without, nodes, b, local);
+                detail::correlate_columns(a, b, &result.values[block * width], local);
+            });
     }
 
     const auto measured = static_cast<double>(count);

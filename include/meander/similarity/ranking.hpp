@@ -34,30 +34,40 @@ template <class Scanner>
 class Ranker {
 public:
     Ranker(Scanner scanner, const Graph& known, const RankOptions& options)
-        : scanner_(std::move(scanner)), known_(known), options_(options), overall_(options.top), asked_(known.size(), options.nodes.empty()) {
+        : scanner_(std::move(scanner)),
+          known_(known),
+          options_(options),
+          overall_(options.top),
+          asked_(known.size(), options.nodes.empty()) {
         require_nodes(options.nodes, known.size());
         for (const Node node : options.nodes) {
             if (!asked_[node]) sources_.push_back(node);
             asked_[node] = true;
         }
         if (options.nodes.empty()) {
-            sources_ = options.per_node ? all_nodes(known.size()) : std::vector(scanner_.order().begin(), scanner_.order().end());
+            sources_ = options.per_node ? all_nodes(known.size())
+                                        : std::vector(scanner_.order().begin(), scanner_.order().end());
         }
         place_.resize(known.size());
         for (Node k = 0; k < known.size(); ++k) place_[scanner_.order()[k]] = k;
-        const auto candidates = static_cast<double>(options.per_node ? known.size() : known.size() * std::ssize(sources_));
-        require_memory(std::min(static_cast<double>(options.top), candidates) * static_cast<double>(options.per_node ? sources_.size() : 1) * 3 * sizeof(ScoredPair),
+        const auto candidates =
+            static_cast<double>(options.per_node ? known.size() : known.size() * std::ssize(sources_));
+        require_memory(std::min(static_cast<double>(options.top), candidates) *
+                           static_cast<double>(options.per_node ? sources_.size() : 1) * 3 * sizeof(ScoredPair),
                        "the ranking", "ask for fewer pairs");
     }
 
     std::vector<ScoredPair> rank() {
         Workspace workspace(options_.threads);
         std::vector<std::vector<ScoredPair>> lists(options_.per_node ? sources_.size() : 0);
-        for_each_with_progress(ceil_div(std::ssize(sources_), Scanner::width), workspace, options_.progress, "ranking", [&](Index block, Workspace& local) {
-            const Index first = block * Scanner::width;
-            const auto sources = std::span<const Node>(sources_).subspan(first, std::min(Scanner::width, std::ssize(sources_) - first));
-            options_.per_node ? rank_each(sources, &lists[first], local) : rank_together(sources, first, local);
-        });
+        for_each_with_progress(ceil_div(std::ssize(sources_), Scanner::width), workspace, options_.progress, "ranking",
+                               [&](Index block, Workspace& local) {
+                                   const Index first = block * Scanner::width;
+                                   const auto sources = std::span<const Node>(sources_).subspan(
+                                       first, std::min(Scanner::width, std::ssize(sources_) - first));
+                                   options_.per_node ? rank_each(sources, &lists[first], local)
+                                                     : rank_together(sources, first, local);
+                               });
         std::vector<ScoredPair> ranking = std::move(overall_).sorted();
         for (const std::vector<ScoredPair>& list : lists) ranking.insert(ranking.end(), list.begin(), list.end());
         return ranking;
@@ -66,7 +76,8 @@ public:
 private:
     /// Calls found(j, pair) for the scores that reach their source's floor.
     template <std::invocable<Index, ScoredPair> Found>
-    void sift(std::span<const Node> sources, std::span<const float> floors, std::span<const Node> targets, View<const float> scores, const Found& found) const {
+    void sift(std::span<const Node> sources, std::span<const float> floors, std::span<const Node> targets,
+              View<const float> scores, const Found& found) const {
         for (Index k = 0; k < scores.rows(); ++k) {
             const float* const row = scores.row(k);
             int reaching = 0;
@@ -74,7 +85,9 @@ private:
             for (Index j = 0; reaching > 0 && j < scores.cols(); ++j) {
                 if (row[j] < floors[j]) continue;
                 const ScoredPair pair{.source = sources[j], .target = targets[k], .score = row[j]};
-                if (!std::isfinite(pair.score)) throw InvalidInput(concat("the pair ", known_.describe({pair.source, pair.target}), " scores ", pair.score));
+                if (!std::isfinite(pair.score))
+                    throw InvalidInput(
+                        concat("the pair ", known_.describe({pair.source, pair.target}), " scores ", pair.score));
                 if (pair.source != pair.target) found(j, pair);
             }
         }
@@ -86,12 +99,13 @@ private:
         std::vector<BestPairs> best(sources.size(), BestPairs(options_.top));
         std::vector<float> floors(sources.size(), best[0].floor());
         const auto consume = [&](Index first, std::span<const Node> targets, View<const float> scores) {
-            sift(sources.subspan(first), std::span(floors).subspan(first), targets, scores, [&](Index column, ScoredPair pair) {
-                const Index j = first + column;
-                if (!best[j].accepts(pair) || !is_new(pair)) return;
-                best[j].offer(pair);
-                floors[j] = best[j].floor();
-            });
+            sift(sources.subspan(first), std::span(floors).subspan(first), targets, scores,
+                 [&](Index column, ScoredPair pair) {
+                     const Index j = first + column;
+                     if (!best[j].accepts(pair) || !is_new(pair)) return;
+                     best[j].offer(pair);
+                     floors[j] = best[j].floor();
+                 });
         };
         scanner_({.sources = sources, .reach = known_.size(), .floors = floors, .consume = consume}, workspace);
         for (std::size_t j = 0; j < sources.size(); ++j) lists[j] = std::move(best[j]).sorted();
@@ -104,14 +118,20 @@ private:
         std::vector<float> floors(sources.size(), overall_floor_);
         const auto consume = [&](Index first, std::span<const Node> targets, View<const float> scores) {
             sift(sources.subspan(first), floors, targets, scores, [&](Index, ScoredPair pair) {
-                if (triangle ? place_[pair.target] > place_[pair.source] : !known_.directed() && asked_[pair.target] && pair.target < pair.source) return;
+                if (triangle ? place_[pair.target] > place_[pair.source]
+                             : !known_.directed() && asked_[pair.target] && pair.target < pair.source)
+                    return;
                 if (triangle && pair.target < pair.source) std::swap(pair.source, pair.target);
                 if (!best.accepts(pair) || !is_new(pair)) return;
                 best.offer(pair);
                 if (best.floor() > floors[0]) std::fill_n(floors.begin(), scores.cols(), best.floor());
             });
         };
-        scanner_({.sources = sources, .reach = triangle ? position + std::ssize(sources) : known_.size(), .floors = floors, .consume = consume}, workspace);
+        scanner_({.sources = sources,
+                  .reach = triangle ? position + std::ssize(sources) : known_.size(),
+                  .floors = floors,
+                  .consume = consume},
+                 workspace);
         const std::vector<ScoredPair> found = std::move(best).sorted();
         const std::lock_guard lock(merging_);
         for (const ScoredPair& pair : found) overall_.offer(pair);
@@ -135,8 +155,10 @@ private:
 /// The pairs of distinct nodes that score highest and are not edges of `known`: best first, or with `per_node`, source
 /// by source. On an undirected graph the similarity should be symmetric.
 template <Similarity S>
-[[nodiscard]] std::vector<ScoredPair> top_links(const S& similarity, const Graph& known, const RankOptions& options = {}) {
-    require(similarity.size() == known.size(), "the scores are for ", similarity.size(), " nodes, but the graph has ", known.size());
+[[nodiscard]] std::vector<ScoredPair> top_links(const S& similarity, const Graph& known,
+                                                const RankOptions& options = {}) {
+    require(similarity.size() == known.size(), "the scores are for ", similarity.size(), " nodes, but the graph has ",
+            known.size());
     require(options.top >= 1, "top must be at least 1, not ", options.top);
     return detail::Ranker(detail::scanner_for(similarity), known, options).rank();
 }
@@ -150,10 +172,15 @@ struct NeighborOptions {
 };
 
 /// For each node in turn, the others whose vectors have the highest cosine with its own.
-[[nodiscard]] inline std::vector<ScoredPair> nearest_neighbors(Matrix<float> vectors, const NeighborOptions& options = {}) {
+[[nodiscard]] inline std::vector<ScoredPair> nearest_neighbors(Matrix<float> vectors,
+                                                               const NeighborOptions& options = {}) {
     const Graph no_edges(NodeNames::numbered(vectors.rows()), EdgeList{});
     return top_links(cosine_similarity(std::move(vectors)), no_edges,
-                     {.top = options.top, .per_node = true, .nodes = options.nodes, .threads = options.threads, .progress = options.progress});
+                     {.top = options.top,
+                      .per_node = true,
+                      .nodes = options.nodes,
+                      .threads = options.threads,
+                      .progress = options.progress});
 }
 
 }  // namespace meander

@@ -64,7 +64,8 @@ void rows_of(const S& similarity, std::span<const Node> nodes, View<Scalar> out,
 }
 
 inline void require_nodes(std::span<const Node> nodes, Index size) {
-    for (const Node node : nodes) require(node >= 0 && node < size, "node ", node, " is outside a graph of ", size, " nodes");
+    for (const Node node : nodes)
+        require(node >= 0 && node < size, "node ", node, " is outside a graph of ", size, " nodes");
 }
 
 /// Rows come 16 at a time, the width at which a block of floats has one cache line for each node.
@@ -111,7 +112,8 @@ template <Real Scalar = double, Similarity S>
 
 /// The scores of some pairs, at the cost of one row for each distinct source.
 template <Real Scalar = double, Similarity S>
-[[nodiscard]] std::vector<Scalar> pair_scores(const S& similarity, const std::vector<NodePair>& pairs, int threads = 0) {
+[[nodiscard]] std::vector<Scalar> pair_scores(const S& similarity, const std::vector<NodePair>& pairs,
+                                              int threads = 0) {
     std::vector<std::pair<Node, Index>> by_source;
     for (const NodePair& pair : pairs) {
         require_nodes({&pair.target, 1}, similarity.size());

@@ -19,7 +19,8 @@ namespace meander {
 template <TransposableOperator Step>
 class ChebyshevSeries {
 public:
-    ChebyshevSeries(Step step, std::vector<double> coefficients) : step_(std::move(step)), coefficients_(std::move(coefficients)) {
+    ChebyshevSeries(Step step, std::vector<double> coefficients)
+        : step_(std::move(step)), coefficients_(std::move(coefficients)) {
         require(!coefficients_.empty(), "a series needs at least one coefficient");
     }
 
@@ -52,7 +53,8 @@ private:
         for (Index k = degree - 1; k >= 0; --k) {
             apply_oriented<Transposed>(step_, terms[1 - k % 2], image, workspace);
             for_rows(in.rows(), in.cols(), workspace,
-                     [=, term = terms[k % 2], stepped = View<Scalar>(image), c = static_cast<Scalar>(coefficients_[k])](Index i) {
+                     [=, term = terms[k % 2], stepped = View<Scalar>(image),
+                      c = static_cast<Scalar>(coefficients_[k])](Index i) {
                          detail::for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
                              const V rest = V::all(c) * V::load(&in(i, j)) - V::load(&term(i, j));
                              madd(V::all(k > 0 ? 2 : 1), V::load(&stepped(i, j)), rest).store(&term(i, j));

@@ -78,6 +78,8 @@ private:
     Node2VecOptions options_;
 };
 
-[[nodiscard]] inline Node2VecWalk node2vec_walk(const Graph& graph, Node2VecOptions options = {}) { return {graph, options}; }
+[[nodiscard]] inline Node2VecWalk node2vec_walk(const Graph& graph, Node2VecOptions options = {}) {
+    return {graph, options};
+}
 
 }  // namespace meander

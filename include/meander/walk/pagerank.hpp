@@ -28,7 +28,8 @@ public:
         const auto share = 1 / static_cast<double>(size());
         const auto vectors = std::make_shared<Vectors>();
         vectors->ones.assign(size(), 1);
-        for (Index u = 0; u < size(); ++u) vectors->jump.push_back((graph.neighbors(u).empty() ? 1 : 1 - damping_) * share);
+        for (Index u = 0; u < size(); ++u)
+            vectors->jump.push_back((graph.neighbors(u).empty() ? 1 : 1 - damping_) * share);
         vectors_ = vectors;
 
         Workspace workspace(options.threads);
@@ -81,7 +82,8 @@ private:
                    Workspace& workspace) const {
         const std::vector<double> sums = weighted_column_sums(right, in, workspace);
         for_rows(size(), in.cols(), workspace, [&](Index i) {
-            for (Index j = 0; j < in.cols(); ++j) out(i, j) = static_cast<Scalar>(damping_ * out(i, j) + left[i] * sums[j]);
+            for (Index j = 0; j < in.cols(); ++j)
+                out(i, j) = static_cast<Scalar>(damping_ * out(i, j) + left[i] * sums[j]);
         });
     }
 

@@ -22,7 +22,8 @@ concept SampledWalk = Stationary<W> && !Signed<W> && requires(const W& walk, Nod
 /// Follows an edge in proportion to its weight. A node without edges stays where it is.
 class EdgeSampler {
 public:
-    explicit EdgeSampler(Graph graph) : graph_(std::move(graph)), running_(graph_.weighted() ? graph_.adjacency().nonZeros() : 0) {
+    explicit EdgeSampler(Graph graph)
+        : graph_(std::move(graph)), running_(graph_.weighted() ? graph_.adjacency().nonZeros() : 0) {
         for (Index u = 0; graph_.weighted() && u < graph_.size(); ++u) {
             std::partial_sum(graph_.weights(u).begin(), graph_.weights(u).end(), running_.begin() + offset(u));
         }
@@ -69,8 +70,10 @@ using Walks = Eigen::Matrix<Node, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajo
 /// One walk in each row, for use elsewhere; row r starts at node r modulo the number of nodes.
 template <SampledWalk W>
 [[nodiscard]] Walks sample_walks(const W& walk, const WalkOptions& options = {}) {
-    require(options.walks_per_node >= 1 && options.length >= 1, "cannot draw ", options.walks_per_node, " walks of length ", options.length);
-    require_memory(4.0 * static_cast<double>(walk.size()) * static_cast<double>(options.walks_per_node) * static_cast<double>(options.length),
+    require(options.walks_per_node >= 1 && options.length >= 1, "cannot draw ", options.walks_per_node,
+            " walks of length ", options.length);
+    require_memory(4.0 * static_cast<double>(walk.size()) * static_cast<double>(options.walks_per_node) *
+                       static_cast<double>(options.length),
                    "storing the walks", "ask for fewer or shorter ones");
     const auto sampler = walk.sampler();
     Walks walks(walk.size() * options.walks_per_node, options.length);

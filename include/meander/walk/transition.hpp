@@ -40,11 +40,12 @@ public:
             for (Index j = 0; j < out.cols(); ++j) out(nodes[j], j) = static_cast<Scalar>(coefficients_[0]);
             return;
         }
-        horner<false>(out, workspace, [&](View<Scalar> to) { columns_of(step_, nodes, to, workspace); },
-                      [&](double factor, View<Scalar> to, double coefficient) {
-                          if (factor != 1) combine(factor, to, 0, to, to, workspace);
-                          for (Index j = 0; j < to.cols(); ++j) to(nodes[j], j) += static_cast<Scalar>(coefficient);
-                      });
+        horner<false>(
+            out, workspace, [&](View<Scalar> to) { columns_of(step_, nodes, to, workspace); },
+            [&](double factor, View<Scalar> to, double coefficient) {
+                if (factor != 1) combine(factor, to, 0, to, to, workspace);
+                for (Index j = 0; j < to.cols(); ++j) to(nodes[j], j) += static_cast<Scalar>(coefficient);
+            });
     }
 
 private:
@@ -53,14 +54,18 @@ private:
     template <bool Transposed, Real Scalar>
     void evaluate(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
         if (degree() == 0) return combine(coefficients_[0], in, 0, in, out, workspace);
-        horner<Transposed>(out, workspace, [&](View<Scalar> to) { apply_oriented<Transposed>(step_, in, to, workspace); },
-                           [&](double factor, View<Scalar> to, double coefficient) { combine(factor, to, coefficient, in, to, workspace); });
+        horner<Transposed>(
+            out, workspace, [&](View<Scalar> to) { apply_oriented<Transposed>(step_, in, to, workspace); },
+            [&](double factor, View<Scalar> to, double coefficient) {
+                combine(factor, to, coefficient, in, to, workspace);
+            });
     }
 
     /// For an input x, `first_step` writes M x, and `add_input` turns its block into factor * block + coefficient * x.
     template <bool Transposed, Real Scalar>
-    void horner(View<Scalar> out, Workspace& workspace, std::type_identity_t<FunctionRef<void(View<Scalar>)>> first_step,
-                std::type_identity_t<FunctionRef<void(double factor, View<Scalar>, double coefficient)>> add_input) const {
+    void horner(
+        View<Scalar> out, Workspace& workspace, std::type_identity_t<FunctionRef<void(View<Scalar>)>> first_step,
+        std::type_identity_t<FunctionRef<void(double factor, View<Scalar>, double coefficient)>> add_input) const {
         const Scratch<Scalar> spare(workspace, degree() > 1 ? out.rows() : 0, out.cols());
         const std::array<View<Scalar>, 2> blocks{out, spare};
         for (Index k = degree() - 1; k >= 0; --k) {

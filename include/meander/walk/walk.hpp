@@ -48,7 +48,8 @@ using TimeOf = MarkovTime<std::conditional_t<ContinuousTime<W>, double, int>>;
 template <class Time>
 void require_time(MarkovTime<Time> span) {
     constexpr int longest = 10'000;
-    require(span.time > 0 && span.time <= longest, "the Markov time must be above 0 and at most ", longest, ", not ", span.time);
+    require(span.time > 0 && span.time <= longest, "the Markov time must be above 0 and at most ", longest, ", not ",
+            span.time);
 }
 
 /// The chance of having taken 0, 1, 2, ... steps.
@@ -64,7 +65,8 @@ void require_time(MarkovTime<Time> span) {
 [[nodiscard]] inline std::vector<double> step_weights(MarkovTime<double> span) {
     require_time(span);
     std::vector<double> weights;
-    for (double log_weight = -span.time; std::ssize(weights) <= static_cast<Index>(span.time) + 1 || log_weight > -42;) {
+    for (double log_weight = -span.time;
+         std::ssize(weights) <= static_cast<Index>(span.time) + 1 || log_weight > -42;) {
         weights.push_back(std::exp(log_weight));
         log_weight += std::log(span.time / static_cast<double>(weights.size()));
     }

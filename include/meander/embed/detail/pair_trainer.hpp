@@ -38,7 +38,8 @@ struct NodeRates {
     std::vector<float> pace;
 
     explicit NodeRates(std::span<const double> pi) {
-        const auto visited = static_cast<double>(std::count_if(pi.begin(), pi.end(), [](double share) { return share > 0; }));
+        const auto visited =
+            static_cast<double>(std::count_if(pi.begin(), pi.end(), [](double share) { return share > 0; }));
         double kept = 0;
         for (const double share : pi) {
             keep.push_back(share > 0 ? static_cast<float>(std::clamp(1 / std::sqrt(share * visited), 0.1, 1.0)) : 1);
@@ -54,9 +55,13 @@ struct NodeRates {
 class PairTrainer {
 public:
     PairTrainer(const NodeRates& rates, Index dimensions, Index negatives, std::uint64_t seed, Workspace& workspace)
-        : rates_(rates), negatives_(negatives), workspace_(workspace), random_(seed, -1),
+        : rates_(rates),
+          negatives_(negatives),
+          workspace_(workspace),
+          random_(seed, -1),
           parts_(static_cast<Index>(std::bit_floor(std::clamp<std::size_t>(rates.noise.size() / 512, 1, 16)))),
-          sources_(workspace, std::ssize(rates.noise), round_up(dimensions, 16)), targets_(workspace, sources_.rows(), sources_.cols()) {
+          sources_(workspace, std::ssize(rates.noise), round_up(dimensions, 16)),
+          targets_(workspace, sources_.rows(), sources_.cols()) {
         set_zero(sources_, workspace);
         set_zero(targets_, workspace);
         // The padding stays zero.
@@ -85,8 +90,10 @@ public:
                 const Index target_part = (part + shift) % parts_;
                 const Index cell = part * parts_ + target_part;
                 Random random(seed, cell);
-                const std::span<NodePair> pairs = std::span(pairs_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell]);
-                for (std::size_t size = pairs.size(); size > 1; --size) std::swap(pairs[size - 1], pairs[random.below(size)]);
+                const std::span<NodePair> pairs =
+                    std::span(pairs_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell]);
+                for (std::size_t size = pairs.size(); size > 1; --size)
+                    std::swap(pairs[size - 1], pairs[random.below(size)]);
                 train_cell(pairs, members_[target_part], objective, rate, random, local);
             });
         }
@@ -133,8 +140,8 @@ private:
 
     /// A batch of pairs shares its negatives, which turns most of the work into small matrix products.
     template <PairObjective Objective>
-    void train_cell(std::span<const NodePair> pairs, const Part& part, const Objective& objective, float rate, Random& random,
-                    Workspace& workspace) const {
+    void train_cell(std::span<const NodePair> pairs, const Part& part, const Objective& objective, float rate,
+                    Random& random, Workspace& workspace) const {
         using V = Simd<float>;
         if (!part.noise) return;
         const Index width = sources_.cols();
@@ -150,27 +157,34 @@ private:
             for (Node& node : drawn) node = part.nodes[(*part.noise)(random)];
             gather_rows(View<float>(targets_), drawn, others);
             for (Index i = 0; i < count; ++i) {
-                weights[i] = rate * static_cast<float>(negatives_) / shared * rates_.negative_weight[pairs[first + i].target];
-                take_products(pairs[first + i], pairs[std::min(first + batch + i, std::ssize(pairs) - 1)], others, own.row(i), &slopes[i]);
+                weights[i] =
+                    rate * static_cast<float>(negatives_) / shared * rates_.negative_weight[pairs[first + i].target];
+                take_products(pairs[first + i], pairs[std::min(first + batch + i, std::ssize(pairs) - 1)], others,
+                              own.row(i), &slopes[i]);
             }
             for (Index i = 0; i < batch; i += V::width) {
                 for (Index k = 0; k < shared; ++k) {
-                    (V::load(&weights[i]) * objective.repulsion(V::load(&slopes[k * batch + i]))).store(&slopes[k * batch + i]);
+                    (V::load(&weights[i]) * objective.repulsion(V::load(&slopes[k * batch + i])))
+                        .store(&slopes[k * batch + i]);
                 }
-                (V::all(rate) * objective.attraction(V::load(&slopes[shared * batch + i]))).store(&slopes[shared * batch + i]);
+                (V::all(rate) * objective.attraction(V::load(&slopes[shared * batch + i])))
+                    .store(&slopes[shared * batch + i]);
             }
             const View<const float> repulsions(slopes.data(), shared, count, batch);
             gemm<true>(repulsions, others, own_steps.middle_rows(0, count), Update::assign);
             gemm<false>(repulsions, own.middle_rows(0, count), other_steps, Update::assign);
             for (Index i = 0; i < count; ++i) step(pairs[first + i], slopes[shared * batch + i], own_steps.row(i));
-            for (Index k = 0; k < shared; ++k) axpy(rates_.pace[drawn[k]], other_steps.row(k), targets_.row(drawn[k]), width);
+            for (Index k = 0; k < shared; ++k)
+                axpy(rates_.pace[drawn[k]], other_steps.row(k), targets_.row(drawn[k]), width);
         }
     }
 
     /// Copies a pair's source vector, writes its column of products, and meanwhile prefetches a later pair.
-    void take_products(NodePair pair, NodePair later, View<const float> negatives, float* source_copy, float* products) const {
+    void take_products(NodePair pair, NodePair later, View<const float> negatives, float* source_copy,
+                       float* products) const {
         using V = Simd<float>;
-        const std::array<const float*, 4> rows{sources_.row(pair.source), targets_.row(pair.target), sources_.row(later.source), targets_.row(later.target)};
+        const std::array<const float*, 4> rows{sources_.row(pair.source), targets_.row(pair.target),
+                                               sources_.row(later.source), targets_.row(later.target)};
         std::array<V, shared + 1> sums;
         sums.fill(V::all(0));
         for (Index j = 0; j < negatives.cols(); j += V::width) {
@@ -179,7 +193,8 @@ private:
             const V x = V::load(rows[0] + j);
             x.store(source_copy + j);
             MEANDER_UNROLL
-            for (Index k = 0; k <= shared; ++k) sums[k] = madd(x, V::load((k < shared ? negatives.row(k) : rows[1]) + j), sums[k]);
+            for (Index k = 0; k <= shared; ++k)
+                sums[k] = madd(x, V::load((k < shared ? negatives.row(k) : rows[1]) + j), sums[k]);
         }
         MEANDER_UNROLL
         for (Index k = 0; k <= shared; ++k) products[k * batch] = sums[k].sum();

@@ -39,7 +39,9 @@ ColumnSample sample_columns(const Pmi<W>& similarity, Index columns, std::uint64
     similarity.template ratios<false>(sample.of_columns(0, row_block), 1, trial, workspace);
     const auto reached = std::count_if(trial.row(0), trial.row(trial.rows()), [](float ratio) { return ratio > 0; });
     const double coverage = static_cast<double>(reached + 1) / static_cast<double>(row_block * visited);
-    sample.group = std::min(ceil_div(visited, columns), static_cast<Index>(std::ceil(sightings_per_node / coverage / static_cast<double>(columns))));
+    sample.group =
+        std::min(ceil_div(visited, columns),
+                 static_cast<Index>(std::ceil(sightings_per_node / coverage / static_cast<double>(columns))));
     sample.nodes.resize(std::min(visited, columns * sample.group));
     return sample;
 }
@@ -48,16 +50,19 @@ ColumnSample sample_columns(const Pmi<W>& similarity, Index columns, std::uint64
 class StreamedBasis {
 public:
     template <bool Rows, Walk W>
-    static StreamedBasis of(const Pmi<W>& similarity, const ColumnSample& sample, Index rank, const ProgressCallback& progress, Workspace& workspace) {
+    static StreamedBasis of(const Pmi<W>& similarity, const ColumnSample& sample, Index rank,
+                            const ProgressCallback& progress, Workspace& workspace) {
         constexpr Index width = 32;
         StreamedBasis basis(similarity.walk().stationary(), rank, sample.columns());
         double least = 0;
         for (Index first = 0; first < sample.columns(); first += batch) {
-            const View<float> fresh = view(basis.storage_).middle_cols(basis.held_, std::min(batch, sample.columns() - first));
+            const View<float> fresh =
+                view(basis.storage_).middle_cols(basis.held_, std::min(batch, sample.columns() - first));
             for (Index j = 0; j < fresh.cols(); j += width) {
                 report(progress, "sketching", static_cast<double>(first + j) / static_cast<double>(sample.columns()));
                 const Scratch<float> ratios(workspace, fresh.rows(), std::min(width, fresh.cols() - j));
-                similarity.template ratios<Rows>(sample.of_columns(first + j, ratios.cols()), sample.group, ratios, workspace);
+                similarity.template ratios<Rows>(sample.of_columns(first + j, ratios.cols()), sample.group, ratios,
+                                                 workspace);
                 copy(ratios, fresh.middle_cols(j, ratios.cols()), workspace);
             }
             if (first == 0) least = similarity.template least_ratio_in<float>(fresh);
@@ -77,9 +82,13 @@ private:
     static constexpr Index batch = 128;
 
     StreamedBasis(std::span<const double> pi, Index rank, Index columns)
-        : rank_(rank), storage_(allocate_matrix<float>(std::ssize(pi), rank + batch)), constant_(pi.size()), offsets_(columns) {
+        : rank_(rank),
+          storage_(allocate_matrix<float>(std::ssize(pi), rank + batch)),
+          constant_(pi.size()),
+          offsets_(columns) {
         coordinates_.setZero(columns, rank + batch);
-        const auto visited = static_cast<double>(std::count_if(pi.begin(), pi.end(), [](double share) { return share > 0; }));
+        const auto visited =
+            static_cast<double>(std::count_if(pi.begin(), pi.end(), [](double share) { return share > 0; }));
         for (std::size_t u = 0; u < pi.size(); ++u) constant_[u] = pi[u] > 0 ? 1 / std::sqrt(visited) : 0;
     }
 
@@ -135,7 +144,8 @@ private:
 };
 
 /// The B for which left B right^T best reproduces the sampled columns.
-inline Matrix<double> fit_core(const StreamedBasis& left, const StreamedBasis& right, const ColumnSample& sample, Workspace& workspace) {
+inline Matrix<double> fit_core(const StreamedBasis& left, const StreamedBasis& right, const ColumnSample& sample,
+                               Workspace& workspace) {
     const View<const float> basis = right.vectors();
     Matrix<double> sampled;
     sampled.setZero(sample.columns(), basis.cols());
@@ -143,14 +153,16 @@ inline Matrix<double> fit_core(const StreamedBasis& left, const StreamedBasis& r
         for (Index j = 0; j < basis.cols(); ++j) sampled(k / sample.group, j) += basis(sample.nodes[k], j);
     }
     // The floor is in a summed column once, not once for each member.
-    for (Index i = 0; i < sampled.rows(); ++i) sampled(i, basis.cols() - 1) /= static_cast<double>(sample.of_columns(i, 1).size());
+    for (Index i = 0; i < sampled.rows(); ++i)
+        sampled(i, basis.cols() - 1) /= static_cast<double>(sample.of_columns(i, 1).size());
 
     const SmallEigensolver normal(cross_product<double>(sampled, sampled, workspace));
     const std::vector<Index> order = most_wanted(normal.values(), Select::largest_value, basis.cols());
     Matrix<double> axes = normal.vectors(order, workspace);
     const Matrix<double> axes_transposed = transposed<double>(view(axes));
     std::vector<double> inverses;
-    for (const Index position : order) inverses.push_back(1 / (normal.values()[position] + 1e-9 * normal.values()[order[0]]));
+    for (const Index position : order)
+        inverses.push_back(1 / (normal.values()[position] + 1e-9 * normal.values()[order[0]]));
     scale_columns(view(axes), inverses, workspace);
     Matrix<double> core = cross_product<double>(left.coordinates(), sampled, workspace);
     multiply_in_place(view(core), axes, workspace);
@@ -170,11 +182,13 @@ Matrix<Scalar> expand(const StreamedBasis& basis, View<const double> coordinates
 }
 
 template <Real Scalar, Walk W>
-SingularTriplets<Scalar> sketch_factors(const Pmi<W>& similarity, const FactorizeOptions& options, Workspace& workspace) {
+SingularTriplets<Scalar> sketch_factors(const Pmi<W>& similarity, const FactorizeOptions& options,
+                                        Workspace& workspace) {
     // Selecting by value discards the negative directions, which can be half of the basis.
     const Index rank = round_up(std::min(2 * options.dimensions, similarity.size()), 16);
-    require_memory(4.0 * static_cast<double>(similarity.size()) * static_cast<double>(2 * rank + 256) * (W::reversible ? 1 : 2),
-                   "sketching PMI", "ask for fewer dimensions");
+    require_memory(
+        4.0 * static_cast<double>(similarity.size()) * static_cast<double>(2 * rank + 256) * (W::reversible ? 1 : 2),
+        "sketching PMI", "ask for fewer dimensions");
     // On a small graph, columns are cheap.
     const Index columns = std::max<Index>(similarity.size() < 100'000 ? 4096 : 2048, 8 * rank);
     const ColumnSample sample = sample_columns(similarity, columns, options.seed, workspace);
@@ -186,14 +200,16 @@ SingularTriplets<Scalar> sketch_factors(const Pmi<W>& similarity, const Factoriz
         Matrix<double> core = fit_core(left, left, sample, workspace);
         combine(0.5, core, 0.5, transposed<double>(view(core)), view(core), workspace);
         const SmallEigensolver small(core);
-        const std::vector<Index> kept = most_wanted(small.values(), options.select, std::min(options.dimensions, core.rows()));
+        const std::vector<Index> kept =
+            most_wanted(small.values(), options.select, std::min(options.dimensions, core.rows()));
         for (const Index position : kept) factors.right.values.push_back(small.values()[position]);
         factors.right.vectors = expand<Scalar>(left, small.vectors(kept, workspace), workspace);
     } else {
         const StreamedBasis right = StreamedBasis::of<true>(similarity, sample, rank, options.progress, workspace);
         const Matrix<double> core = fit_core(left, right, sample, workspace);
         const SmallEigensolver small(cross_product<double>(core, core, workspace));
-        const std::vector<Index> kept = most_wanted(small.values(), Select::largest_value, std::min(options.dimensions, core.cols()));
+        const std::vector<Index> kept =
+            most_wanted(small.values(), Select::largest_value, std::min(options.dimensions, core.cols()));
         const Matrix<double> axes = small.vectors(kept, workspace);
         Matrix<double> images(core.rows(), axes.cols());
         multiply(core, axes, view(images), workspace);

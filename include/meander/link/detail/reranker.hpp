@@ -37,7 +37,8 @@ inline std::vector<NodePair> propose(std::span<const LinkPredictor> proposers, c
     std::vector<NodePair> pairs;
     for (const LinkPredictor& proposer : proposers) {
         for (const ScoredPair& pair : proposer.top(request)) {
-            pairs.push_back(once && pair.target < pair.source ? NodePair{pair.target, pair.source} : NodePair{pair.source, pair.target});
+            pairs.push_back(once && pair.target < pair.source ? NodePair{pair.target, pair.source}
+                                                              : NodePair{pair.source, pair.target});
         }
         std::sort(pairs.begin(), pairs.end());
         pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
@@ -49,14 +50,17 @@ inline Index feature_grain(const Graph& graph) { return std::max<Index>(8192, gr
 
 /// Calls visit(first, features, local) in parallel for consecutive runs of the pairs.
 template <PairFeatures F>
-void for_features(const F& features, std::span<const NodePair> pairs, Workspace& workspace, const ProgressCallback& progress,
+void for_features(const F& features, std::span<const NodePair> pairs, Workspace& workspace,
+                  const ProgressCallback& progress,
                   FunctionRef<void(Index first, View<const float> rows, Workspace& local)> visit) {
     const Index grain = feature_grain(features.graph());
-    for_each_with_progress(ceil_div(std::ssize(pairs), grain), workspace, progress, "scoring candidates", [&](Index piece, Workspace& local) {
-        const Scratch<float> rows(local, std::min(grain, std::ssize(pairs) - piece * grain), features.width());
-        features.compute(pairs.subspan(piece * grain, rows.rows()), rows);
-        visit(piece * grain, rows, local);
-    });
+    for_each_with_progress(ceil_div(std::ssize(pairs), grain), workspace, progress, "scoring candidates",
+                           [&](Index piece, Workspace& local) {
+                               const Scratch<float> rows(local, std::min(grain, std::ssize(pairs) - piece * grain),
+                                                         features.width());
+                               features.compute(pairs.subspan(piece * grain, rows.rows()), rows);
+                               visit(piece * grain, rows, local);
+                           });
 }
 
 struct RerankerOptions {
@@ -75,7 +79,8 @@ inline constexpr Index fewest_edges_to_learn = 200;
 /// Adds each candidate that is an edge of `whole`, and each other with the chance that `chance_of` its features.
 template <PairFeatures F>
 void collect(const F& features, std::span<const NodePair> pairs, const Graph& whole, std::uint64_t seed,
-             FunctionRef<std::vector<double>(View<const float>, Workspace&)> chances_of, Samples<float>& samples, Workspace& workspace) {
+             FunctionRef<std::vector<double>(View<const float>, Workspace&)> chances_of, Samples<float>& samples,
+             Workspace& workspace) {
     const Index grain = feature_grain(whole);
     std::vector<Samples<float>> pieces(ceil_div(std::ssize(pairs), grain), {.width = features.width()});
     for_features(features, pairs, workspace, {}, [&](Index first, View<const float> rows, Workspace& local) {
@@ -83,7 +88,8 @@ void collect(const F& features, std::span<const NodePair> pairs, const Graph& wh
         Random random(seed, first);
         for (Index i = 0; i < rows.rows(); ++i) {
             const double weight = whole.weight(pairs[first + i].source, pairs[first + i].target);
-            if (weight != 0 || random.uniform() < chances[i]) pieces[first / grain].add(rows.row(i), weight == 0 ? 0 : weight > 0 ? 1 : 2, chances[i]);
+            if (weight != 0 || random.uniform() < chances[i])
+                pieces[first / grain].add(rows.row(i), weight == 0 ? 0 : weight > 0 ? 1 : 2, chances[i]);
         }
     });
     samples.width = features.width();
@@ -100,22 +106,30 @@ Classifier<float> train_reranker(const Graph& graph, const Describe& describe, c
     constexpr Index most_rounds = 8;
     const double hidden_edges = options.hidden * static_cast<double>(graph.edge_count());
     const Index rounds = std::min(most_rounds, static_cast<Index>(std::ceil(edges_wanted / hidden_edges)));
-    const auto sources = static_cast<Index>(static_cast<double>(graph.size()) * std::min(1.0, 2 * edges_wanted / hidden_edges));
+    const auto sources =
+        static_cast<Index>(static_cast<double>(graph.size()) * std::min(1.0, 2 * edges_wanted / hidden_edges));
     Workspace workspace(options.threads);
     Classifier<float> pilot;
     Samples<float> samples;
     for (Index round = 0; round < rounds; ++round) {
         report(options.progress, "training", static_cast<double>(round) / static_cast<double>(rounds));
         Random random(options.seed, round);
-        const auto features = describe(split_edges(graph, {.test = options.hidden, .keep_connected = false, .seed = random.bits()}).train);
-        RankOptions request{.top = candidates_per_node(graph.size()), .per_node = true, .nodes = random.permutation(graph.size()), .threads = options.threads};
+        const auto features = describe(
+            split_edges(graph, {.test = options.hidden, .keep_connected = false, .seed = random.bits()}).train);
+        RankOptions request{.top = candidates_per_node(graph.size()),
+                            .per_node = true,
+                            .nodes = random.permutation(graph.size()),
+                            .threads = options.threads};
         request.nodes.resize(std::max<Index>(sources, 1));
         const std::vector<NodePair> pairs = propose(features.proposers(), request, sources == graph.size());
         require(!pairs.empty(), "the graph has no unconnected pairs to learn from");
         const double base_chance = std::min(1.0, 100'000 / static_cast<double>(pairs.size()));
         if (round == 0) {
             Samples<float> uniform;
-            collect(features, pairs, graph, random.bits(), [&](View<const float> rows, Workspace&) { return std::vector(rows.rows(), base_chance); }, uniform, workspace);
+            collect(
+                features, pairs, graph, random.bits(),
+                [&](View<const float> rows, Workspace&) { return std::vector(rows.rows(), base_chance); }, uniform,
+                workspace);
             pilot = fit_classifier(uniform, options.rare_classes, random.bits());
         }
         const auto by_pilot = [&](View<const float> rows, Workspace& local) {
@@ -123,7 +137,8 @@ Classifier<float> train_reranker(const Graph& graph, const Describe& describe, c
             pilot.predict(rows, probabilities, local);
             std::vector<double> chances(rows.rows());
             for (Index i = 0; i < rows.rows(); ++i) {
-                chances[i] = std::min(1.0, base_chance / 10 + 10 * std::accumulate(probabilities.row(i), probabilities.row(i + 1), 0.0));
+                chances[i] = std::min(
+                    1.0, base_chance / 10 + 10 * std::accumulate(probabilities.row(i), probabilities.row(i + 1), 0.0));
             }
             return chances;
         };
@@ -146,7 +161,8 @@ public:
         // Walk similarities are of the order of 1 / n^2.
         const auto unit = static_cast<float>(size()) * static_cast<float>(size());
         for_rows(out.rows(), out.cols(), workspace, [&](Index v) {
-            for (Index j = 0; j < out.cols(); ++j) out(v, j) = out(v, j) > 0 ? -1 / (1 + unit * out(v, j)) : unit * out(v, j) - 1;
+            for (Index j = 0; j < out.cols(); ++j)
+                out(v, j) = out(v, j) > 0 ? -1 / (1 + unit * out(v, j)) : unit * out(v, j) - 1;
         });
         for (Index j = 0; j < out.cols(); ++j) {
             for (std::size_t k = 0; k < scored_.neighbors(nodes[j]).size(); ++k) {
@@ -156,7 +172,8 @@ public:
     }
 
     void add_row(Node source, SparseRow& row) const {
-        for (std::size_t k = 0; k < scored_.neighbors(source).size(); ++k) row.add(scored_.neighbors(source)[k], scored_.weights(source)[k]);
+        for (std::size_t k = 0; k < scored_.neighbors(source).size(); ++k)
+            row.add(scored_.neighbors(source)[k], scored_.weights(source)[k]);
     }
 
 private:
@@ -166,12 +183,15 @@ private:
 
 /// Ranks by the network's probability of rare class `output` + 1.
 template <PairFeatures F>
-LinkPredictor reranking_predictor(std::shared_ptr<const F> features, Classifier<float> network, Index output, int threads) {
+LinkPredictor reranking_predictor(std::shared_ptr<const F> features, Classifier<float> network, Index output,
+                                  int threads) {
     const auto score = [=](RankOptions request) {
         const Graph graph = features->graph();
         const bool everywhere = request.nodes.empty();
         if (request.per_node || !everywhere || graph.size() <= most_nodes_for_all_sources) {
-            const Index share = request.per_node ? request.top : ceil_div(request.top, everywhere ? std::max<Index>(graph.size(), 1) : std::ssize(request.nodes));
+            const Index share = request.per_node ? request.top
+                                                 : ceil_div(request.top, everywhere ? std::max<Index>(graph.size(), 1)
+                                                                                    : std::ssize(request.nodes));
             request.top = std::max(candidates_per_node(graph.size()), 4 * std::min(share, graph.size()));
             request.per_node = true;
         } else {
@@ -180,17 +200,21 @@ LinkPredictor reranking_predictor(std::shared_ptr<const F> features, Classifier<
         EdgeList scored{.pairs = propose(features->proposers(), request, everywhere)};
         scored.weights.resize(scored.pairs.size());
         Workspace workspace(request.threads);
-        for_features(*features, scored.pairs, workspace, request.progress, [&](Index first, View<const float> rows, Workspace& local) {
-            const Scratch<float> probabilities(local, rows.rows(), network.output.outputs());
-            network.predict(rows, probabilities, local);
-            for (Index i = 0; i < rows.rows(); ++i) scored.weights[first + i] = std::max(probabilities(i, output), 1e-30F);
-        });
-        return CandidateScores(Graph(graph.names(), scored, Direction::undirected, request.threads), features->proposers()[output].scores());
+        for_features(*features, scored.pairs, workspace, request.progress,
+                     [&](Index first, View<const float> rows, Workspace& local) {
+                         const Scratch<float> probabilities(local, rows.rows(), network.output.outputs());
+                         network.predict(rows, probabilities, local);
+                         for (Index i = 0; i < rows.rows(); ++i)
+                             scored.weights[first + i] = std::max(probabilities(i, output), 1e-30F);
+                     });
+        return CandidateScores(Graph(graph.names(), scored, Direction::undirected, request.threads),
+                               features->proposers()[output].scores());
     };
-    return {.top = [=](const RankOptions& options) {
-                require(options.top >= 1, "top must be at least 1, not ", options.top);
-                return top_links(score(options), features->graph(), options);
-            },
+    return {.top =
+                [=](const RankOptions& options) {
+                    require(options.top >= 1, "top must be at least 1, not ", options.top);
+                    return top_links(score(options), features->graph(), options);
+                },
             .scores = [=] { return AnySimilarity(score({.top = 1, .per_node = true, .threads = threads})); }};
 }
 

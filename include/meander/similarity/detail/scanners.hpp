@@ -27,13 +27,15 @@ class RowScanner {
 public:
     static constexpr Index width = row_block;
 
-    explicit RowScanner(AnySimilarity similarity) : similarity_(std::move(similarity)), order_(all_nodes(similarity_.size())) {}
+    explicit RowScanner(AnySimilarity similarity)
+        : similarity_(std::move(similarity)), order_(all_nodes(similarity_.size())) {}
 
     [[nodiscard]] std::span<const Node> order() const { return order_; }
 
     void operator()(const Scan& scan, Workspace& workspace) const {
-        for_each_row_block<float>(similarity_, scan.sources, workspace,
-                                  [&](Index, View<float> scores, Workspace&) { scan.consume(0, order_, scores.middle_rows(0, scan.reach)); });
+        for_each_row_block<float>(similarity_, scan.sources, workspace, [&](Index, View<float> scores, Workspace&) {
+            scan.consume(0, order_, scores.middle_rows(0, scan.reach));
+        });
     }
 
 private:
@@ -46,7 +48,8 @@ class NormScanner {
 public:
     static constexpr Index width = 64;
 
-    explicit NormScanner(DotProducts products) : products_(std::move(products)), order_(all_nodes(products_.size())), norms_(order_.size()) {
+    explicit NormScanner(DotProducts products)
+        : products_(std::move(products)), order_(all_nodes(products_.size())), norms_(order_.size()) {
         const View<const float> targets = products_.targets();
         for (const Node v : order_) {
             for (Index k = 0; k < targets.cols(); ++k) norms_[v] += static_cast<double>(targets(v, k)) * targets(v, k);
@@ -67,7 +70,8 @@ public:
         const Scratch<float> scores(workspace, tile, queries.cols());
         for (Index first = 0; first < scan.reach; first += tile) {
             bool hopeful = false;
-            for (Index j = 0; j < queries.cols(); ++j) hopeful = hopeful || lengths[j] * norms_[order_[first]] >= scan.floors[j];
+            for (Index j = 0; j < queries.cols(); ++j)
+                hopeful = hopeful || lengths[j] * norms_[order_[first]] >= scan.floors[j];
             if (!hopeful) return;
             const Index rows = std::min(tile, scan.reach - first);
             gather_rows(products_.targets(), order().subspan(first), targets.middle_rows(0, rows));

@@ -1,6 +1,8 @@
-#include "graph_input.hpp"
+#include "inputs.hpp"
 
+#include <meander/io/labels.hpp>
 #include <meander/io/read_graph.hpp>
+#include <meander/io/vectors.hpp>
 
 namespace cli {
 
@@ -17,7 +19,7 @@ Arguments GraphInput::arguments() {
             {"--no-comments", &no_comments_, "Lines that start with # or % are edges"}};
 }
 
-Graph GraphInput::read(Session& session) const {
+GraphFile GraphInput::parse(Session& session, const std::string& path) const {
     if (header_ && no_header_) throw UsageError("--header and --no-header contradict each other");
     if (unweighted_ && !weight_column_.empty())
         throw UsageError("--unweighted and --weight-column contradict each other");
@@ -37,7 +39,13 @@ Graph GraphInput::read(Session& session) const {
         throw UsageError(concat("--delimiter takes tab, space or one character, not '", delimiter_, "'"));
     }
 
-    const GraphFile file = parse_graph(session.input(path_), options);
+    return parse_graph(session.input(path), options);
+}
+
+Graph GraphInput::read_also(Session& session, const std::string& path) const { return parse(session, path).graph; }
+
+Graph GraphInput::read(Session& session) const {
+    const GraphFile file = parse(session, path_);
     const Graph& graph = file.graph;
     std::string line =
         concat("read ", graph.size(), " nodes and ", graph.edge_count(),
@@ -50,6 +58,28 @@ Graph GraphInput::read(Session& session) const {
     session.summary.set("weighted", graph.weighted());
     session.summary.set("merged_rows", file.merged_rows());
     return graph;
+}
+
+Vectors read_vectors(Session& session, const std::string& path) {
+    NamedVectors<float> read = parse_embedding(session.input(path));
+    session.say(concat("read ", read.vectors.rows(), " vectors of ", read.vectors.cols(), " dimensions"));
+    return {.names = read.names, .rows = std::move(read.vectors)};
+}
+
+Labels read_labels(Session& session, const std::string& path, const NodeNames& names) {
+    LabelFile file = parse_labels(session.input(path), names);
+    std::string line = concat("read labels for ", file.labels.labelled_nodes().size(), " nodes in ",
+                              file.labels.classes.size(), " classes");
+    if (file.unmatched_rows > 0) line += concat("; ", file.unmatched_rows, " rows match no node");
+    session.say(line);
+    return std::move(file.labels);
+}
+
+std::vector<Node> find_nodes(const std::vector<std::string>& wanted, const NodeNames& names) {
+    std::vector<Node> nodes(wanted.size());
+    std::transform(wanted.begin(), wanted.end(), nodes.begin(),
+                   [&](const std::string& name) { return names.at(name); });
+    return nodes;
 }
 
 }  // namespace cli

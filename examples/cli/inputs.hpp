@@ -1,10 +1,17 @@
+/// Reading what commands take: graphs, labels, vectors and node names.
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <meander/graph/graph.hpp>
+#include <meander/graph/labels.hpp>
 
 #include "session.hpp"
+
+namespace meander {
+struct GraphFile;
+}
 
 namespace cli {
 
@@ -17,7 +24,12 @@ public:
     /// Reads the graph and says what it found.
     [[nodiscard]] meander::Graph read(Session& session) const;
 
+    /// Reads another file of edges in the same way.
+    [[nodiscard]] meander::Graph read_also(Session& session, const std::string& path) const;
+
 private:
+    [[nodiscard]] meander::GraphFile parse(Session& session, const std::string& path) const;
+
     std::string path_;
     std::string weight_column_;
     std::string delimiter_;
@@ -40,5 +52,17 @@ protected:
 
     GraphInput edges;
 };
+
+struct Vectors {
+    meander::NodeNames names;
+    meander::Matrix<float> rows;
+};
+
+[[nodiscard]] Vectors read_vectors(Session& session, const std::string& path);
+
+[[nodiscard]] meander::Labels read_labels(Session& session, const std::string& path, const meander::NodeNames& names);
+
+[[nodiscard]] std::vector<meander::Node> find_nodes(const std::vector<std::string>& wanted,
+                                                    const meander::NodeNames& names);
 
 }  // namespace cli

@@ -1,0 +1,96 @@
+/// The two commands that write ranked pairs.
+#include <meander/io/table_format.hpp>
+
+#include "inputs.hpp"
+#include "link_recipe.hpp"
+
+namespace cli {
+namespace {
+
+using namespace meander;
+
+void write_pairs(OutputFile& file, const std::array<std::string_view, 3>& columns, const std::vector<ScoredPair>& pairs,
+                 const NodeNames& names, Session& session) {
+    const TableFormat format(file.path());
+    file.write(format.row(columns[0], columns[1], columns[2]));
+    Workspace workspace(session.threads);
+    file.write_rows(std::ssize(pairs), workspace, [&](Index k, std::string& text) {
+        format.add_row(text, names[pairs[k].source], names[pairs[k].target], pairs[k].score);
+    });
+    session.summary.set("pairs", std::ssize(pairs));
+}
+
+class Predict : public GraphCommand {
+public:
+    Arguments arguments() override {
+        Arguments own{{"-o,--output", &output_, "source, target and score, best first: .tsv or .csv"},
+                      {.name = "--top", .target = &request_.top, .help = "How many links", .least = 1},
+                      {"--method", &method_, "By default, the best for the input", LinkRecipe::methods()},
+                      {"--negative", &negative_, "Predict conflicts in a signed graph"},
+                      {"--node", &nodes_, "Only links from this node; may be repeated"},
+                      {"--per-node", &request_.per_node, "--top links for each node"}};
+        const Arguments settings = recipe_.arguments();
+        own.insert(own.end(), settings.begin(), settings.end());
+        return with_graph(own);
+    }
+
+    void run(Session& session) override {
+        if (negative_ && !method_.empty() && method_ != "pole") throw UsageError("--negative needs --method pole");
+        OutputFile& file = session.output(output_);
+        const Graph graph = edges.read(session);
+        require(!negative_ || graph.negative_edge(),
+                "--negative needs a graph with negative edges, and this one has none");
+        request_.nodes = find_nodes(nodes_, graph.names());
+        request_.threads = session.threads;
+        request_.progress = session.progress();
+        if (method_.empty()) {
+            method_ = recipe_.suitable(graph).front();
+            session.say("the method is " + method_);
+        }
+        session.summary.set("method", method_);
+        const LinkPredictor predictor = recipe_.build(method_, graph, session).at(negative_ ? 1 : 0);
+        write_pairs(file, {"source", "target", "score"}, predictor.top(request_), graph.names(), session);
+    }
+
+private:
+    std::string output_ = "-";
+    std::string method_;
+    std::vector<std::string> nodes_;
+    bool negative_ = false;
+    RankOptions request_;
+    LinkRecipe recipe_;
+};
+
+class Neighbors : public Command {
+public:
+    Arguments arguments() override {
+        return {{"EMBEDDING", &path_, "A file that embed wrote"},
+                {"-o,--output", &output_, "node, neighbor and cosine: .tsv or .csv"},
+                {.name = "--top", .target = &top_, .help = "Neighbours for each node", .least = 1},
+                {"--node", &nodes_, "Only for this node; may be repeated"}};
+    }
+
+    void run(Session& session) override {
+        OutputFile& file = session.output(output_);
+        Vectors embedding = read_vectors(session, path_);
+        const NeighborOptions options{.top = top_,
+                                      .nodes = find_nodes(nodes_, embedding.names),
+                                      .threads = session.threads,
+                                      .progress = session.progress()};
+        write_pairs(file, {"node", "neighbor", "cosine"}, nearest_neighbors(std::move(embedding.rows), options),
+                    embedding.names, session);
+    }
+
+private:
+    std::string path_;
+    std::string output_ = "-";
+    Index top_ = NeighborOptions().top;
+    std::vector<std::string> nodes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> predict_command() { return std::make_unique<Predict>(); }
+std::unique_ptr<Command> neighbors_command() { return std::make_unique<Neighbors>(); }
+
+}  // namespace cli

@@ -1,0 +1,28 @@
+#include <meander/io/labels.hpp>
+#include <meander/io/svg.hpp>
+
+#include "support/test.hpp"
+
+TEST_CASE("labels are the same however they were saved") {
+    const NodeNames names({"ann", "bob", "cy"});
+    for (const std::string text :
+         {"ann x\nann y\ncy y\n", "ann x y\nbob\ncy y\ncy y\nzed q\n", "Node;Label\r\nann;y;x\r\nbob;\r\ncy;y\r\n",
+          ",id,age,class\n0,ann,3,x\n1,ann,3,y\n2,cy,4,y\n"}) {
+        CAPTURE(text);
+        const Labels labels = parse_labels({"f", text}, names).labels;
+        CHECK(labels.classes == NodeNames({"x", "y"}));
+        CHECK(labels.of_node == std::vector<std::vector<Node>>{{0, 1}, {}, {1}});
+    }
+    CHECK_ERROR(FileError, "matches no node: it has '1'", parse_labels({"f", "1 x\n"}, names));
+    CHECK_ERROR(FileError, "no labels", parse_labels({"f", ""}, names));
+}
+
+TEST_CASE("names stay text in a chart") {
+    const std::string svg =
+        to_svg({.title = "<script>&",
+                .series = {{.name = "z\xc3\xab\xff\x01", .points = {{1, 2, "</title>"}}, .dots = true}}});
+    CHECK(svg.find("&lt;script&gt;&amp;") != std::string::npos);
+    CHECK(svg.find("<title>&lt;/title&gt;</title>") != std::string::npos);
+    CHECK(svg.find("z\xc3\xab\xef\xbf\xbd\xef\xbf\xbd<") != std::string::npos);
+    CHECK_ERROR(InvalidInput, "nan", to_svg({.title = "", .series = {{.name = "", .points = {{NAN, 0}}}}}));
+}
