@@ -8,8 +8,12 @@ endif()
 # Only the baselines use OpenMP, and without it they would be unfairly slow.
 find_package(OpenMP REQUIRED)
 
-add_executable(meander-bench main.cpp kernels.cpp embedding.cpp reading.cpp)
+add_executable(meander-bench main.cpp kernels.cpp embedding.cpp reading.cpp framework.cpp signed.cpp links.cpp)
 target_link_libraries(meander-bench PRIVATE meander-program benchmark::benchmark OpenMP::OpenMP_CXX)
+
+add_executable(meander-reproduce reproduce.cpp)
+target_link_libraries(meander-reproduce PRIVATE meander-program)
+meander_link_json(meander-reproduce PRIVATE)
 
 # Adds a baseline where its header and library are found.
 function(meander_optional_baseline name header library)

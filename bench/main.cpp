@@ -21,7 +21,7 @@ struct Session {
     std::vector<void (*)()> registrations;
     std::string file;
     std::string loaded_name;
-    Graph loaded;
+    PlantedGraph loaded;
     bool failed = false;
 };
 
@@ -30,23 +30,25 @@ Session& session() {
     return instance;
 }
 
-}  // namespace
-
-Suite::Suite(void (*registration)()) noexcept { session().registrations.push_back(registration); }
-
 const Graph& graph_named(const std::string& name) {
     if (session().loaded_name != name) {
         session().loaded = {};
         if (name == "file") {
-            session().loaded = read_graph(session().file);
-        } else {
+            session().loaded.graph = read_graph(session().file);
+        } else if (name != "none") {
             const Node nodes = std::stoi(name) * (name.ends_with('M') ? 1'000'000 : 1000);
-            session().loaded = block_model({.nodes = nodes, .edges = Index{10} * nodes, .blocks = 100}).graph;
+            session().loaded = block_model({.nodes = nodes, .edges = Index{10} * nodes, .blocks = planted_blocks});
         }
         session().loaded_name = name;
     }
-    return session().loaded;
+    return session().loaded.graph;
 }
+
+}  // namespace
+
+Suite::Suite(void (*registration)()) noexcept { session().registrations.push_back(registration); }
+
+std::span<const Node> planted_groups() { return session().loaded.groups; }
 
 void add(const std::string& suite, const std::vector<std::string>& graphs,
          const std::function<void(benchmark::State&, const Graph&)>& body) {

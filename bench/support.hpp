@@ -14,10 +14,13 @@
 
 namespace bench {
 
-/// "file" is the graph given with --graph; the others are block models with ten edges for each node.
-const meander::Graph& graph_named(const std::string& name);
+inline constexpr meander::Node planted_blocks = 100;
 
-/// Registers body(state, graph) as "suite/graph" for each graph, to run once. "file" is left out unless it was given.
+/// The groups of the graph that is being run on; none for a file.
+std::span<const meander::Node> planted_groups();
+
+/// Registers body(state, graph) as "suite/graph" for each graph, to run once. "file" is the one given
+/// with --graph, if any; "none" is empty; "10k" and the like are block models with ten edges for each node.
 void add(const std::string& suite, const std::vector<std::string>& graphs,
          const std::function<void(benchmark::State&, const meander::Graph&)>& body);
 

@@ -21,3 +21,9 @@ if(MEANDER_SANITIZE)
     target_compile_options(meander-program INTERFACE -fsanitize=${MEANDER_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(meander-program INTERFACE -fsanitize=${MEANDER_SANITIZE})
 endif()
+
+function(meander_link_json target scope)
+    find_package(nlohmann_json 3.9 QUIET)
+    meander_link_headers(${target} ${scope} nlohmann_json::nlohmann_json json https://github.com/nlohmann/json.git
+        v3.11.2 single_include)
+endfunction()

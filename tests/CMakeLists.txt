@@ -5,6 +5,7 @@ if(NOT Catch2_FOUND)
 endif()
 
 add_library(meander-test-main STATIC support/main.cpp)
+meander_link_json(meander-test-main PUBLIC)
 target_link_libraries(meander-test-main PUBLIC meander-program Catch2::Catch2)
 target_include_directories(meander-test-main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)

@@ -1,5 +1,4 @@
 find_package(CLI11 2.1 QUIET)
-find_package(nlohmann_json 3.9 QUIET)
 find_package(ZLIB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -8,8 +7,7 @@ set_target_properties(meander-cli PROPERTIES OUTPUT_NAME meander)
 target_compile_definitions(meander-cli PRIVATE MEANDER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(meander-cli PRIVATE meander-program ZLIB::ZLIB)
 meander_link_headers(meander-cli PRIVATE CLI11::CLI11 cli11 https://github.com/CLIUtils/CLI11.git v2.1.2 include)
-meander_link_headers(meander-cli PRIVATE nlohmann_json::nlohmann_json json https://github.com/nlohmann/json.git
-    v3.11.2 single_include)
+meander_link_json(meander-cli PRIVATE)
 if(NOT MSVC)
     # Parsing arguments and printing a summary take no time to run, but long to optimise.
     set_source_files_properties(main.cpp summary.cpp PROPERTIES COMPILE_OPTIONS -O0)

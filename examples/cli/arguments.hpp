@@ -35,4 +35,9 @@ struct Argument {
 
 using Arguments = std::vector<Argument>;
 
+[[nodiscard]] inline Arguments operator+(Arguments first, const Arguments& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 }  // namespace cli

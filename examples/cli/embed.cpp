@@ -38,15 +38,13 @@ Chart picture(const std::vector<PlacedNode>& placed, const NodeNames& names, con
 class Embed : public GraphCommand {
 public:
     Arguments arguments() override {
-        Arguments own = recipe_.arguments();
-        own.insert(own.begin(),
-                   {"-o,--output", &output_, "One vector per node: .tsv, .csv, .npy, or word2vec's .txt or .emb"});
-        own.insert(own.end(),
-                   {{"--choose-time", &choose_time_, "Try several times, on held-out --labels or else edges"},
-                    {"--start", &start_, "An earlier embedding, to start from and to agree with in sign"},
-                    {"--plot", &plot_, "Draw the embedding in two dimensions, as SVG"},
-                    {"--labels", &labels_, "Labels, to colour the plot and to choose the time"}});
-        return with_graph(own);
+        const Arguments own{
+            {"-o,--output", &output_, "One vector per node: .tsv, .csv, .npy, or word2vec's .txt or .emb"},
+            {"--choose-time", &choose_time_, "Try several times, on held-out --labels or else edges"},
+            {"--start", &start_, "An earlier embedding, to start from and to agree with in sign"},
+            {"--plot", &plot_, "Draw the embedding in two dimensions, as SVG"},
+            {"--labels", &labels_, "Labels, to colour the plot and to choose the time"}};
+        return with_graph(own + recipe_.arguments());
     }
 
     void run(Session& session) override {

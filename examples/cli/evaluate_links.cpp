@@ -28,7 +28,7 @@ Series precision_curve(const std::string& name, const LinkMetrics& metrics) {
 class EvaluateLinks : public GraphCommand {
 public:
     Arguments arguments() override {
-        Arguments own{
+        const Arguments own{
             {"--test", &test_, "Held-out edges. Without them, a tenth of EDGES is held out"},
             {"--valid", &valid_, "Validation edges, which are then no negatives"},
             {"--method", &methods_, "May be repeated. By default, all that suit the input", LinkRecipe::methods()},
@@ -38,17 +38,18 @@ public:
              .help = "Estimate from the pairs of this many nodes: 4096 beyond 50,000 nodes",
              .least = 1},
             {"--plot", &plot_, "Draw precision against k, as SVG"}};
-        const Arguments settings = recipe_.arguments();
-        own.insert(own.end(), settings.begin(), settings.end());
-        return with_graph(own);
+        return with_graph(own + recipe_.arguments());
     }
 
     void run(Session& session) override {
+        if (test_.empty() && recipe_.has_model())
+            throw UsageError(
+                "a --model has seen the edges that it was trained on, so it needs a --test that it has not");
         if (test_.empty() && !valid_.empty()) throw UsageError("--valid needs --test");
         OutputFile* const plot = session.plot_output(plot_);
         const EdgeSplit split = read_split(session);
         const Graph& train = split.train;
-        if (sources_ == 0) sources_ = train.size() > 50'000 ? 4096 : train.size();
+        if (sources_ == 0) sources_ = train.size() > most_nodes_for_all_pairs ? 4096 : train.size();
         if (sources_ < train.size()) session.say(concat("estimating from the pairs of ", sources_, " random nodes"));
         const LinkEvaluationOptions options{.ignored = split.valid.pairs,
                                             .most_sources = sources_,
@@ -58,8 +59,10 @@ public:
 
         Chart chart{
             .title = "Held-out edges among the k best pairs", .x_label = "k", .y_label = "precision", .log_x = true};
-        for (const std::string& method : methods_.empty() ? recipe_.suitable(train) : methods_) {
-            const std::vector<LinkPredictor> predictors = recipe_.build(method, train, session);
+        if (methods_.empty()) methods_ = recipe_.suitable(train);
+        recipe_.require_use_of_model(methods_);
+        for (const std::string& method : methods_) {
+            const std::vector<LinkPredictor> predictors = recipe_.build(method, train, split.valid.pairs, session);
             for (std::size_t k = 0; k < predictors.size(); ++k) {
                 const std::vector<NodePair> held_out = edges_of_sign(split.test, k == 0 ? 1 : -1);
                 if (held_out.empty()) continue;
@@ -75,16 +78,16 @@ public:
     }
 
 private:
-    EdgeSplit read_split(Session& session) const {
+    EdgeSplit read_split(Session& session) {
         const Graph graph = edges.read(session);
-        if (test_.empty()) return split_edges(graph, {.seed = session.seed});
+        if (test_.empty()) return split_edges(recipe_.prepare(graph, session), {.seed = session.seed});
         const Graph test = edges.read_also(session, test_);
         const Graph valid = valid_.empty() ? Graph() : edges.read_also(session, valid_);
         require(merged_names(graph.names(), test.names()).size() < graph.size() + test.size(), test_,
                 " has none of the graph's nodes");
-        const NodeNames names = merged_names(merged_names(graph.names(), test.names()), valid.names());
-        return {
-            .train = with_names(graph, names), .valid = edges_among(valid, names), .test = edges_among(test, names)};
+        const Graph train = recipe_.prepare(
+            with_names(graph, merged_names(merged_names(graph.names(), test.names()), valid.names())), session);
+        return {.train = train, .valid = edges_among(valid, train.names()), .test = edges_among(test, train.names())};
     }
 
     void show(const std::string& name, const LinkMetrics& metrics, std::size_t row, Session& session) const {

@@ -1,5 +1,6 @@
 #include "inputs.hpp"
 
+#include <meander/io/features.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/read_graph.hpp>
 #include <meander/io/vectors.hpp>
@@ -64,6 +65,14 @@ Vectors read_vectors(Session& session, const std::string& path) {
     NamedVectors<float> read = parse_embedding(session.input(path));
     session.say(concat("read ", read.vectors.rows(), " vectors of ", read.vectors.cols(), " dimensions"));
     return {.names = read.names, .rows = std::move(read.vectors)};
+}
+
+AttributedGraph read_features(Session& session, const std::string& path, const Graph& graph) {
+    AttributedGraph read = parse_features(session.input(path), graph);
+    const Index added = read.graph.size() - graph.size();
+    session.say(concat("read ", read.features.width(), " features for ", read.features.size(), " nodes",
+                       added > 0 ? concat(", of which ", added, " have no edges") : ""));
+    return read;
 }
 
 Labels read_labels(Session& session, const std::string& path, const NodeNames& names) {

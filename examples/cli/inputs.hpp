@@ -1,10 +1,10 @@
-/// Reading what commands take: graphs, labels, vectors and node names.
+/// Reading what commands take: graphs, features, labels, vectors and node names.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include <meander/graph/graph.hpp>
+#include <meander/graph/features.hpp>
 #include <meander/graph/labels.hpp>
 
 #include "session.hpp"
@@ -44,11 +44,7 @@ private:
 class GraphCommand : public Command {
 protected:
     /// The graph's arguments, after the command's own.
-    [[nodiscard]] Arguments with_graph(Arguments own) {
-        const Arguments graph = edges.arguments();
-        own.insert(own.end(), graph.begin(), graph.end());
-        return own;
-    }
+    [[nodiscard]] Arguments with_graph(Arguments own) { return std::move(own) + edges.arguments(); }
 
     GraphInput edges;
 };
@@ -59,6 +55,9 @@ struct Vectors {
 };
 
 [[nodiscard]] Vectors read_vectors(Session& session, const std::string& path);
+
+[[nodiscard]] meander::AttributedGraph read_features(Session& session, const std::string& path,
+                                                     const meander::Graph& graph);
 
 [[nodiscard]] meander::Labels read_labels(Session& session, const std::string& path, const meander::NodeNames& names);
 

@@ -4,9 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <meander/link/predictor.hpp>
-
-#include "session.hpp"
+#include "learned_links.hpp"
 
 namespace cli {
 
@@ -15,19 +13,34 @@ class LinkRecipe {
 public:
     [[nodiscard]] static std::vector<std::string> methods();
     [[nodiscard]] Arguments arguments();
+    [[nodiscard]] bool has_model() const { return !model_path_.empty(); }
 
-    /// The methods that suit a graph, best first.
+    /// Reads the features and the model. Returns the graph with any nodes that have features but no edges.
+    [[nodiscard]] meander::Graph prepare(const meander::Graph& graph, Session& session);
+
+    /// The methods that suit the input, best first.
     [[nodiscard]] std::vector<std::string> suitable(const meander::Graph& graph) const;
+
+    /// Refuses a model that none of these methods would use.
+    void require_use_of_model(const std::vector<std::string>& chosen) const;
 
     /// A predictor of links; for pole, a second one of negative links.
     [[nodiscard]] std::vector<meander::LinkPredictor> build(const std::string& method, const meander::Graph& graph,
+                                                            const std::vector<meander::NodePair>& validation,
                                                             Session& session) const;
 
 private:
+    std::string features_path_;
+    std::string model_path_;
     std::optional<double> time_;
     meander::Index dimensions_ = 0;
     bool exact_ = false;
     std::string pole_scores_ = "learned";
+    LearnedLinks learned_;
+
+    meander::Features features_;
+    meander::Source model_;
+    std::string model_method_;
 };
 
 }  // namespace cli

@@ -21,6 +21,7 @@ std::vector<Entry> all_commands() {
     std::vector<Entry> entries;
     entries.push_back({"embed", "Compute a vector for each node", embed_command()});
     entries.push_back({"predict", "Rank the most likely new links", predict_command()});
+    entries.push_back({"train", "Train a link predictor, and save it for predict --model", train_command()});
     entries.push_back({"neighbors", "Find each node's nearest neighbours in an embedding", neighbors_command()});
     entries.push_back(
         {"polarization", "Measure the polarization of a signed graph and its nodes", polarization_command()});

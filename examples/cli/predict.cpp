@@ -23,21 +23,19 @@ void write_pairs(OutputFile& file, const std::array<std::string_view, 3>& column
 class Predict : public GraphCommand {
 public:
     Arguments arguments() override {
-        Arguments own{{"-o,--output", &output_, "source, target and score, best first: .tsv or .csv"},
-                      {.name = "--top", .target = &request_.top, .help = "How many links", .least = 1},
-                      {"--method", &method_, "By default, the best for the input", LinkRecipe::methods()},
-                      {"--negative", &negative_, "Predict conflicts in a signed graph"},
-                      {"--node", &nodes_, "Only links from this node; may be repeated"},
-                      {"--per-node", &request_.per_node, "--top links for each node"}};
-        const Arguments settings = recipe_.arguments();
-        own.insert(own.end(), settings.begin(), settings.end());
-        return with_graph(own);
+        const Arguments own{{"-o,--output", &output_, "source, target and score, best first: .tsv or .csv"},
+                            {.name = "--top", .target = &request_.top, .help = "How many links", .least = 1},
+                            {"--method", &method_, "By default, the best for the input", LinkRecipe::methods()},
+                            {"--negative", &negative_, "Predict conflicts in a signed graph"},
+                            {"--node", &nodes_, "Only links from this node; may be repeated"},
+                            {"--per-node", &request_.per_node, "--top links for each node"}};
+        return with_graph(own + recipe_.arguments());
     }
 
     void run(Session& session) override {
         if (negative_ && !method_.empty() && method_ != "pole") throw UsageError("--negative needs --method pole");
         OutputFile& file = session.output(output_);
-        const Graph graph = edges.read(session);
+        const Graph graph = recipe_.prepare(edges.read(session), session);
         require(!negative_ || graph.negative_edge(),
                 "--negative needs a graph with negative edges, and this one has none");
         request_.nodes = find_nodes(nodes_, graph.names());
@@ -47,8 +45,9 @@ public:
             method_ = recipe_.suitable(graph).front();
             session.say("the method is " + method_);
         }
+        recipe_.require_use_of_model({method_});
         session.summary.set("method", method_);
-        const LinkPredictor predictor = recipe_.build(method_, graph, session).at(negative_ ? 1 : 0);
+        const LinkPredictor predictor = recipe_.build(method_, graph, {}, session).at(negative_ ? 1 : 0);
         write_pairs(file, {"source", "target", "score"}, predictor.top(request_), graph.names(), session);
     }
 

@@ -79,6 +79,7 @@ public:
 
 std::unique_ptr<Command> embed_command();
 std::unique_ptr<Command> predict_command();
+std::unique_ptr<Command> train_command();
 std::unique_ptr<Command> neighbors_command();
 std::unique_ptr<Command> polarization_command();
 std::unique_ptr<Command> split_command();

@@ -1,3 +1,4 @@
+#include <meander/linalg/compressed.hpp>
 #include <meander/linalg/orthonormalize.hpp>
 #include <meander/linalg/sparse.hpp>
 
@@ -71,5 +72,29 @@ TEMPLATE_TEST_CASE("orthonormalisation keeps the span of dependent, tiny and zer
     orthonormalize(view(both).left_cols(8), view(both).middle_cols(8, 8), random, workspace);
     const Dense q = widened(both);
     CHECK(max_difference(product(q.transpose(), q), Dense::Identity(16, 16)) < margin);
-    CHECK_NEAR(max_difference(product(q, product(q.transpose(), before)), before), 0, 1e4 * std::numeric_limits<TestType>::epsilon());  // The block's condition.
+    CHECK_NEAR(max_difference(product(q, product(q.transpose(), before)), before), 0,
+               1e4 * std::numeric_limits<TestType>::epsilon());  // The block's condition.
+}
+
+TEMPLATE_TEST_CASE("the sampled product equals the dense one at the entries", "", float, double) {
+    Workspace workspace(3);
+    const Graph graph = random_graph(200, 900, 0, 1, Direction::directed);
+    CompressedRows<TestType> pattern;
+    for (Node u = 0; u < graph.size(); ++u, pattern.end_row()) {
+        for (const Node v : graph.neighbors(u)) pattern.add(v, 1);
+    }
+    pattern.finish();
+    for (const Index cols : {3, 16, 77}) {
+        const auto left = random_matrix<TestType>(200, cols, 1);
+        const auto right = random_matrix<TestType>(200, cols, 2);
+        std::vector<TestType> sums(pattern.entries(), 1);
+        pattern.add_sampled_products(left, right, sums, workspace);
+        const Dense all = product(widened(left), widened(right).transpose());
+        double error = 0;
+        for (Index u = 0; u < 200; ++u) {
+            for (Index e = pattern.begin(u); e < pattern.begin(u + 1); ++e)
+                error += std::abs(sums[e] - 1 - all(u, pattern.column(e)));
+        }
+        CHECK(error < 1e5 * std::numeric_limits<TestType>::epsilon());
+    }
 }

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include <meander/core/types.hpp>
@@ -24,6 +25,13 @@ struct EdgeList {
 
     [[nodiscard]] Index size() const { return std::ssize(pairs); }
     [[nodiscard]] double weight(Index edge) const { return weights.empty() ? 1 : weights[edge]; }
+
+    /// 1 for an empty list.
+    [[nodiscard]] double mean_weight() const {
+        return weights.empty()
+                   ? 1
+                   : std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
+    }
 
     void add(NodePair pair, double weight) {
         pairs.push_back(pair);

@@ -128,11 +128,12 @@ template <Real Scalar>
                                                        Workspace& workspace) {
     return sum_over_rows<double>(block.rows(), block.cols(), workspace, [=](Index begin, Index end, double* sums) {
         // Short runs are summed in the block's precision, which vectorises, and their totals in double.
-        constexpr Index run = 32;
+        constexpr Index run = 16;
         for (Index first = begin; first < end; first += run) {
             detail::for_lanes<Scalar>(block.cols(), [&]<class V>(V, Index j) {
                 V total = V::all(0);
                 for (Index i = first; i < std::min(end, first + run); ++i) {
+                    detail::prefetch(&block(std::min(i + run, end - 1), j));
                     total = madd(V::all(static_cast<Scalar>(weights[i])), V::load(&block(i, j)), total);
                 }
                 std::array<Scalar, V::width> lanes{};

@@ -8,6 +8,15 @@
 
 namespace meander {
 
+/// Up to this many nodes, methods take steps whose time is quadratic.
+inline constexpr Index most_nodes_for_all_pairs = 50'000;
+
+/// Whether held-out edges can say anything: there must be 200 edges, and some pairs that are not edges.
+[[nodiscard]] inline bool enough_edges_to_learn(const Graph& graph) {
+    const Index links = graph.edge_count() - graph.self_loop_count();
+    return links >= 200 && links < graph.size() * (graph.size() - 1) / (graph.directed() ? 1 : 2);
+}
+
 /// A link prediction method, made for one graph and ready to be asked.
 struct LinkPredictor {
     /// The best pairs that are not edges yet.

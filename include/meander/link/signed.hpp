@@ -163,8 +163,7 @@ inline DotProducts fit_existence(const Graph& graph, const std::array<PoleScores
 }  // namespace detail
 
 [[nodiscard]] inline SignedPredictors signed_predictors(const Graph& graph, const SignedLinkOptions& options = {}) {
-    if (options.method == SignedMethod::learned &&
-        graph.edge_count() - graph.self_loop_count() >= detail::fewest_edges_to_learn) {
+    if (options.method == SignedMethod::learned && enough_edges_to_learn(graph)) {
         const auto describe = [&](const Graph& visible) { return detail::SignedFeatures(visible, options); };
         const Classifier<float> network = detail::train_reranker(graph, describe,
                                                                  {.rare_classes = 2,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -67,18 +68,20 @@ void relu_backward(ConstView<Scalar> activation, View<Scalar> gradient, Workspac
 /// from the seed and is never stored: the backward pass is the same call on the gradient.
 template <Real Scalar>
 void dropout(View<Scalar> block, double rate, std::uint64_t seed, Workspace& workspace) {
+    using Bits = std::conditional_t<std::same_as<Scalar, float>, std::uint32_t, std::uint64_t>;
     if (rate == 0) return;
-    const auto threshold = static_cast<std::uint32_t>(rate * 0x1p32);
-    const auto gain = static_cast<Scalar>(1 / (1 - rate));
     for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
         const auto key = static_cast<std::uint32_t>(Random(seed, i).bits());
         Scalar* const row = block.row(i);
-        for (std::uint32_t j = 0, cols = block.cols(); j < cols; ++j) {
-            // A hash of 32 bits, which vectorises.
-            std::uint32_t hash = key + j * 0x9e3779b9U;
+        const auto bound = static_cast<std::uint32_t>(rate * 0x1p32);
+        const auto scale = static_cast<Scalar>(1 / (1 - rate));
+        for (Index j = 0, cols = block.cols(); j < cols; ++j) {
+            // A hash of 32 bits, and a mask instead of a branch: both vectorise.
+            std::uint32_t hash = key + static_cast<std::uint32_t>(j) * 0x9e3779b9U;
             hash = (hash ^ (hash >> 16U)) * 0x85ebca6bU;
             hash = (hash ^ (hash >> 13U)) * 0xc2b2ae35U;
-            row[j] *= hash < threshold ? 0 : gain;
+            const Scalar kept = row[j] * scale;
+            row[j] = std::bit_cast<Scalar>(std::bit_cast<Bits>(kept) & -static_cast<Bits>(hash >= bound));
         }
     });
 }

@@ -39,6 +39,7 @@ struct Simd {
     friend MEANDER_INLINE Simd operator/(Simd a, Simd b) { return {Eigen::internal::pdiv(a.packet, b.packet)}; }
     friend MEANDER_INLINE Simd max(Simd a, Simd b) { return {Eigen::internal::pmax(a.packet, b.packet)}; }
     friend MEANDER_INLINE Simd min(Simd a, Simd b) { return {Eigen::internal::pmin(a.packet, b.packet)}; }
+    friend MEANDER_INLINE Simd exp(Simd a) { return {Eigen::internal::pexp(a.packet)}; }
     /// a * b + c
     friend MEANDER_INLINE Simd madd(Simd a, Simd b, Simd c) {
         return {Eigen::internal::pmadd(a.packet, b.packet, c.packet)};

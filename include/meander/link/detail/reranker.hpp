@@ -26,9 +26,6 @@ concept PairFeatures = requires(const F& features, std::span<const NodePair> pai
     features.compute(pairs, out);
 };
 
-/// Up to this many nodes, every node gets its own candidates whatever is asked.
-inline constexpr Index most_nodes_for_all_sources = 50'000;
-
 /// From each proposer. Small graphs can afford all pairs.
 inline Index candidates_per_node(Index nodes) { return std::max<Index>(24, 1'000'000 / std::max<Index>(nodes, 1)); }
 
@@ -68,13 +65,12 @@ struct RerankerOptions {
     Index rare_classes = 1;
     /// The share of the edges that each round hides.
     double hidden = 0.1;
+    /// Called with the pilot network, and with the final one.
+    std::function<void(const Classifier<float>&)> on_best{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
 };
-
-/// With fewer edges than this, there is too little to learn from.
-inline constexpr Index fewest_edges_to_learn = 200;
 
 /// Adds each candidate that is an edge of `whole`, and each other with the chance that `chance_of` its features.
 template <PairFeatures F>
@@ -104,7 +100,7 @@ template <std::invocable<const Graph&> Describe>
 Classifier<float> train_reranker(const Graph& graph, const Describe& describe, const RerankerOptions& options) {
     constexpr double edges_wanted = 30'000;
     constexpr Index most_rounds = 8;
-    const double hidden_edges = options.hidden * static_cast<double>(graph.edge_count());
+    const double hidden_edges = options.hidden * static_cast<double>(graph.edge_count() - graph.self_loop_count());
     const Index rounds = std::min(most_rounds, static_cast<Index>(std::ceil(edges_wanted / hidden_edges)));
     const auto sources =
         static_cast<Index>(static_cast<double>(graph.size()) * std::min(1.0, 2 * edges_wanted / hidden_edges));
@@ -131,6 +127,7 @@ Classifier<float> train_reranker(const Graph& graph, const Describe& describe, c
                 [&](View<const float> rows, Workspace&) { return std::vector(rows.rows(), base_chance); }, uniform,
                 workspace);
             pilot = fit_classifier(uniform, options.rare_classes, random.bits());
+            if (options.on_best) options.on_best(pilot);
         }
         const auto by_pilot = [&](View<const float> rows, Workspace& local) {
             const Scratch<float> probabilities(local, rows.rows(), options.rare_classes);
@@ -144,7 +141,9 @@ Classifier<float> train_reranker(const Graph& graph, const Describe& describe, c
         };
         collect(features, pairs, graph, random.bits(), by_pilot, samples, workspace);
     }
-    return fit_classifier(samples, options.rare_classes, options.seed);
+    Classifier<float> network = fit_classifier(samples, options.rare_classes, options.seed);
+    if (options.on_best) options.on_best(network);
+    return network;
 }
 
 /// Probabilities for the candidates, and below zero the order of a cheaper similarity for all other pairs.
@@ -188,7 +187,7 @@ LinkPredictor reranking_predictor(std::shared_ptr<const F> features, Classifier<
     const auto score = [=](RankOptions request) {
         const Graph graph = features->graph();
         const bool everywhere = request.nodes.empty();
-        if (request.per_node || !everywhere || graph.size() <= most_nodes_for_all_sources) {
+        if (request.per_node || !everywhere || graph.size() <= most_nodes_for_all_pairs) {
             const Index share = request.per_node ? request.top
                                                  : ceil_div(request.top, everywhere ? std::max<Index>(graph.size(), 1)
                                                                                     : std::ssize(request.nodes));

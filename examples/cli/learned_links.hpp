@@ -1,0 +1,44 @@
+/// The link predictors that are trained, and their model files.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <meander/graph/features.hpp>
+#include <meander/link/predictor.hpp>
+
+#include "session.hpp"
+
+namespace cli {
+
+class LearnedLinks {
+public:
+    /// Gelato's settings.
+    [[nodiscard]] Arguments arguments();
+    [[nodiscard]] bool wants_gelato() const {
+        return eta_ || alpha_ || beta_ || !self_loops_.empty() || !variant_.empty() || epochs_ > 0;
+    }
+
+    /// Trains "gelato" or "multiscale". With a `model_file`, the best model so far is always there; without one, the
+    /// result is a predictor.
+    meander::LinkPredictor train(const std::string& method, const meander::AttributedGraph& data,
+                                 const std::vector<meander::NodePair>& validation, meander::OutputFile* model_file,
+                                 Session& session) const;
+
+    /// The method that a model file is for.
+    [[nodiscard]] static std::string method_of(const meander::Source& model);
+    [[nodiscard]] static meander::LinkPredictor load(const meander::Source& model, const meander::AttributedGraph& data,
+                                                     int threads);
+
+private:
+    std::optional<double> eta_;
+    std::optional<double> alpha_;
+    std::optional<double> beta_;
+    std::string self_loops_;
+    std::string variant_;
+    int epochs_ = 0;
+    int patience_ = 0;
+};
+
+}  // namespace cli

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <meander/graph/graph.hpp>
+
+namespace meander {
+
+/// A row of finite numbers for each node, stored sparsely. Immutable; copies share their storage.
+class Features {
+public:
+    /// No features at all.
+    Features() = default;
+
+    template <EigenSparse Sparse>
+    Features(const Sparse& rows) : Features(std::make_shared<SparseMatrix>(rows.template cast<double>())) {}
+
+    template <class Dense>
+        requires std::derived_from<Dense, Eigen::MatrixBase<Dense>>
+    Features(const Dense& rows)
+        : Features(std::make_shared<SparseMatrix>(rows.rows(), rows.cols()),
+                   [&](Index i, Index j) { return static_cast<double>(rows(i, j)); }) {}
+
+    [[nodiscard]] Index size() const { return matrix_->rows(); }
+    [[nodiscard]] Index width() const { return matrix_->cols(); }
+    [[nodiscard]] bool empty() const { return width() == 0; }
+    [[nodiscard]] const std::shared_ptr<const SparseMatrix>& matrix() const { return matrix_; }
+    [[nodiscard]] std::span<const Node> columns(Index node) const { return row_columns(*matrix_, node); }
+    [[nodiscard]] std::span<const double> values(Index node) const { return row_values(*matrix_, node); }
+
+    /// Row k of the result is row nodes[k] of these.
+    [[nodiscard]] Features rows(std::span<const Node> nodes) const {
+        auto chosen = std::make_shared<SparseMatrix>(nodes.size(), width());
+        Index entries = 0;
+        for (const Node node : nodes) entries += std::ssize(columns(node));
+        chosen->reserve(entries);
+        for (Index k = 0; k < std::ssize(nodes); ++k) {
+            chosen->startVec(k);
+            for (std::size_t e = 0; e < columns(nodes[k]).size(); ++e)
+                chosen->insertBack(k, columns(nodes[k])[e]) = values(nodes[k])[e];
+        }
+        chosen->finalize();
+        return Features(std::move(chosen));
+    }
+
+    /// Each entry times factor(row, column).
+    [[nodiscard]] Features scaled(FunctionRef<double(Index row, Index column)> factor) const {
+        auto result = std::make_shared<SparseMatrix>(*matrix_);
+        for (Index i = 0; i < size(); ++i) {
+            for (SparseMatrix::InnerIterator entry(*result, i); entry; ++entry)
+                entry.valueRef() *= factor(i, entry.col());
+        }
+        return Features(std::move(result));
+    }
+
+    /// For each column, a factor that brings its largest magnitude to 1; or 1, where that is between 0.05 and 2
+    /// already.
+    [[nodiscard]] std::vector<double> column_factors() const {
+        std::vector<double> factors(width());
+        for (Index e = 0; e < matrix_->nonZeros(); ++e) {
+            double& largest = factors[matrix_->innerIndexPtr()[e]];
+            largest = std::max(largest, std::abs(matrix_->valuePtr()[e]));
+        }
+        for (double& factor : factors) factor = factor > 2 || (factor < 0.05 && factor > 1e-300) ? 1 / factor : 1;
+        return factors;
+    }
+
+    void require_rows(const Graph& graph) const {
+        require(size() == graph.size(), "the features have ", size(), " rows, but the graph has ", graph.size(),
+                " nodes");
+    }
+
+private:
+    explicit Features(std::shared_ptr<SparseMatrix> matrix) { adopt(std::move(matrix)); }
+
+    Features(std::shared_ptr<SparseMatrix> matrix, FunctionRef<double(Index, Index)> entry) {
+        detail::require_index_range(static_cast<double>(matrix->rows()) * static_cast<double>(matrix->cols()),
+                                    "feature entries");
+        for (Index i = 0; i < matrix->rows(); ++i) {
+            matrix->startVec(i);
+            for (Index j = 0; j < matrix->cols(); ++j) {
+                if (const double value = entry(i, j); value != 0) matrix->insertBack(i, j) = value;
+            }
+        }
+        matrix->finalize();
+        adopt(std::move(matrix));
+    }
+
+    void adopt(std::shared_ptr<SparseMatrix> matrix) {
+        matrix->makeCompressed();
+        matrix_ = std::move(matrix);
+        for (Index i = 0; i < size(); ++i) {
+            for (std::size_t e = 0; e < values(i).size(); ++e) {
+                if (!std::isfinite(values(i)[e]))
+                    throw InvalidInput(
+                        concat("entry (", i, ", ", columns(i)[e], ") of the features is ", values(i)[e]));
+            }
+        }
+    }
+
+    std::shared_ptr<const SparseMatrix> matrix_ = std::make_shared<SparseMatrix>();
+};
+
+/// A graph and the features of its nodes, in the same order.
+struct AttributedGraph {
+    Graph graph;
+    Features features;
+};
+
+}  // namespace meander

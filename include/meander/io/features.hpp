@@ -1,0 +1,77 @@
+/// Node features, from Matrix Market, .npy, or a table whose first column is the node.
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <vector>
+
+#include <meander/graph/features.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/io/matrix_market.hpp>
+#include <meander/io/vectors.hpp>
+
+namespace meander {
+namespace detail {
+
+inline Features sparse_features(const Source& source) {
+    MatrixEntries matrix = parse_matrix_market(source);
+    require_memory(64 * static_cast<double>(matrix.rows + matrix.cols),
+                   concat("a ", matrix.rows, " x ", matrix.cols, " matrix"), "use a smaller one");
+    matrix.mirror();
+    std::vector<Eigen::Triplet<double>> triplets;
+    triplets.reserve(matrix.entries.size());
+    for (Index e = 0; e < matrix.entries.size(); ++e) {
+        triplets.emplace_back(matrix.entries.pairs[e].source, matrix.entries.pairs[e].target, matrix.entries.weight(e));
+    }
+    SparseMatrix rows(matrix.rows, matrix.cols);
+    rows.setFromTriplets(triplets.begin(), triplets.end());
+    return rows;
+}
+
+/// The rows of a bare matrix are numbered from 0, or from 1 where only that fits the graph.
+inline NodeNames row_numbers(const Source& source, Index rows, const NodeNames& nodes) {
+    std::string stranger;
+    for (const Index first : {0, 1}) {
+        const NodeNames numbers = NodeNames::numbered(rows, first);
+        const auto missing =
+            std::find_if(nodes.begin(), nodes.end(), [&](const std::string& name) { return !numbers.find(name); });
+        if (missing == nodes.end()) return numbers;
+        if (stranger.empty()) stranger = *missing;
+    }
+    source.fail("has ", rows, " rows, so none is for the node ", excerpt(stranger), " of a graph with ", nodes.size(),
+                " nodes; row i is for the node named i, and other names need a table whose first column is the node");
+}
+
+}  // namespace detail
+
+/// Matches the rows to the graph's nodes. A row for a node without edges adds it to the graph; a node without a row
+/// is an error.
+[[nodiscard]] inline AttributedGraph parse_features(const Source& source, const Graph& graph,
+                                                    const TableOptions& options = {}) {
+    Features rows;
+    NodeNames row_names;
+    if (is_matrix_market(source) || is_npy(source)) {
+        rows = is_npy(source) ? Features(parse_npy<double>(source)) : detail::sparse_features(source);
+        row_names = detail::row_numbers(source, rows.size(), graph.names());
+    } else {
+        const NamedVectors<double> table = parse_vectors<double>(source, options);
+        rows = table.vectors;
+        row_names = table.names;
+    }
+    if (rows.empty()) source.fail("has no columns");
+    const NodeNames names = merged_names(graph.names(), row_names);
+    std::vector<Node> order;
+    for (const std::string& name : names) {
+        const std::optional<Node> row = row_names.find(name);
+        if (!row) source.fail("has ", rows.size(), " rows, but none for the node ", detail::excerpt(name));
+        order.push_back(*row);
+    }
+    return {.graph = with_names(graph, names), .features = names == row_names ? rows : rows.rows(order)};
+}
+
+[[nodiscard]] inline AttributedGraph read_features(const std::filesystem::path& path, const Graph& graph,
+                                                   const TableOptions& options = {}) {
+    return parse_features(read_source(path), graph, options);
+}
+
+}  // namespace meander

@@ -1,0 +1,82 @@
+/// Link prediction by autocovariance alone.
+#pragma once
+
+#include <cstdint>
+
+#include <meander/embed/factorize.hpp>
+#include <meander/eval/links.hpp>
+#include <meander/eval/split.hpp>
+#include <meander/link/predictor.hpp>
+#include <meander/similarity/autocovariance.hpp>
+#include <meander/walk/pagerank.hpp>
+#include <meander/walk/standard.hpp>
+
+namespace meander {
+
+enum class Scoring : std::uint8_t {
+    /// Whichever does better on held-out edges; on a large graph, the embedding, and on a tiny one, the exact scores.
+    automatic,
+    /// The autocovariance itself, which usually wins on sparse graphs. Ranking all pairs takes quadratic time.
+    exact,
+    /// Its embedding, which smooths out the noise of dense graphs, and ranks quickly.
+    embedding
+};
+
+struct AutocovarianceLinkOptions {
+    int time = 3;
+    Index dimensions = 128;
+    Scoring scoring = Scoring::automatic;
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
+};
+
+namespace detail {
+
+/// An isolated node would score zero with everyone, which is above most pairs. A self-loop puts it below.
+inline Graph with_isolated_nodes_looped(const Graph& graph) {
+    EdgeList edges = graph.edges();
+    const double weight = edges.mean_weight();
+    for (Node u = 0; u < graph.size(); ++u) {
+        if (graph.neighbors(u).empty()) edges.add({u, u}, weight);
+    }
+    return edges.size() == graph.edge_count() ? graph : Graph(graph.names(), edges);
+}
+
+inline LinkPredictor score_by(Scoring scoring, const Graph& graph, const AutocovarianceLinkOptions& options) {
+    const auto on = [&](const auto& walk) {
+        const auto similarity = autocovariance(walk, {.time = options.time});
+        if (scoring == Scoring::exact) return predictor_from(similarity, graph);
+        return predictor_from(link_scores(factorize(similarity, {.dimensions = options.dimensions,
+                                                                 .select = Select::largest_magnitude,
+                                                                 .seed = options.seed,
+                                                                 .threads = options.threads,
+                                                                 .progress = options.progress})),
+                              graph);
+    };
+    if (graph.directed()) return on(pagerank_walk(graph, {.threads = options.threads}));
+    require_unsigned(graph, "autocovariance");
+    return on(standard_walk(scoring == Scoring::exact ? with_isolated_nodes_looped(graph) : graph));
+}
+
+}  // namespace detail
+
+/// A directed graph gets the PageRank walk.
+[[nodiscard]] inline LinkPredictor autocovariance_predictor(const Graph& graph,
+                                                            const AutocovarianceLinkOptions& options = {}) {
+    if (options.scoring != Scoring::automatic) return detail::score_by(options.scoring, graph, options);
+    if (graph.size() > most_nodes_for_all_pairs) return detail::score_by(Scoring::embedding, graph, options);
+    if (graph.size() <= options.dimensions || !enough_edges_to_learn(graph))
+        return detail::score_by(Scoring::exact, graph, options);
+    const EdgeSplit split = split_edges(graph, {.keep_connected = false, .seed = options.seed});
+    const auto precision = [&](Scoring scoring) {
+        return evaluate_links(detail::score_by(scoring, split.train, options).scores(), split.train, split.test.pairs,
+                              {.most_sources = 8192, .threads = options.threads})
+            .average_precision;
+    };
+    return detail::score_by(
+        precision(Scoring::exact) >= precision(Scoring::embedding) ? Scoring::exact : Scoring::embedding, graph,
+        options);
+}
+
+}  // namespace meander

@@ -1,0 +1,209 @@
+/// Training Gelato end to end: each step hides a tenth of the edges, and moves the network so that the walk ranks them
+/// above the unconnected pairs.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <meander/eval/split.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/link/detail/gelato_trainer.hpp>
+
+namespace meander {
+
+/// The method and the paper's ablations. In the last three, the network is trained on pairs alone.
+enum class GelatoVariant : std::uint8_t { full, cos_ac, mlp, mlp_ac, mlp_cos_ac };
+
+struct GelatoOptions {
+    /// See GelatoSettings. What is not given is chosen on the validation edges.
+    std::optional<double> eta{};
+    std::optional<double> alpha{};
+    std::optional<double> beta{};
+    std::optional<bool> self_loops{};
+    GelatoVariant variant = GelatoVariant::full;
+    /// Edges that are not in the graph. Without them, a twentieth of its own are held out.
+    std::vector<NodePair> validation{};
+    /// Of ten steps each.
+    int epochs = 100;
+    /// Training stops after this many epochs without a better validation result.
+    int patience = 20;
+    double learning_rate = 0.001;
+    /// Rows of the autocovariance in each step. More give a steadier gradient, at a proportional cost.
+    Index rows = 480;
+    /// A graph with more edges is trained on a connected part of about this many, and applied whole.
+    Index most_edges = 250'000;
+    /// Called with each model that is the best so far, so that it can be saved.
+    std::function<void(const GelatoModel&)> on_best{};
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
+};
+
+struct GelatoTraining {
+    GelatoModel model;
+    /// The average precision of that model on the validation edges, and the epoch that made it.
+    double validation = -1;
+    int best_epoch = 0;
+};
+
+namespace detail {
+
+/// Nodes in breadth-first order from random starts, until the edges among them are enough.
+inline std::vector<Node> connected_sample(const Graph& graph, Index edges, Random& random) {
+    std::vector<Node> queue;
+    std::vector<std::uint8_t> state(graph.size());
+    constexpr std::uint8_t queued = 1;
+    constexpr std::uint8_t taken = 2;
+    std::size_t count = 0;
+    for (const Node start : random.permutation(graph.size())) {
+        if (state[start] == 0) queue.push_back(start);
+        for (; count < queue.size() && edges > 0; ++count) {
+            state[queue[count]] = taken;
+            for (const Node v : graph.neighbors(queue[count])) {
+                if (state[v] == taken) --edges;
+                if (state[v] == 0) queue.push_back(v);
+                state[v] = std::max(state[v], queued);
+            }
+        }
+        if (edges <= 0) break;
+    }
+    queue.resize(count);
+    return queue;
+}
+
+inline TrainingData training_data(const Graph& graph, const Features& features, const GelatoOptions& options,
+                                  Workspace& workspace) {
+    TrainingData data{.train = graph, .features = features, .valid = options.validation};
+    if (graph.edge_count() > options.most_edges) {
+        Random random(options.seed, -1);
+        const std::vector<Node> nodes = connected_sample(graph, options.most_edges, random);
+        data = {
+            .train = subgraph(graph, nodes, workspace),
+            .features = features.rows(nodes),
+            .valid =
+                subgraph(Graph(graph.names(), EdgeList{.pairs = options.validation}), nodes, workspace).edges().pairs};
+    }
+    if (data.valid.empty()) {
+        EdgeSplit split = split_edges(data.train, {.test = 0.05, .keep_connected = false, .seed = options.seed});
+        data.train = split.train;
+        data.valid = std::move(split.test.pairs);
+    }
+    return data;
+}
+
+/// Eta and the self-loops are judged with a network that weighs everything alike. Returns what is worth a trial run.
+inline std::vector<GelatoSettings> shortlist(const TrainingData& data, const FeatureCosine& cosine,
+                                             const GelatoOptions& options, Workspace& workspace) {
+    const auto given_or = [](const auto& given, auto others) { return given ? decltype(others){*given} : others; };
+    GelatoSettings best{.eta = options.eta.value_or(0),
+                        .alpha = options.alpha.value_or(0.5),
+                        .beta = options.beta.value_or(0.25),
+                        .self_loops = options.self_loops.value_or(false)};
+    if (!options.eta || !options.self_loops) {
+        double best_score = -1;
+        GelatoSettings trial = best;
+        for (const double eta : given_or(options.eta, std::vector{0.0, 0.25, 0.5, 1.0})) {
+            report(options.progress, "choosing settings", eta);
+            const AugmentedEdges edges(data.train, cosine, trial.eta = eta, workspace);
+            for (const bool loops : given_or(options.self_loops, std::vector{false, true})) {
+                trial.self_loops = loops;
+                const double score = validate(data, edges, trial, {}, options.threads).average_precision;
+                if (score > best_score) std::tie(best, best_score) = std::pair(trial, score);
+            }
+        }
+    }
+    std::vector<GelatoSettings> candidates;
+    for (const auto& [alpha, beta] : {std::pair{0.5, 0.25}, {0.25, 0.5}, {0.0, 1.0}}) {
+        best.alpha = options.alpha.value_or(alpha);
+        best.beta = options.beta.value_or(beta);
+        candidates.push_back(best);
+        if (options.alpha && options.beta) break;
+    }
+    return candidates;
+}
+
+/// Trains a new network, and puts it in `result` whenever it beats what is there.
+inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, const AugmentedEdges& edges,
+                       const GelatoSettings& settings, int epochs, const GelatoOptions& options, GelatoTraining& result,
+                       Workspace& workspace) {
+    constexpr Index units = 128;
+    // Validation is quadratic, so it is spaced to cost no more than about half of the training.
+    const int interval = static_cast<int>(std::clamp<Index>(data.train.size() / (4 * options.rows), 1, 5));
+    Random random(options.seed);
+    EdgeNetwork<float> network =
+        settings.needs_network() ? EdgeNetwork<float>(data.features.width(), units, random) : EdgeNetwork<float>();
+    Adam<float> adam(network.parameters());
+    double own_best = -1;
+    for (int epoch = 1, best_epoch = 0; epoch <= epochs && epoch <= best_epoch + std::max(options.patience, interval);
+         ++epoch) {
+        Index step = (epoch - 1) * batches_per_epoch;
+        for (const std::vector<Node>& hidden : trainer.deal(random)) {
+            if (!settings.needs_network()) break;
+            report(options.progress, "training",
+                   static_cast<double>(step++) / static_cast<double>(epochs * batches_per_epoch));
+            if (options.variant == GelatoVariant::full) {
+                trainer.backpropagate(network, settings, hidden, options.rows, random.bits());
+            } else if (!hidden.empty()) {
+                std::vector<NodePair> pairs;
+                for (const Node pair : hidden) pairs.push_back(edges.pairs()[pair]);
+                backpropagate_on_pairs(network, data, pairs, random, workspace);
+            }
+            adam.step(options.learning_rate);
+        }
+        if (epoch % interval != 0 && epoch < epochs) continue;
+        const std::vector<double> logits =
+            settings.needs_network() ? edge_logits(network, trainer.input(), workspace) : std::vector<double>();
+        const double score = validate(data, edges, settings, logits, options.threads).average_precision;
+        if (score > own_best) std::tie(own_best, best_epoch) = std::pair(score, epoch);
+        if (score > result.validation) {
+            result.model.settings = settings;
+            result.model.network = network;
+            result.validation = score;
+            result.best_epoch = epoch;
+            if (options.on_best) options.on_best(result.model);
+        }
+        if (!settings.needs_network()) return;
+    }
+}
+
+}  // namespace detail
+
+[[nodiscard]] inline GelatoTraining train_gelato(const Graph& graph, const Features& features,
+                                                 GelatoOptions options = {}) {
+    require(!features.empty(), "Gelato needs node features");
+    features.require_rows(graph);
+    require(options.epochs >= 1 && options.patience >= 1 && options.rows >= 1 && options.most_edges >= 100 &&
+                options.learning_rate > 0,
+            "epochs, patience, rows and the learning rate must be positive, and most_edges at least 100");
+    GelatoSettings{.eta = options.eta.value_or(0), .alpha = options.alpha.value_or(0), .beta = options.beta.value_or(0)}
+        .validate();
+    if (options.variant == GelatoVariant::cos_ac) options.beta = 0;
+    if (options.variant == GelatoVariant::mlp || options.variant == GelatoVariant::mlp_ac)
+        std::tie(options.eta, options.alpha, options.beta) = std::tuple(0, 0, 1);
+    // On a large graph, the search for similar pairs would take longer than all the rest.
+    if (graph.size() > most_nodes_for_all_pairs) options.eta = options.eta.value_or(0);
+
+    Workspace workspace(options.threads);
+    GelatoTraining result{.model = {.feature_factors = features.column_factors(),
+                                    .network_alone = options.variant == GelatoVariant::mlp}};
+    const detail::TrainingData data = detail::training_data(
+        graph, detail::scale_features(features, result.model.feature_factors), options, workspace);
+    std::optional<FeatureCosine> cosine(data.features);
+    const std::vector<GelatoSettings> candidates = detail::shortlist(data, *cosine, options, workspace);
+    const detail::AugmentedEdges edges(data.train, *cosine, candidates[0].eta, workspace, options.progress);
+    cosine.reset();
+    detail::GelatoTrainer<float> trainer(data, edges, workspace);
+    result.model.settings = candidates[0];
+    if (candidates.size() > 1) {
+        for (const GelatoSettings& settings : candidates)
+            detail::run_epochs(trainer, data, edges, settings, std::min(options.epochs, 5), options, result, workspace);
+    }
+    detail::run_epochs(trainer, data, edges, GelatoSettings(result.model.settings), options.epochs, options, result,
+                       workspace);
+    return result;
+}
+
+}  // namespace meander

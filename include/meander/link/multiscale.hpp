@@ -1,0 +1,75 @@
+/// The multiscale link predictor. Where Gelato fixes the Markov time at 3, this learns from hidden edges how to weigh
+/// the times, the degrees and any features against each other. Its scores are probabilities that a pair is a missing
+/// edge, when about a tenth are missing.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include <meander/link/detail/multiscale_features.hpp>
+
+namespace meander {
+
+/// It holds no node names or feature columns, so it applies to a later version of its graph, or to a similar one.
+struct MultiscaleModel {
+    Classifier<float> network{};
+
+    [[nodiscard]] bool uses_features() const {
+        return network.hidden.inputs() == detail::MultiscaleFeatures::full_width;
+    }
+};
+
+struct MultiscaleOptions {
+    /// Called with a first rough model and with the final one, so that they can be saved.
+    std::function<void(const MultiscaleModel&)> on_best{};
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
+};
+
+/// Whether the graph is one that the predictor can learn from.
+[[nodiscard]] inline bool suits_multiscale(const Graph& graph) {
+    return !graph.directed() && !graph.negative_edge() && enough_edges_to_learn(graph);
+}
+
+namespace detail {
+
+inline std::shared_ptr<const FeatureSpace> feature_space(const Graph& graph, const Features& features, int threads) {
+    require_undirected(graph, "the multiscale predictor");
+    require_unsigned(graph, "the multiscale predictor");
+    if (features.empty()) return nullptr;
+    features.require_rows(graph);
+    return std::make_shared<const FeatureSpace>(features, graph.names(), threads);
+}
+
+}  // namespace detail
+
+[[nodiscard]] inline MultiscaleModel train_multiscale(const Graph& graph, const Features& features = {},
+                                                      const MultiscaleOptions& options = {}) {
+    const auto space = detail::feature_space(graph, features, options.threads);
+    require(suits_multiscale(graph),
+            "the multiscale predictor needs 200 edges and some unconnected pairs to learn from, but the graph has ",
+            graph.size(), " nodes and ", graph.edge_count(), " edges; use autocovariance");
+    const auto describe = [&](const Graph& visible) {
+        return detail::MultiscaleFeatures(visible, space, options.seed, options.threads);
+    };
+    const auto announce = [&](const Classifier<float>& network) {
+        if (options.on_best) options.on_best({network});
+    };
+    return {detail::train_reranker(
+        graph, describe,
+        {.on_best = announce, .seed = options.seed, .threads = options.threads, .progress = options.progress})};
+}
+
+[[nodiscard]] inline LinkPredictor multiscale_predictor(const MultiscaleModel& model, const Graph& graph,
+                                                        const Features& features = {}, int threads = 0) {
+    require(model.network.hidden.inputs() > 0, "the model is not trained");
+    require(model.uses_features() != features.empty(), "the model was trained ",
+            model.uses_features() ? "with" : "without", " features, and must be used so");
+    const auto described = std::make_shared<const detail::MultiscaleFeatures>(
+        graph, detail::feature_space(graph, features, threads), 0, threads);
+    return detail::reranking_predictor(described, model.network, 0, threads);
+}
+
+}  // namespace meander

@@ -1,0 +1,40 @@
+#include <meander/io/features.hpp>
+#include <meander/io/safetensors.hpp>
+
+#include "support/graphs.hpp"
+
+TEST_CASE("features are the same in every format, and are matched to the nodes") {
+    const Matrix<float> expected{{1, 0}, {0, -2.5F}, {0, 0}};
+    const std::string npy = npy_header<float>(3, 2) + std::string(reinterpret_cast<const char*>(expected.data()), 24);
+    const std::string market = "%%MatrixMarket matrix coordinate real general\n3 2 2\n1 1 1\n2 2 -2.5\n";
+    const Graph from_zero = path_graph(2);
+    for (const std::string& bytes :
+         {npy, market, std::string("id;age;size\n2;0;0\n1;0;-2,5\n0;1;0\n"), std::string("0 1 0\n1 0 -2.5\n2 0 0\n")}) {
+        const auto [graph, features] = parse_features({"f", bytes}, from_zero);
+        CHECK(graph.size() == 3);
+        CHECK((features.matrix()->toDense().cast<float>() == expected));
+    }
+    const Graph from_one(NodeNames({"1", "3"}), EdgeList{{{0, 1}}});
+    CHECK(parse_features({"f", npy}, from_one).graph.names() == NodeNames::numbered(3, 1));
+    CHECK(parse_features({"f", npy}, from_one).graph.weight(0, 2) == 1);
+
+    CHECK_ERROR(FileError, "has 3 rows, so none is for the node '3' of a graph with 5",
+                parse_features({"f", market}, path_graph(5)));
+    CHECK_ERROR(FileError, "none for the node '1'", parse_features({"f", "0,1,2\n7,1,2\n"}, from_zero));
+    CHECK_ERROR(FileError, "line 2: the value 'NaN'", parse_features({"f", "0,1,2\n1,NaN,2\n"}, from_zero));
+    CHECK_ERROR(InvalidInput, "(0, 0) of the features is nan", Features(Matrix<double>::Constant(1, 1, NAN)));
+}
+
+TEST_CASE("safetensors read back, and damaged ones are refused") {
+    const TensorFile file{.metadata = {{"key", "va\"lue"}},
+                          .tensors = {{"a", {{1, 3}, {1, 2, 0.5}}}, {"b", {{1}, {0.1}, true}}}};
+    const std::string bytes = to_safetensors(file);
+    const TensorFile read = parse_safetensors({"f", bytes});
+    CHECK(read.metadata == file.metadata);
+    for (const auto& [name, tensor] : file.tensors) {
+        CHECK(read.tensors.at(name).shape == tensor.shape);
+        CHECK(read.tensors.at(name).values == tensor.values);
+    }
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+        CHECK_THROWS_AS(parse_safetensors({"f", bytes.substr(0, size)}), FileError);
+}

@@ -1,0 +1,186 @@
+#include <meander/link/autocovariance.hpp>
+#include <meander/link/gelato_training.hpp>
+#include <meander/link/model_file.hpp>
+
+#include "support/gradients.hpp"
+#include "support/graphs.hpp"
+#include "support/oracles.hpp"
+
+namespace {
+
+/// Sparse features of both signs, one row of which is all zero.
+Dense awkward_features(Index nodes, Index width) {
+    Dense features = random_matrix(nodes, width, 1).unaryExpr([](double x) { return std::abs(x) < 0.7 ? 0 : x / 2; });
+    features.row(1).setZero();
+    return features;
+}
+
+/// A sparse graph whose groups show in one of each node's features, among unscaled noise.
+AttributedGraph attributed_graph() {
+    const auto [graph, groups] = block_model({.nodes = 300, .edges = 1000, .blocks = 15, .mixing = 0.3, .skew = 0});
+    Dense features = Dense::Zero(300, 30);
+    features.rightCols(15) = 1000 * awkward_features(300, 15);
+    for (Index u = 0; u < 300; ++u) features(u, groups[u]) = 1;
+    return {graph, features};
+}
+
+double auc_of(const LinkPredictor& predictor, const EdgeSplit& split) {
+    return evaluate_links(predictor.scores(), split.train, split.test.pairs).auc;
+}
+
+}  // namespace
+
+TEST_CASE("Gelato's graph equals its definition") {
+    const Graph graph = disjoint_union({block_model({.nodes = 28, .edges = 60, .blocks = 2}).graph, edgeless_graph(2)});
+    const Dense x = awkward_features(30, 6) + 0.01 * random_matrix(30, 6, 2).cwiseProduct(awkward_features(30, 6));
+    Random random(1);
+    GelatoModel model{.settings = {.eta = 0.5, .alpha = 0.3, .beta = 0.6, .self_loops = GENERATE(false, true)},
+                      .feature_factors = std::vector<double>(6, 1),
+                      .network = EdgeNetwork<float>(6, 8, random)};
+    for (BatchNorm<float>& norm : model.network.norm)
+        norm.running = {.means = std::vector(8, 0.1), .variances = std::vector(8, 0.04)};
+
+    Dense units = x;
+    for (Index u = 0; u < 30; ++u) units.row(u).normalize();
+    const Dense cosines = product(units, units.transpose());
+    CHECK(max_difference(similarity_matrix(FeatureCosine(x)), cosines) < 1e-12);
+    std::vector<double> off_diagonal;
+    for (Index k = 0; k < 900; ++k) off_diagonal.push_back(k % 31 == 0 ? -2 : cosines.data()[k]);
+    std::sort(off_diagonal.begin(), off_diagonal.end(), std::greater());
+    const double threshold = off_diagonal[graph.adjacency().nonZeros() / 2 - 1] + 1e-6;
+
+    Dense expected = Dense::Zero(30, 30);
+    for (Node u = 0; u < 30; ++u) {
+        for (Node v = 0; v < 30; ++v) {
+            if (u == v || (graph.weight(u, v) == 0 && cosines(u, v) <= threshold)) continue;
+            Dense h(1, 12);
+            h << x.row(u) + x.row(v), (x.row(u) - x.row(v)).cwiseAbs();
+            for (const Linear<float>& layer : model.network.linear) {
+                h = product(h, widened(layer.weight.value)) + widened(layer.bias.value);
+                if (h.cols() > 2) h = (h.array().max(0) - 0.1) / std::sqrt(0.04 + 1e-5);
+            }
+            expected(u, v) = 0.3 * graph.weight(u, v) +
+                             0.7 * (0.6 * sigmoid(h(0, 1) - h(0, 0)) + 0.4 * std::max(cosines(u, v), 0.0));
+        }
+        if (model.settings.self_loops || expected.row(u).isZero(0)) expected(u, u) = 1;
+    }
+    CHECK(max_difference(gelato_graph(model, graph, x).adjacency().toDense(), expected) < 1e-5);
+}
+
+TEST_CASE("Gelato's gradient, through the walk and the network, equals finite differences") {
+    Workspace workspace(2);
+    const detail::TrainingData data{
+        .train = random_graph(40, 110, 1, 1), .features = awkward_features(40, 7), .valid = {}};
+    const GelatoSettings settings = GENERATE(GelatoSettings{0.5, 0.3, 0.6, true}, GelatoSettings{0, 0, 1, false});
+    const detail::AugmentedEdges edges(data.train, FeatureCosine(data.features), settings.eta, workspace);
+    detail::GelatoTrainer<double> trainer(data, edges, workspace);
+    Random random(1);
+    EdgeNetwork<double> network(7, 8, random);
+    const std::vector<Node> hidden = trainer.deal(random)[0];
+    check_gradients(network.parameters(), [&] { return trainer.backpropagate(network, settings, hidden, 25, 3); });
+}
+
+TEST_CASE("with one group, the N-pair loss is its formula") {
+    Workspace workspace(1);
+    Random random(1);
+    Dense scores = 3 * random_matrix(9, 5, 1);
+    scores(2, 2) = -INFINITY;
+    const double mass = scores.unaryExpr([](double x) { return std::exp(x); }).sum();
+    std::vector<double> positives{4, 9};
+    CHECK_NEAR(detail::n_pair_loss(view(scores), positives, 45, random, workspace),
+               (std::log1p(mass * std::exp(-4)) + std::log1p(mass * std::exp(-9))) / 2, 1e-6);
+}
+
+TEST_CASE("local walks equal powers of the transition matrix") {
+    const Graph graph = random_graph(40, 70, 1, 1);
+    const Dense adjacency = graph.adjacency().toDense();
+    std::vector<double> inverses;
+    for (Index u = 0; u < 40; ++u) inverses.push_back(graph.neighbors(u).empty() ? 0 : 1 / adjacency.row(u).sum());
+    detail::LocalWalk walk(graph, inverses);
+    for (int time = 2; time <= 4; ++time) {
+        Dense flows(40, 40);
+        for (Node u = 0; u < 40; ++u) {
+            walk.start_from(u);
+            for (Node v = 0; v < 40; ++v) flows(u, v) = walk.flows_to(v)[time - 2];
+        }
+        CHECK(max_difference(
+                  flows, product(adjacency, oracle::power(oracle::standard_walk(graph).step, time - 1, false))) < 1e-5);
+    }
+}
+
+TEST_CASE("trained predictors use the features, repeat exactly, and survive a file") {
+    const auto [graph, features] = attributed_graph();
+    const EdgeSplit split = split_edges(graph, {.test = 0.2});
+    const bool gelato = GENERATE(true, false);
+    const auto train = [&, x = features](int threads) -> LinkModel {
+        if (gelato) return train_gelato(split.train, x, {.epochs = 3, .rows = 96, .threads = threads}).model;
+        return train_multiscale(split.train, x, {.threads = threads});
+    };
+    const LinkModel model = train(1);
+    const LinkPredictor predictor = predictor_from_model(model, split.train, features);
+    CHECK(auc_of(predictor, split) > auc_of(autocovariance_predictor(split.train), split) + 0.01);
+
+    const TemporaryFolder folder;
+    save_model(folder / "one", model);
+    save_model(folder / "eight", train(8));
+    CHECK(read_source(folder / "one").bytes == read_source(folder / "eight").bytes);
+    CHECK((predictor_from_model(load_link_model(folder / "one"), split.train, features).top({.top = 20}) ==
+           predictor.top({.top = 20})));
+    CHECK_ERROR(InvalidInput, "features", predictor_from_model(model, split.train));
+    CHECK_ERROR(InvalidInput, "5 rows, but the graph has 300",
+                predictor_from_model(model, split.train, Dense::Ones(5, 30)));
+    if (gelato)
+        CHECK_ERROR(InvalidInput, "takes 30 features, but there are 2",
+                    predictor_from_model(model, split.train, Dense::Ones(300, 2)));
+}
+
+TEST_CASE("every ablation trains, also on a part of the graph, and a cancelled run has given its best model") {
+    const auto [graph, features] = attributed_graph();
+    const EdgeSplit split = split_edges(graph);
+    for (const GelatoVariant variant :
+         {GelatoVariant::cos_ac, GelatoVariant::mlp, GelatoVariant::mlp_ac, GelatoVariant::mlp_cos_ac}) {
+        const GelatoModel model =
+            train_gelato(split.train, features,
+                         {.eta = 0.25, .alpha = 0.25, .variant = variant, .epochs = 8, .most_edges = 700})
+                .model;
+        CHECK(model.settings.needs_network() == (variant != GelatoVariant::cos_ac));
+        CHECK(auc_of(predictor_from_model(parse_link_model({"f", model_bytes(model)}), split.train, features), split) >
+              0.55);
+    }
+    int models = 0;
+    const GelatoOptions options{.rows = 96,
+                                .on_best = [&](const GelatoModel&) { ++models; },
+                                .progress = [&](const Progress&) { return models == 0; }};
+    CHECK_THROWS_AS(train_gelato(graph, features, options), Cancelled);
+    CHECK(models == 1);
+}
+
+TEST_CASE("multiscale learns which time matters: on a user-item graph, the odd one") {
+    const PlantedGraph planted = block_model({.nodes = 300, .edges = 6000, .blocks = 5});
+    EdgeList ratings;
+    for (const NodePair pair : planted.graph.edges().pairs) {
+        if (pair.source % 2 != pair.target % 2) ratings.pairs.push_back(pair);
+    }
+    const Graph graph(planted.graph.names(), ratings);
+    const LinkPredictor predictor = multiscale_predictor(train_multiscale(graph), graph);
+    const std::vector<ScoredPair> best = predictor.top({.top = 2, .per_node = true, .nodes = {1, 2, 3, 4, 5}});
+    CHECK(best.size() == 10);
+    for (const auto [u, v, probability] : best) CHECK((u % 2 != v % 2 && probability > 0 && probability < 1));
+    CHECK_ERROR(InvalidInput, "200 edges", train_multiscale(karate_club().graph));
+}
+
+TEST_CASE("a model of another shape or a later version is refused") {
+    Random random(1);
+    const GelatoModel model{.feature_factors = std::vector<double>(3, 1), .network = EdgeNetwork<float>(3, 4, random)};
+    const auto changed = [&](FunctionRef<void(TensorFile&)> change) {
+        TensorFile file = parse_safetensors({"f", model_bytes(model)});
+        change(file);
+        return parse_link_model({"f", to_safetensors(file)});
+    };
+    CHECK_ERROR(FileError, "format version 2",
+                changed([](TensorFile& file) { file.metadata["format_version"] = "2"; }));
+    CHECK_ERROR(FileError, "'lins.1.weight' is 2 x 8, but should be 4 x 4",
+                changed([](TensorFile& file) { file.tensors["lins.1.weight"].shape = {2, 8}; }));
+    CHECK_ERROR(FileError, "no array 'bns.0.bias'",
+                changed([](TensorFile& file) { file.tensors.erase("bns.0.bias"); }));
+}
