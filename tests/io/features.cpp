@@ -9,7 +9,8 @@ TEST_CASE("features are the same in every format, and are matched to the nodes")
     const std::string market = "%%MatrixMarket matrix coordinate real general\n3 2 2\n1 1 1\n2 2 -2.5\n";
     const Graph from_zero = path_graph(2);
     for (const std::string& bytes :
-         {npy, market, std::string("id;age;size\n2;0;0\n1;0;-2,5\n0;1;0\n"), std::string("0 1 0\n1 0 -2.5\n2 0 0\n")}) {
+         {npy, market, std::string("a,b,node\n1,0,0\n0,-2.5,1\n0,0,2\n"), std::string(",0,1\n0,1,0\n1,0,-2.5\n2,0,0\n"),
+          std::string("id;age;size\n2;0;0\n1;0;-2,5\n0;1;0\n"), std::string("0 1 0\n1 0 -2.5\n2 0 0\n")}) {
         const auto [graph, features] = parse_features({"f", bytes}, from_zero);
         CHECK(graph.size() == 3);
         CHECK((features.matrix()->toDense().cast<float>() == expected));

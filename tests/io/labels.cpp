@@ -6,13 +6,14 @@
 TEST_CASE("labels are the same however they were saved") {
     const NodeNames names({"ann", "bob", "cy"});
     for (const std::string text :
-         {"ann x\nann y\ncy y\n", "ann x y\nbob\ncy y\ncy y\nzed q\n", "Node;Label\r\nann;y;x\r\nbob;\r\ncy;y\r\n",
-          ",id,age,class\n0,ann,3,x\n1,ann,3,y\n2,cy,4,y\n"}) {
+         {"ann x\nann y\ncy y\n", "label,node\nx,ann\ny,ann\ny,cy\n", "ann x y\nbob\ncy y\ncy y\nzed q\n",
+          "Node;Label\r\nann;y;x\r\nbob;\r\ncy;y\r\n", ",id,age,class\n0,ann,3,x\n1,ann,3,y\n2,cy,4,y\n"}) {
         CAPTURE(text);
         const Labels labels = parse_labels({"f", text}, names).labels;
         CHECK(labels.classes == NodeNames({"x", "y"}));
         CHECK(labels.of_node == std::vector<std::vector<Node>>{{0, 1}, {}, {1}});
     }
+    CHECK(parse_labels({"f", "ann group\nbob x\n"}, names).labels.labelled_nodes().size() == 2);
     CHECK_ERROR(FileError, "matches no node: it has '1'", parse_labels({"f", "1 x\n"}, names));
     CHECK_ERROR(FileError, "no labels", parse_labels({"f", ""}, names));
 }

@@ -16,6 +16,11 @@ TEMPLATE_TEST_CASE("every embedding format reads back exactly", "", float, doubl
     CHECK((read.vectors == vectors));
 }
 
+TEST_CASE("a first node that is named like a column is still a node") {
+    CHECK(parse_embedding({"f", "user,0.5,1\nann,1,2\n"}).names.size() == 2);
+    CHECK(parse_embedding({"f", "user,0,1\nann,1,2\n"}).names.size() == 1);
+}
+
 TEST_CASE("names stay text in a spreadsheet") {
     std::string text;
     TableFormat(',').add_row(text, "=1+1", "@x", "-2", "a,b", -2.5);

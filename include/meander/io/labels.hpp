@@ -24,13 +24,16 @@ struct LabelFile {
                                             const TableOptions& options = {}) {
     const Table table(source, options, 1);
     const std::vector<std::string>& header = table.header();
-    const Index key = header.size() > 2 && header[0].empty() ? 1 : 0;
+    const Index key = table.node_column();
+    // What names a node is no header, whatever its words.
+    if (!options.header && !header.empty() && names.find(header[key])) {
+        return parse_labels(source, names,
+                            {.delimiter = options.delimiter, .header = false, .comments = options.comments});
+    }
+    const auto is_label = [](const std::string& name) { return detail::role_of(name) == detail::Role::label; };
     const Index named = detail::column_with(header, detail::Role::label);
     const bool one_column =
-        named > key &&
-        std::count_if(header.begin(), header.end(),
-                      [](const auto& name) { return detail::role_of(name) == detail::Role::label; }) == 1 &&
-        std::ssize(header) > key + 2;
+        std::count_if(header.begin(), header.end(), is_label) == 1 && std::ssize(header) > table.first_column() + 2;
 
     LabelFile file;
     std::vector<std::pair<Node, std::string>> found;
@@ -38,8 +41,9 @@ struct LabelFile {
     for (detail::RowReader rows = table.rows(); rows.next();) {
         const std::optional<Node> node = names.find(rows[key]);
         if (!node && file.unmatched_rows++ == 0) example = rows[key];
-        for (Index column = key + 1; node && column < rows.size(); ++column) {
-            if (!rows[column].empty() && (!one_column || column == named)) found.emplace_back(*node, rows[column]);
+        for (Index column = table.first_column(); node && column < rows.size(); ++column) {
+            if (column != key && !rows[column].empty() && (!one_column || column == named))
+                found.emplace_back(*node, rows[column]);
         }
     }
     if (found.empty() && file.unmatched_rows > 0 && names.size() > 0) {

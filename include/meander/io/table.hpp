@@ -55,6 +55,18 @@ public:
 
     /// Empty if there is none.
     [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+    /// In a table of one row per node: the first column, unless the header says otherwise.
+    [[nodiscard]] Index node_column() const {
+        if (header_.size() < 2 || detail::role_of(header_[0]) == detail::Role::node) return 0;
+        if (header_[0].empty() && detail::role_of(header_[1]) == detail::Role::node) return 1;
+        const auto named = std::find_if(header_.begin(), header_.end(),
+                                        [](const std::string& name) { return lowercase(name) == "node"; });
+        return named == header_.end() ? 0 : named - header_.begin();
+    }
+
+    /// 1 if a column of row numbers, as pandas writes, comes before the nodes; otherwise 0.
+    [[nodiscard]] Index first_column() const { return node_column() > 0 && header_[0].empty() ? 1 : 0; }
+
     /// The number of fields in the first row of data.
     [[nodiscard]] Index width() const { return width_; }
     [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
@@ -100,6 +112,13 @@ private:
 
     [[nodiscard]] bool has_known_words(const Row& row) const {
         const auto known = [](std::string_view field) { return detail::role_of(field) != detail::Role::unknown; };
+        // The only numbers in a header are those that count its columns, from 0 or 1.
+        double count = -1;
+        for (const std::string_view field : row.fields) {
+            const std::optional<double> number = detail::to_number_with_comma(field);
+            if (number && *number != count + 1 && (count >= 0 || *number != 1)) return false;
+            count = number.value_or(count);
+        }
         return std::count_if(row.fields.begin(), row.fields.end(), known) >= key_columns_;
     }
 

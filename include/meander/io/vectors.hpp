@@ -110,18 +110,19 @@ inline NodeNames distinct_names(const Source& source, std::vector<std::string> n
     }
 }
 
-/// Rows of a name in column `key`, and `dimensions` numbers after it.
+/// Rows that, from column `first` on, hold a name in column `key` and `dimensions` numbers.
 template <Real Scalar>
-NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Index key, Index dimensions) {
+NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Index key, Index first, Index dimensions) {
     std::vector<std::string> names;
     std::vector<Scalar> numbers;
     while (rows.next()) {
-        if (rows.size() - key - 1 != dimensions) {
-            rows.fail("expected a node and ", dimensions, " numbers, but found ", rows.size() - key - 1, " numbers");
+        if (rows.size() - first - 1 != dimensions) {
+            rows.fail("expected a node and ", dimensions, " numbers, but found ", rows.size() - first - 1, " numbers");
         }
         if (rows[key].empty()) rows.fail("the node is missing");
         names.emplace_back(rows[key]);
-        for (Index j = key + 1; j < rows.size(); ++j) {
+        for (Index j = first; j < rows.size(); ++j) {
+            if (j == key) continue;
             const double value = rows.number(rows[j], "value");
             if (std::abs(value) > std::nextafter(std::numeric_limits<Scalar>::max(), 0))
                 rows.fail("the value ", value, " is too large");
@@ -146,18 +147,18 @@ template <Real Scalar>
         detail::RowReader second = rows;
         const bool one_column_table = second.next() && second.size() == 2 && dimensions != 1;
         if (!one_column_table) {
-            NamedVectors<Scalar> result = detail::read_named_rows<Scalar>(source, rows, 0, dimensions);
+            NamedVectors<Scalar> result = detail::read_named_rows<Scalar>(source, rows, 0, 0, dimensions);
             if (result.names.size() != count)
                 source.fail("declares ", count, " vectors, but holds ", result.names.size());
             return result;
         }
     }
     const Table table(source, options, 1);
-    const std::vector<std::string>& header = table.header();
-    const Index key =
-        header.size() > 1 && header[0].empty() && detail::role_of(header[1]) == detail::Role::node ? 1 : 0;
+
     detail::RowReader body = table.rows();
-    return detail::read_named_rows<Scalar>(source, body, key, std::max(table.width(), std::ssize(header)) - key - 1);
+    return detail::read_named_rows<Scalar>(
+        source, body, table.node_column(), table.first_column(),
+        std::max(table.width(), std::ssize(table.header())) - table.first_column() - 1);
 }
 
 /// The vectors in `source`; if that is a .npy file, with the names beside the path in its name.

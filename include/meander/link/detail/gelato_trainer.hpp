@@ -55,15 +55,24 @@ public:
     /// Adds the gradient for finding the `hidden` edges again, and returns the loss.
     double backpropagate(EdgeNetwork<Scalar>& network, const GelatoSettings& settings, std::span<const Node> hidden,
                          Index rows, std::uint64_t seed) {
-        const WalkBatch batch = draw_batch(hidden, rows, seed);
-        if (batch.positives.empty()) return 0;
+        const std::vector<WalkBatch> batches = draw_batches(hidden, rows, seed);
+        double positives = 0;
+        for (const WalkBatch& batch : batches) positives += static_cast<double>(batch.positives.size());
+        if (positives == 0) return 0;
         return detail::backpropagate(
             network, input_, Random(seed, 1).bits(), workspace_, [&](std::vector<double>& logits) {
-                std::vector<double> weights = edges_.weights(settings, logits, hidden);
-                const double loss = loss_(weights, batch, workspace_);
+                const std::vector<double> weights = edges_.weights(settings, logits, hidden);
+                std::vector<double> slopes(weights.size());
+                double loss = 0;
+                for (const WalkBatch& batch : batches) {
+                    const double share = static_cast<double>(batch.positives.size()) / positives;
+                    std::vector<double> part = weights;
+                    loss += share * loss_(part, batch, workspace_);
+                    axpy(share, part.data(), slopes.data(), std::ssize(part));
+                }
                 for (std::size_t e = 0; e < logits.size(); ++e) {
                     const double learned = sigmoid(logits[e]);
-                    logits[e] = weights[e] * (1 - settings.alpha) * settings.beta * learned * (1 - learned);
+                    logits[e] = slopes[e] * (1 - settings.alpha) * settings.beta * learned * (1 - learned);
                     if (std::abs(logits[e]) < 1e-20)
                         logits[e] = 0;  // Subnormal numbers would follow, and they are slow.
                 }
@@ -73,22 +82,35 @@ public:
     }
 
 private:
-    [[nodiscard]] WalkBatch draw_batch(std::span<const Node> hidden, Index rows, std::uint64_t seed) const {
+    /// Random rows, a few hundred at a time so that memory does not grow with their number.
+    [[nodiscard]] std::vector<WalkBatch> draw_batches(std::span<const Node> hidden, Index rows,
+                                                      std::uint64_t seed) const {
+        constexpr Index rows_together = 480;
         const Index n = data_.train.size();
-        Random random(seed);
         const double all_pairs = static_cast<double>(n) * static_cast<double>(n - 1) / 2;
-        WalkBatch batch{.sources = random.permutation(n),
-                        .negatives_per_positive = std::max(1.0, all_pairs / static_cast<double>(positives_.size()) - 1),
-                        .seed = random.bits()};
-        batch.sources.resize(std::min(n, rows));
-        std::vector<Node> column(n, -1);
-        for (Node j = 0; j < std::ssize(batch.sources); ++j) column[batch.sources[j]] = j;
+        Random random(seed);
+        const std::vector<Node> place = random.permutation(n);
+        rows = std::min(rows, n);
+        std::vector<WalkBatch> batches;
+        for (Index first = 0; first < rows; first += rows_together) {
+            batches.push_back(
+                {.sources = std::vector<Node>(std::min(rows_together, rows - first)),
+                 .negatives_per_positive = std::max(1.0, all_pairs / static_cast<double>(positives_.size()) - 1),
+                 .seed = random.bits()});
+        }
+        for (Node u = 0; u < n; ++u) {
+            if (place[u] < rows) batches[place[u] / rows_together].sources[place[u] % rows_together] = u;
+        }
         for (const Node pair : hidden) {
             const auto [u, v] = edges_.pairs()[pair];
-            if (column[u] >= 0) batch.positives.push_back({v, column[u]});
-            if (column[v] >= 0) batch.positives.push_back({u, column[v]});
+            for (const auto& [source, other] : {std::pair{u, v}, {v, u}}) {
+                if (place[source] < rows)
+                    batches[place[source] / rows_together].positives.push_back(
+                        {other, static_cast<Node>(place[source] % rows_together)});
+            }
         }
-        return batch;
+        std::erase_if(batches, [](const WalkBatch& batch) { return batch.positives.empty(); });
+        return batches;
     }
 
     const TrainingData& data_;
