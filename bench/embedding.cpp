@@ -73,7 +73,7 @@ void two_threads(benchmark::State& state, const Graph& graph) {
     bench::verify(state, vectors[1] == vectors[2], "the thread count changed the result");
 }
 
-const bench::Suite embedding([] {
+const bench::Suite embedding_suite([] {
     bench::add("embed", {"file", "10k", "100k", "1M"}, against_spectra);
     bench::add("threads", {"100k"}, two_threads);
 });

@@ -50,12 +50,12 @@ void gelato_step(benchmark::State& state, const Graph& graph) {
     detail::GelatoTrainer<float> trainer(data, edges, workspace);
     Random random(1);
     EdgeNetwork<float> network(words.cols(), 128, random);
-    Adam<float> adam(network.parameters());
+    Muon optimizer(network.parameters());
     const std::vector<Node> hidden = trainer.deal(random)[0];
     std::vector<double> losses;
     const double seconds = bench::measure(state, 20, [&] {
         losses.push_back(trainer.backpropagate(network, settings, hidden, GelatoOptions().rows, 1));
-        adam.step(GelatoOptions().learning_rate);
+        optimizer.step(GelatoOptions().learning_rate, workspace);
     });
     bench::verify(state, losses.back() < losses.front(), "the loss did not fall");
 

@@ -25,8 +25,9 @@ Chart picture(const std::vector<PlacedNode>& placed, const NodeNames& names, con
         series.points.push_back({.x = x, .y = y, .name = names[node]});
     }
     std::erase_if(classes, [](const Series& series) { return series.points.empty(); });
-    std::stable_sort(classes.begin(), classes.end(),
-                     [](const Series& a, const Series& b) { return a.points.size() > b.points.size(); });
+    std::sort(classes.begin(), classes.end(), [](const Series& a, const Series& b) {
+        return std::pair(a.points.size(), b.name) > std::pair(b.points.size(), a.name);
+    });
     for (; classes.size() > chart_colors; classes.pop_back()) {
         rest.points.insert(rest.points.end(), classes.back().points.begin(), classes.back().points.end());
     }

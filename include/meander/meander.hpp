@@ -65,6 +65,7 @@
 #include <meander/link/signed.hpp>
 #include <meander/nn/classifier.hpp>
 #include <meander/nn/layers.hpp>
+#include <meander/nn/muon.hpp>
 #include <meander/nn/parameter.hpp>
 #include <meander/nn/sparse_input.hpp>
 #include <meander/similarity/any_similarity.hpp>

@@ -28,7 +28,9 @@ TEST_CASE("a parallel loop passes on the error of its first failing item, and ca
 TEST_CASE("scratch memory is recycled, but never lent twice") {
     Workspace workspace(1);
     const auto held = workspace.borrow<float>(100);
-    const float* returned = workspace.borrow<float>(100).get();
+    auto second = workspace.borrow<float>(100);
+    const float* const returned = second.get();
+    second.reset();
     CHECK(returned != held.get());
     CHECK(workspace.borrow<float>(50).get() == returned);
 }

@@ -1,4 +1,5 @@
 #include <meander/nn/classifier.hpp>
+#include <meander/nn/muon.hpp>
 
 #include "support/gradients.hpp"
 #include "support/oracles.hpp"
@@ -27,6 +28,18 @@ TEST_CASE("the layers' gradients equal finite differences") {
         first.backward(in, gradient, {}, workspace);
         return out.cwiseProduct(weights).sum();
     });
+}
+
+TEST_CASE("Muon steps downhill, equally far in every direction") {
+    Parameter<float> matrix(25, 4);
+    matrix.gradient = random_matrix<float>(25, 4, 1) * Eigen::Vector4f(1, 3, 10, 30).asDiagonal();
+    const Dense gradient = widened(matrix.gradient);
+    Workspace workspace(1);
+    Muon({&matrix}).step(0.2, workspace);
+    const Dense step = widened(matrix.value);
+    CHECK(max_difference(product(step.transpose(), step), Dense::Identity(4, 4)) < 0.01);
+    CHECK(oracle::eigenvalues(product(step.transpose(), gradient))[0] < 0);
+    CHECK(matrix.gradient.isZero(0));
 }
 
 TEST_CASE("dropout keeps the mean") {

@@ -60,7 +60,7 @@ void append_little_endian(std::string& bytes, T value) {
 [[nodiscard]] inline TensorFile parse_safetensors(const Source& source) {
     const std::string_view bytes = source.bytes;
     if (bytes.size() < 9 || bytes[8] != '{') source.fail("is not a safetensors file");
-    const auto length = detail::decode<std::uint64_t>(bytes.data(), '<');
+    const auto length = detail::decode<std::uint64_t>(source.bytes.data(), '<');
     if (length > bytes.size() - 8) source.fail("ends inside its header");
     TensorFile file;
     try {

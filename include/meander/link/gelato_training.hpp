@@ -11,6 +11,7 @@
 #include <meander/eval/split.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/link/detail/gelato_trainer.hpp>
+#include <meander/nn/muon.hpp>
 
 namespace meander {
 
@@ -27,12 +28,13 @@ struct GelatoOptions {
     /// Edges that are not in the graph. Without them, a twentieth of its own are held out.
     std::vector<NodePair> validation{};
     /// Of ten steps each.
-    int epochs = 100;
+    int epochs = 60;
     /// Training stops after this many epochs without a better validation result.
     int patience = 20;
-    double learning_rate = 0.001;
+    /// Muon's first step size. It falls linearly to zero at the last epoch.
+    double learning_rate = 0.006;
     /// Rows of the autocovariance in each step. More give a steadier gradient, at a proportional cost.
-    Index rows = 480;
+    Index rows = 960;
     /// A graph with more edges is trained on a connected part of about this many, and applied whole.
     Index most_edges = 250'000;
     /// Called with each model that is the best so far, so that it can be saved.
@@ -97,7 +99,9 @@ inline TrainingData training_data(const Graph& graph, const Features& features, 
 /// Eta and the self-loops are judged with a network that weighs everything alike. Returns what is worth a trial run.
 inline std::vector<GelatoSettings> shortlist(const TrainingData& data, const FeatureCosine& cosine,
                                              const GelatoOptions& options, Workspace& workspace) {
-    const auto given_or = [](const auto& given, auto others) { return given ? decltype(others){*given} : others; };
+    const auto given_or = []<class T>(const std::optional<T>& given, const std::vector<T>& others) {
+        return given ? std::vector<T>{*given} : others;
+    };
     GelatoSettings best{.eta = options.eta.value_or(0),
                         .alpha = options.alpha.value_or(0.5),
                         .beta = options.beta.value_or(0.25),
@@ -131,19 +135,19 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
                        Workspace& workspace) {
     constexpr Index units = 128;
     // Validation is quadratic, so it is spaced to cost no more than about half of the training.
-    const int interval = static_cast<int>(std::clamp<Index>(data.train.size() / (4 * options.rows), 1, 5));
+    const int interval = static_cast<int>(std::clamp<Index>(data.train.size() / (2 * options.rows), 1, 5));
     Random random(options.seed);
     EdgeNetwork<float> network =
         settings.needs_network() ? EdgeNetwork<float>(data.features.width(), units, random) : EdgeNetwork<float>();
-    Adam<float> adam(network.parameters());
+    Muon optimizer(network.parameters());
     double own_best = -1;
     for (int epoch = 1, best_epoch = 0; epoch <= epochs && epoch <= best_epoch + std::max(options.patience, interval);
          ++epoch) {
         Index step = (epoch - 1) * batches_per_epoch;
         for (const std::vector<Node>& hidden : trainer.deal(random)) {
             if (!settings.needs_network()) break;
-            report(options.progress, "training",
-                   static_cast<double>(step++) / static_cast<double>(epochs * batches_per_epoch));
+            const double done = static_cast<double>(step++) / static_cast<double>(epochs * batches_per_epoch);
+            report(options.progress, "training", done);
             if (options.variant == GelatoVariant::full) {
                 trainer.backpropagate(network, settings, hidden, options.rows, random.bits());
             } else if (!hidden.empty()) {
@@ -151,7 +155,7 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
                 for (const Node pair : hidden) pairs.push_back(edges.pairs()[pair]);
                 backpropagate_on_pairs(network, data, pairs, random, workspace);
             }
-            adam.step(options.learning_rate);
+            optimizer.step(options.learning_rate * (1 - done), workspace);
         }
         if (epoch % interval != 0 && epoch < epochs) continue;
         const std::vector<double> logits =

@@ -26,7 +26,7 @@ struct LinkPredictor {
 };
 
 template <Similarity S>
-[[nodiscard]] LinkPredictor predictor_from(S similarity, const Graph& graph) {
+[[nodiscard]] LinkPredictor predictor_from(const S& similarity, const Graph& graph) {
     return {.top = [=](const RankOptions& options) { return top_links(similarity, graph, options); },
             .scores = [=] { return AnySimilarity(similarity); }};
 }

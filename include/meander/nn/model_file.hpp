@@ -15,7 +15,7 @@ inline constexpr int model_format_version = 1;
 
 class ModelWriter {
 public:
-    explicit ModelWriter(std::string kind) {
+    explicit ModelWriter(std::string_view kind) {
         set("model", kind);
         set("format_version", model_format_version);
     }

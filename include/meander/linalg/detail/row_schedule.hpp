@@ -37,9 +37,11 @@ public:
         }
         // The processor learns when a row will end if its neighbours in the order are as long.
         constexpr Index run = 512;
-        const auto shorter = [&](Node a, Node b) { return offsets[a + 1] - offsets[a] < offsets[b + 1] - offsets[b]; };
+        const auto shorter = [&](Node a, Node b) {
+            return std::pair(offsets[a + 1] - offsets[a], a) < std::pair(offsets[b + 1] - offsets[b], b);
+        };
         for (Index k = 0; k < rows(); k += run) {
-            std::stable_sort(order_.begin() + k, order_.begin() + std::min(k + run, rows()), shorter);
+            std::sort(order_.begin() + k, order_.begin() + std::min(k + run, rows()), shorter);
         }
         Node position = 0;
         Index work = 0;

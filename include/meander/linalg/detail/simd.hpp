@@ -22,9 +22,10 @@ namespace meander::detail {
 /// A register of Scalar; with Wide false, a single Scalar, for what is left at the end of a row.
 template <Real Scalar, bool Wide = true>
 struct Simd {
-    using Packet =
-        typename std::conditional_t<Wide, Eigen::internal::packet_traits<Scalar>, std::type_identity<Scalar>>::type;
-    static constexpr Index width = sizeof(Packet) / sizeof(Scalar);
+    using Traits = Eigen::internal::packet_traits<Scalar>;
+    using Choice = std::conditional_t<Wide, Traits, std::type_identity<Scalar>>;
+    using Packet = typename Choice::type;
+    static constexpr Index width = Wide ? Index{Traits::size} : 1;
 
     Packet packet;
 

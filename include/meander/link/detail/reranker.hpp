@@ -182,8 +182,8 @@ private:
 
 /// Ranks by the network's probability of rare class `output` + 1.
 template <PairFeatures F>
-LinkPredictor reranking_predictor(std::shared_ptr<const F> features, Classifier<float> network, Index output,
-                                  int threads) {
+LinkPredictor reranking_predictor(const std::shared_ptr<const F>& features, const Classifier<float>& network,
+                                  Index output, int threads) {
     const auto score = [=](RankOptions request) {
         const Graph graph = features->graph();
         const bool everywhere = request.nodes.empty();

@@ -55,7 +55,8 @@ public:
             for (Index k = 0; k < targets.cols(); ++k) norms_[v] += static_cast<double>(targets(v, k)) * targets(v, k);
             norms_[v] = std::sqrt(norms_[v]);
         }
-        std::stable_sort(order_.begin(), order_.end(), [&](Node a, Node b) { return norms_[a] > norms_[b]; });
+        std::sort(order_.begin(), order_.end(),
+                  [&](Node a, Node b) { return std::pair(norms_[a], b) > std::pair(norms_[b], a); });
     }
 
     [[nodiscard]] std::span<const Node> order() const { return order_; }

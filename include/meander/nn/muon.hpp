@@ -1,0 +1,68 @@
+/// Muon (Jordan et al., 2024): a weight matrix moves along its momentum with all singular values set to 1. Where the
+/// inputs are strongly correlated, as words are, Adam spends its steps on their few main directions; this does not.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include <meander/linalg/detail/small_eigen.hpp>
+#include <meander/nn/parameter.hpp>
+
+namespace meander {
+
+/// It borrows its parameters, and leaves those that are no real matrices to Adam.
+class Muon {
+public:
+    explicit Muon(const std::vector<Parameter<float>*>& parameters)
+        : matrices_(select(parameters, true)), rest_(select(parameters, false)) {
+        for (const Parameter<float>* matrix : matrices_)
+            momenta_.emplace_back().setZero(matrix->value.rows(), matrix->value.cols());
+    }
+
+    /// Moves the entries by about `rate` each, and clears the gradients.
+    void step(double rate, Workspace& workspace) {
+        constexpr double memory = 0.95;
+        rest_.step(rate);
+        for (std::size_t p = 0; p < matrices_.size(); ++p) {
+            const View<float> direction = matrices_[p]->gradient;
+            combine(memory, momenta_[p], 1, direction, view(momenta_[p]), workspace);
+            combine(memory, momenta_[p], 1, direction, direction, workspace);
+            const double length = rate * std::sqrt(std::max(direction.rows(), direction.cols()));
+            multiply(direction, inverse_root(cross_product<float>(direction, direction, workspace), length, workspace),
+                     view(matrices_[p]->value), workspace, Update::subtract);
+            set_zero(direction, workspace);
+        }
+    }
+
+private:
+    static std::vector<Parameter<float>*> select(std::vector<Parameter<float>*> parameters, bool matrices) {
+        std::erase_if(parameters, [=](const Parameter<float>* each) {
+            return (std::min(each->value.rows(), each->value.cols()) > 2) != matrices;
+        });
+        return parameters;
+    }
+
+    /// factor * gram^(-1/2), damped in the directions that single precision does not resolve.
+    static Matrix<float> inverse_root(const Matrix<double>& gram, double factor, Workspace& workspace) {
+        if (!gram.allFinite()) throw NotConverged("training diverged; lower the learning rate");
+        const detail::SmallEigensolver small(gram);
+        std::vector<Index> all(gram.rows());
+        std::iota(all.begin(), all.end(), 0);
+        Matrix<double> axes = small.vectors(all, workspace);
+        const Matrix<double> axes_transposed = transposed<double>(view(axes));
+        const double damping = 1e-6 * *std::max_element(small.values().begin(), small.values().end()) + 1e-30;
+        std::vector<double> factors = small.values();
+        for (double& value : factors) value = factor / std::sqrt(std::max(value, 0.0) + damping);
+        scale_columns(view(axes), factors, workspace);
+        multiply_in_place(view(axes), axes_transposed, workspace);
+        return converted<float>(view(axes), workspace);
+    }
+
+    std::vector<Parameter<float>*> matrices_;
+    std::vector<Matrix<float>> momenta_;
+    Adam<float> rest_;
+};
+
+}  // namespace meander
