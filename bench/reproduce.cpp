@@ -2,7 +2,7 @@
 ///
 ///     meander-reproduce DATA_FOLDER [embedding|signed|links|gelato]... [DATA_SET]...
 ///
-/// By default it runs all but gelato, which trains for most of an hour. docs/results.md describes the folder.
+/// By default it runs all but gelato, which trains for half an hour. docs/results.md describes the folder.
 #include <chrono>
 #include <iomanip>
 #include <iostream>

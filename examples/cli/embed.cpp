@@ -111,6 +111,11 @@ private:
     }
 
     void describe(const Embedding<float>& embedding, Session& session) const {
+        if (embedding.vectors.isZero(0)) {
+            session.say(
+                "every vector is zero: the similarity has no positive eigenvalue, as in a clique, or in a star at an "
+                "odd --time");
+        }
         const bool sketched = embedding.method == EmbedMethod::sketch;
         if (sketched) session.say("exact pmi would not fit in --memory, so it was sketched");
         session.summary.set("method", sketched                                 ? "sketch"

@@ -77,6 +77,7 @@ public:
 
 private:
     Figures evaluate(const Matrix<float>& vectors, const Labels& labels, Session& session) override {
+        require(labels.classes.size() >= 2, "the labels have only one class, so there is nothing to compare with");
         require(!labels.multi_label(),
                 "clusters can only be compared with one label for each node, but some have several");
         const Clustering found = kmeans(vectors, {.clusters = clusters_ > 0 ? clusters_ : labels.classes.size(),

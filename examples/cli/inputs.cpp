@@ -79,6 +79,7 @@ Labels read_labels(Session& session, const std::string& path, const NodeNames& n
     LabelFile file = parse_labels(session.input(path), names);
     std::string line = concat("read labels for ", file.labels.labelled_nodes().size(), " nodes in ",
                               file.labels.classes.size(), " classes");
+    if (file.labels.multi_label()) line += ", some nodes with several";
     if (file.unmatched_rows > 0) line += concat("; ", file.unmatched_rows, " rows match no node");
     session.say(line);
     return std::move(file.labels);

@@ -50,7 +50,7 @@ Arguments LearnedLinks::arguments() {
         {.name = "--epochs", .target = &epochs_, .help = "Gelato: at most this many (60)", .least = 1},
         {.name = "--patience",
          .target = &patience_,
-         .help = "Gelato: epochs without gain before it stops (20)",
+         .help = "Gelato: validations without gain before it stops (20)",
          .least = 1}};
 }
 

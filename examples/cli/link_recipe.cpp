@@ -76,6 +76,8 @@ void LinkRecipe::require_use_of_model(const std::vector<std::string>& chosen) co
 
 std::vector<LinkPredictor> LinkRecipe::build(const std::string& method, const Graph& graph,
                                              const std::vector<NodePair>& validation, Session& session) const {
+    if (!features_.empty() && method != "multiscale" && method != "gelato" && method != "cosine")
+        session.say(method + " does not use the features");
     if (method == model_method_) return {LearnedLinks::load(model_, {graph, features_}, session.threads)};
     if (method == "multiscale" || method == "gelato")
         return {learned_.train(method, {graph, features_}, validation, nullptr, session)};

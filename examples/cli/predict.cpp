@@ -48,7 +48,10 @@ public:
         recipe_.require_use_of_model({method_});
         session.summary.set("method", method_);
         const LinkPredictor predictor = recipe_.build(method_, graph, {}, session).at(negative_ ? 1 : 0);
-        write_pairs(file, {"source", "target", "score"}, predictor.top(request_), graph.names(), session);
+        const std::vector<ScoredPair> links = predictor.top(request_);
+        if (std::ssize(links) < request_.top)
+            session.say(concat(method_, " has a score for only ", links.size(), " unconnected pairs"));
+        write_pairs(file, {"source", "target", "score"}, links, graph.names(), session);
     }
 
 private:

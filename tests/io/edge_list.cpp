@@ -74,6 +74,9 @@ TEST_CASE("names are kept as bytes") {
 
 TEST_CASE("weights follow the header and the options") {
     CHECK(edges_of("1 2\n2 1\n1 2\n3 3\n") == "1-2:1 3-3:1 ");
+    CHECK(edges_of("Year,2020\nsource,target\na,b\nb,c\n") == "a-b:1 b-c:1 ");
+    CHECK(edges_of("id,user,friend\n1,a,b\n2,b,c\n") == "a-b:1 b-c:1 ");
+    CHECK(edges_of("0,1,2\na,b,3\nb,c,4\n") == "a-b:3 b-c:4 ");
     CHECK(edges_of("1 2\t5\n2 3\t6\n") == "1-2:5 2-3:6 ");
     CHECK(edges_of("source,target,timestamp\n1,2,99\n") == "1-2:1 ");
     CHECK(edges_of("source,target,colour\n1,2,red\n") == "1-2:1 ");
@@ -95,6 +98,8 @@ TEST_CASE("a bad or ambiguous edge list gets the cause and the line") {
                                                           {"1 2 inf\n2 3 1\n", "line 1: the weight 'inf'"},
                                                           {"1 2 heavy\n2 3 1\n", "line 1: the weight 'heavy'"},
                                                           {"a b heavy\nb c 1\n", "line 1: the weight 'heavy'"},
+                                                          {"x y NA\na b 1\nb c 1\n", "line 1: the weight 'NA'"},
+                                                          {"A1 B1\nA2 B2\n1 2\n2 3\n3 4\n", "--no-header"},
                                                           {"1 2 1\n2 3 1e999\n", "line 2"},
                                                           {"1 2 1\n2 3\n", "line 2: the weight is missing"},
                                                           {"1 2\n2 3 5\n", "line 2: this row has 3 fields"},

@@ -67,6 +67,7 @@ template <Real Scalar>
     require(known >= 1 && known < std::ssize(nodes), "cannot train on a share of ", options.train, " of ", nodes.size(),
             " labelled nodes and test on the rest");
     const Index classes = labels.classes.size();
+    require(classes >= 2, "the labels have only one class, so there is nothing to predict");
     require_memory(8.0 * static_cast<double>(nodes.size()) * static_cast<double>(3 * vectors.cols() + 4 * classes),
                    concat("classifying into ", classes, " classes"), "use fewer labels");
     Workspace workspace(options.threads);

@@ -37,7 +37,9 @@ inline EdgeColumns choose_columns(const Source& source, const Table& table, cons
     const std::vector<std::string>& header = table.header();
     EdgeColumns columns{.source = column_with(header, Role::source), .target = column_with(header, Role::target)};
     if (columns.source < 0 || columns.target < 0) {
-        columns.source = !header.empty() && header[0].empty() ? 1 : 0;
+        const bool row_ids = header.size() > 2 && lowercase(header[0]) == "id" && role_of(header[1]) == Role::node &&
+                             role_of(header[2]) == Role::node;
+        columns.source = row_ids || (!header.empty() && header[0].empty()) ? 1 : 0;
         columns.target = columns.source + 1;
     }
     if (options.unweighted) return columns;
@@ -165,7 +167,8 @@ inline void reject_likely_header(const Table& table, const Graph& graph) {
         file.layout += concat(" (", table.header()[columns.weight], ')');
     }
     if (!table.header().empty()) {
-        file.layout += ", header skipped";
+        file.layout += concat(
+            ", header ", detail::excerpt(concat(table.header().front(), " ... ", table.header().back())), " skipped");
     } else if (!options.table.header) {
         detail::reject_likely_header(table, file.graph);
     }

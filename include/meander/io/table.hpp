@@ -138,11 +138,32 @@ private:
         return false;
     }
 
+    /// Whether the first row is the "0,1,2" that pandas writes for unnamed columns, above names that are all text.
+    [[nodiscard]] bool counts_columns(const std::vector<Row>& sample) const {
+        for (std::size_t column = 0; column < sample[0].fields.size(); ++column) {
+            if (sample[0].fields[column] != concat(column)) return false;
+        }
+        return sample.size() > 2 && dialect_.delimiter != ' ' &&
+               std::all_of(sample.begin() + 1, sample.end(), [&](const Row& row) { return has_textual_keys(row); });
+    }
+
+    static bool is_missing(std::string_view field) {
+        const std::string word = lowercase(field);
+        return word == "na" || word == "n/a" || word == "#n/a" || word == "null" || word == "none" || word == "?";
+    }
+
+    static bool names_both_ends(const Row& row) {
+        const std::vector<std::string> words(row.fields.begin(), row.fields.end());
+        return detail::column_with(words, detail::Role::source) >= 0 &&
+               detail::column_with(words, detail::Role::target) >= 0;
+    }
+
     [[nodiscard]] bool is_header(const std::vector<Row>& sample, Index position) const {
         const Row& row = sample[position];
         const bool last = position + 1 == std::ssize(sample);
         if (row.fields[0].empty()) return !last && !sample[position + 1].fields[0].empty();
-        if (!has_textual_keys(row)) return false;
+        if (position == 0 && counts_columns(sample)) return true;
+        if (!has_textual_keys(row) || std::any_of(row.fields.begin(), row.fields.end(), is_missing)) return false;
         const bool breaks = breaks_pattern(sample, position);
         if (has_known_words(row) && breaks) return true;
         // Among rows such as "node1 node2", such words are names.
@@ -164,9 +185,17 @@ private:
         constexpr Index most_title_rows = 10;
         Index header = -1;
         bool maybe_data_above = false;
+        // Under "source,target", even a title such as "Year,2020" is no data.
+        if (sample.size() > 2 && !is_numeric(sample[0].fields[0]) && names_both_ends(sample[1]) && is_header(sample, 1))
+            return 1;
         for (Index row = 0; row < std::min(std::ssize(sample), most_title_rows); ++row) {
             const bool known = has_known_words(sample[row]);
             if ((known || !maybe_data_above) && is_header(sample, row)) {
+                if (header >= 0 && !known && sample[header].fields.size() == sample[row].fields.size()) {
+                    source_.fail("the rows that start with ", detail::excerpt(sample[header].fields[0]), " and ",
+                                 detail::excerpt(sample[row].fields[0]),
+                                 " are unlike the rest; use --no-header if they are data, or put a # before a title");
+                }
                 header = row;
                 if (known) break;
             } else if (header >= 0) {

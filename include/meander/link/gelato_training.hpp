@@ -29,9 +29,10 @@ struct GelatoOptions {
     std::vector<NodePair> validation{};
     /// Of ten steps each.
     int epochs = 60;
-    /// Training stops after this many epochs without a better validation result.
+    /// Training stops after this many validations without a better result. There is one every 1 to 5 epochs.
     int patience = 20;
-    /// Muon's first step size. It falls linearly to zero at the last epoch.
+    /// Muon's first step size, which falls linearly to zero at the last epoch. A graph with fewer than 50 edges for
+    /// each feature gets a proportional part of it, since the network would otherwise learn its edges by heart.
     double learning_rate = 0.006;
     /// Rows of the autocovariance in each step. More give a steadier gradient, at a proportional cost.
     Index rows = 960;
@@ -140,8 +141,10 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
     EdgeNetwork<float> network =
         settings.needs_network() ? EdgeNetwork<float>(data.features.width(), units, random) : EdgeNetwork<float>();
     Muon optimizer(network.parameters());
+    const double rate = options.learning_rate * std::min(1.0, static_cast<double>(data.train.edge_count()) /
+                                                                  static_cast<double>(50 * data.features.width()));
     double own_best = -1;
-    for (int epoch = 1, best_epoch = 0; epoch <= epochs && epoch <= best_epoch + std::max(options.patience, interval);
+    for (int epoch = 1, best_epoch = 0; epoch <= epochs && (epoch - best_epoch - 1) / interval < options.patience;
          ++epoch) {
         Index step = (epoch - 1) * batches_per_epoch;
         for (const std::vector<Node>& hidden : trainer.deal(random)) {
@@ -155,7 +158,7 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
                 for (const Node pair : hidden) pairs.push_back(edges.pairs()[pair]);
                 backpropagate_on_pairs(network, data, pairs, random, workspace);
             }
-            optimizer.step(options.learning_rate * (1 - done), workspace);
+            optimizer.step(rate * (1 - done), workspace);
         }
         if (epoch % interval != 0 && epoch < epochs) continue;
         const std::vector<double> logits =
