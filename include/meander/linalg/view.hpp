@@ -41,7 +41,9 @@ public:
     T& operator()(Index i, Index j) const { return row(i)[j]; }
 
     [[nodiscard]] View middle_rows(Index first, Index count) const { return {row(first), count, cols_, stride_}; }
-    [[nodiscard]] View middle_cols(Index first, Index count) const { return {data_ + first, rows_, count, stride_}; }
+    [[nodiscard]] View middle_cols(Index first, Index count) const {
+        return {rows_ > 0 ? data_ + first : data_, rows_, count, stride_};
+    }
     [[nodiscard]] View left_cols(Index count) const { return middle_cols(0, count); }
 
     /// The same numbers for Eigen expressions.
