@@ -47,7 +47,7 @@ Arguments LearnedLinks::arguments() {
          .most = 1},
         {"--self-loops", &self_loops_, "Gelato: which nodes get one", {"all", "isolated"}},
         {"--variant", &variant_, "Gelato: an ablation", variant_names()},
-        {.name = "--epochs", .target = &epochs_, .help = "Gelato: at most this many (60)", .least = 1},
+        {.name = "--epochs", .target = &epochs_, .help = "Gelato: at most this many (60, or more on a large graph)", .least = 1},
         {.name = "--patience",
          .target = &patience_,
          .help = "Gelato: validations without gain before it stops (20)",

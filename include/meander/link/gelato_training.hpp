@@ -27,8 +27,8 @@ struct GelatoOptions {
     GelatoVariant variant = GelatoVariant::full;
     /// Edges that are not in the graph. Without them, a twentieth of its own are held out.
     std::vector<NodePair> validation{};
-    /// Of ten steps each.
-    int epochs = 60;
+    /// Of ten steps each. Unless given, one for every 1,500 edges, and at least 60.
+    std::optional<int> epochs{};
     /// Training stops after this many validations without a better result. There is one every 1 to 5 epochs.
     int patience = 20;
     /// Muon's first step size, which falls linearly to zero at the last epoch. A graph with fewer than 50 edges for
@@ -182,7 +182,7 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
                                                  GelatoOptions options = {}) {
     require(!features.empty(), "Gelato needs node features");
     features.require_rows(graph);
-    require(options.epochs >= 1 && options.patience >= 1 && options.rows >= 1 && options.most_edges >= 100 &&
+    require(options.epochs.value_or(1) >= 1 && options.patience >= 1 && options.rows >= 1 && options.most_edges >= 100 &&
                 options.learning_rate > 0,
             "epochs, patience, rows and the learning rate must be positive, and most_edges at least 100");
     GelatoSettings{.eta = options.eta.value_or(0), .alpha = options.alpha.value_or(0), .beta = options.beta.value_or(0)}
@@ -204,11 +204,12 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
     cosine.reset();
     detail::GelatoTrainer<float> trainer(data, edges, workspace);
     result.model.settings = candidates[0];
+    const int epochs = options.epochs.value_or(std::max(60, static_cast<int>(data.train.edge_count() / 1500)));
     if (candidates.size() > 1) {
         for (const GelatoSettings& settings : candidates)
-            detail::run_epochs(trainer, data, edges, settings, std::min(options.epochs, 5), options, result, workspace);
+            detail::run_epochs(trainer, data, edges, settings, std::min(epochs, 5), options, result, workspace);
     }
-    detail::run_epochs(trainer, data, edges, GelatoSettings(result.model.settings), options.epochs, options, result,
+    detail::run_epochs(trainer, data, edges, GelatoSettings(result.model.settings), epochs, options, result,
                        workspace);
     return result;
 }
