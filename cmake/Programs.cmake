@@ -22,6 +22,11 @@ if(MEANDER_SANITIZE)
     target_link_options(meander-program INTERFACE -fsanitize=${MEANDER_SANITIZE})
 endif()
 
+# Compiles a target's files as one, since most of the time goes to the headers and templates that they share.
+function(meander_compile_together target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 function(meander_link_json target scope)
     find_package(nlohmann_json 3.9 QUIET)
     meander_link_headers(${target} ${scope} nlohmann_json::nlohmann_json json https://github.com/nlohmann/json.git

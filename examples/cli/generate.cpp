@@ -1,3 +1,4 @@
+#include <meander/graph/planted.hpp>
 #include <meander/graph/polarized.hpp>
 #include <meander/io/edge_list.hpp>
 
@@ -11,40 +12,41 @@ using namespace meander;
 class Generate : public Command {
 public:
     Arguments arguments() override {
-        return {{"KIND",
-                 &kind_,
-                 "The family of graphs",
-                 {"blocks", "polarized", "ring-of-cliques", "karate", "path", "cycle", "star", "complete", "bipartite",
-                  "grid"}},
-                {"-o,--output", &output_, "The edge list: .txt, .tsv or .csv"},
-                {"--labels", &labels_, "Also write each node's group (blocks, polarized, ring-of-cliques, karate)"},
-                {.name = "--nodes",
-                 .target = &model_.nodes,
-                 .help = "Rounded down to fill a ring or a square grid",
-                 .least = 1},
-                {.name = "--edges",
-                 .target = &edges_,
-                 .help = "Pairs to draw (blocks); ten for each node by default",
-                 .least = 0},
-                {.name = "--blocks",
-                 .target = &model_.blocks,
-                 .help = "Groups or cliques, 10 by default; or factions, 2",
-                 .least = 1},
-                {.name = "--mixing",
-                 .target = &model_.mixing,
-                 .help = "The share of edges that ignore the blocks",
-                 .least = 0,
-                 .most = 1},
-                {.name = "--skew",
-                 .target = &model_.skew,
-                 .help = "0 for equal degrees, 0.7 for large hubs",
-                 .least = 0,
-                 .most = 0.99},
-                {.name = "--noise",
-                 .target = &noise_,
-                 .help = "The share of edges with the wrong sign (polarized)",
-                 .least = 0,
-                 .most = 1}};
+        return {
+            {"KIND",
+             &kind_,
+             "The family of graphs",
+             {"blocks", "lfr", "polarized", "ring-of-cliques", "karate", "path", "cycle", "star", "complete",
+              "bipartite", "grid"}},
+            {"-o,--output", &output_, "The edge list: .txt, .tsv or .csv"},
+            {"--labels", &labels_, "Also write each node's group (blocks, lfr, polarized, ring-of-cliques, karate)"},
+            {.name = "--nodes",
+             .target = &model_.nodes,
+             .help = "Rounded down to fill a ring or a square grid",
+             .least = 1},
+            {.name = "--edges",
+             .target = &edges_,
+             .help = "Pairs to draw (blocks, lfr); ten for each node by default",
+             .least = 0},
+            {.name = "--blocks",
+             .target = &model_.blocks,
+             .help = "Groups or cliques, 10 by default; or factions, 2",
+             .least = 1},
+            {.name = "--mixing",
+             .target = &model_.mixing,
+             .help = "The share of edges that ignore the blocks",
+             .least = 0,
+             .most = 1},
+            {.name = "--skew",
+             .target = &model_.skew,
+             .help = "0 for equal degrees, 0.7 for large hubs",
+             .least = 0,
+             .most = 0.99},
+            {.name = "--noise",
+             .target = &noise_,
+             .help = "The share of edges with the wrong sign (polarized)",
+             .least = 0,
+             .most = 1}};
     }
 
     void run(Session& session) override {
@@ -76,6 +78,15 @@ private:
     [[nodiscard]] PlantedGraph generate() const {
         const Node nodes = model_.nodes;
         if (kind_ == "blocks") return block_model(model_);
+        if (kind_ == "lfr") {
+            const double degree = 2 * static_cast<double>(model_.edges) / nodes;
+            return lfr_graph({.nodes = nodes,
+                              .mean_degree = degree,
+                              .largest_degree = static_cast<Node>(std::min<double>(3 * degree, nodes)),
+                              .largest_community = std::max(nodes / 5, 10),
+                              .mixing = model_.mixing,
+                              .seed = model_.seed});
+        }
         if (kind_ == "polarized") return polarized_graph(model_, noise_);
         if (kind_ == "ring-of-cliques") return ring_of_cliques(model_.blocks, nodes / model_.blocks);
         if (kind_ == "karate") return karate_club();

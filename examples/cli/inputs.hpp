@@ -24,15 +24,25 @@ public:
     /// Reads the graph and says what it found.
     [[nodiscard]] meander::Graph read(Session& session) const;
 
+    /// The same with the features in a file. Without one, a corpus has its own, and any other graph has none.
+    [[nodiscard]] meander::AttributedGraph read_with_features(Session& session, const std::string& path) const;
+    [[nodiscard]] bool has_own_features() const { return text_; }
+
     /// Reads another file of edges in the same way.
     [[nodiscard]] meander::Graph read_also(Session& session, const std::string& path) const;
 
 private:
     [[nodiscard]] meander::GraphFile parse(Session& session, const std::string& path) const;
+    [[nodiscard]] meander::AttributedGraph read_any(Session& session) const;
+    [[nodiscard]] meander::Graph read_meta_paths(Session& session) const;
 
     std::string path_;
     std::string weight_column_;
     std::string delimiter_;
+    std::vector<std::string> then_;
+    std::vector<std::string> also_;
+    bool meta_path_ = false;
+    bool text_ = false;
     bool directed_ = false;
     bool unweighted_ = false;
     bool header_ = false;

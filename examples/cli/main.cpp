@@ -25,6 +25,10 @@ std::vector<Entry> all_commands() {
     entries.push_back({"neighbors", "Find each node's nearest neighbours in an embedding", neighbors_command()});
     entries.push_back(
         {"polarization", "Measure the polarization of a signed graph and its nodes", polarization_command()});
+    entries.push_back({"communities", "Find communities within communities", communities_command()});
+    entries.push_back({"explain", "Show what would change a graph classifier's verdicts", explain_command()});
+    entries.push_back({"classify", "Label all nodes from a few", classify_command()});
+    entries.push_back({"anomalies", "Score each node, and find anomalous groups", anomalies_command()});
     entries.push_back({"split", "Hold out edges for testing", split_command()});
     entries.push_back({"evaluate", "Measure how good predictions and embeddings are", nullptr});
     entries.push_back({"evaluate links", "Compare methods on held-out edges, against all unconnected pairs",

@@ -1,5 +1,6 @@
 #include <meander/eval/agreement.hpp>
 #include <meander/eval/classification.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/eval/kmeans.hpp>
 
 #include "support/oracles.hpp"
@@ -49,4 +50,12 @@ TEST_CASE("separate clouds are clustered and classified") {
     CHECK(evaluate_classification(points, Labels::from_groups(groups)).micro < 0.2);
     CHECK_ERROR(InvalidInput, "7 rows, but the labels are for 700",
                 evaluate_classification(centers, Labels::from_groups(groups)));
+}
+
+TEST_CASE("AUC counts ties half, and a split keeps every class") {
+    CHECK(roc_auc(std::vector{0.1, 0.5, 0.5, 0.9, 7.0}, std::vector{0, 0, 1, 2, -1}) == 0.875);
+    CHECK_ERROR(InvalidInput, "class 0", roc_auc(std::vector{1.0}, std::vector{1}));
+    const NodeSplit split = split_nodes(std::vector{0, 0, 0, 0, 1, -1}, 0.5);
+    CHECK((split.held_out.size() == 2 && split.train.size() == 3 && split.train.back() == 4));
+    CHECK_NEAR(variation_of_information(std::vector{0, 0, 1, 1}, std::vector{0, 1, 2, 3}), 0.5, 1e-12);
 }

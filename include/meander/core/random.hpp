@@ -14,13 +14,20 @@
 
 namespace meander {
 
+/// A one-to-one hash, in which every bit depends on every other.
+[[nodiscard]] constexpr std::uint64_t scramble(std::uint64_t word) {
+    word = (word ^ (word >> 30U)) * 0xbf58476d1ce4e5b9;
+    word = (word ^ (word >> 27U)) * 0x94d049bb133111eb;
+    return word ^ (word >> 31U);
+}
+
 /// SplitMix64 (Steele, Lea and Flood, 2014). Seeding is free, so each work item takes its own stream.
 class Random {
 public:
     explicit Random(std::uint64_t seed, Index stream = 0)
-        : state_(mix(mix(seed + increment) + static_cast<std::uint64_t>(stream))) {}
+        : state_(scramble(scramble(seed + increment) + static_cast<std::uint64_t>(stream))) {}
 
-    std::uint64_t bits() { return mix(state_ += increment); }
+    std::uint64_t bits() { return scramble(state_ += increment); }
 
     /// Uniform on [0, 1).
     double uniform() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11U)) * 0x1p-53; }
@@ -50,12 +57,6 @@ public:
 
 private:
     static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15;
-
-    static constexpr std::uint64_t mix(std::uint64_t word) {
-        word = (word ^ (word >> 30U)) * 0xbf58476d1ce4e5b9;
-        word = (word ^ (word >> 27U)) * 0x94d049bb133111eb;
-        return word ^ (word >> 31U);
-    }
 
     std::uint64_t state_;
 };

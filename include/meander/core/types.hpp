@@ -3,6 +3,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
+#include <vector>
 
 namespace meander {
 
@@ -20,5 +22,12 @@ concept Real = std::same_as<T, float> || std::same_as<T, double>;
 }
 
 [[nodiscard]] constexpr Index round_up(Index value, Index multiple) { return ceil_div(value, multiple) * multiple; }
+
+/// 0, 1, ..., size - 1
+[[nodiscard]] inline std::vector<Node> all_nodes(Index count) {
+    std::vector<Node> nodes(count);
+    std::iota(nodes.begin(), nodes.end(), 0);
+    return nodes;
+}
 
 }  // namespace meander

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <span>
@@ -45,42 +46,73 @@ inline double chance_information(const std::map<Index, double>& first, const std
     return sum;
 }
 
+/// The sizes of the groups of two partitions and of their intersections.
+class Contingency {
+public:
+    Contingency(std::span<const Node> first, std::span<const Node> second) {
+        require(first.size() == second.size(), "the partitions have ", first.size(), " and ", second.size(), " nodes");
+        std::array<std::vector<Index>, 3> keys;
+        for (std::size_t node = 0; node < first.size(); ++node) {
+            if (first[node] < 0 || second[node] < 0) continue;
+            keys[0].push_back(first[node]);
+            keys[1].push_back(second[node]);
+            keys[2].push_back(Index{first[node]} << 32 | second[node]);
+        }
+        nodes = std::ssize(keys[0]);
+        require(nodes > 0, "the partitions have no node in common");
+        rows = groups_by_size(std::move(keys[0]));
+        columns = groups_by_size(std::move(keys[1]));
+        cells = groups_by_size(std::move(keys[2]));
+    }
+
+    [[nodiscard]] bool identical() const { return cells == rows && cells == columns; }
+
+    [[nodiscard]] double entropy(const std::map<Index, double>& groups) const {
+        double sum = 0;
+        for (const auto& [size, count] : groups) {
+            const double share = static_cast<double>(size) / static_cast<double>(nodes);
+            sum -= count * share * std::log(share);
+        }
+        return sum;
+    }
+
+    [[nodiscard]] double information() const {
+        return std::max(0.0, entropy(rows) + entropy(columns) - entropy(cells));
+    }
+
+    Index nodes = 0;
+    /// How many there are of each size.
+    std::map<Index, double> rows;
+    std::map<Index, double> columns;
+    std::map<Index, double> cells;
+
+private:
+    static std::map<Index, double> groups_by_size(std::vector<Index> keys) {
+        std::sort(keys.begin(), keys.end());
+        std::map<Index, double> groups;
+        for (auto first = keys.begin(), last = first; first != keys.end(); first = last) {
+            last = std::upper_bound(first, keys.end(), *first);
+            ++groups[last - first];
+        }
+        return groups;
+    }
+};
+
 }  // namespace detail
 
 /// Nodes whose group is negative in either partition are left out.
 [[nodiscard]] inline Agreement agreement(std::span<const Node> first, std::span<const Node> second) {
-    require(first.size() == second.size(), "the partitions have ", first.size(), " and ", second.size(), " nodes");
-    std::map<std::pair<Node, Node>, Index> cells;
-    std::map<Node, Index> rows;
-    std::map<Node, Index> columns;
-    Index n = 0;
-    for (std::size_t node = 0; node < first.size(); ++node) {
-        if (first[node] < 0 || second[node] < 0) continue;
-        ++cells[{first[node], second[node]}];
-        ++rows[first[node]];
-        ++columns[second[node]];
-        ++n;
-    }
-    require(n > 0, "the partitions have no node in common");
-    if (cells.size() == rows.size() && cells.size() == columns.size()) return {.nmi = 1, .ami = 1};
+    const detail::Contingency table(first, second);
+    if (table.identical()) return {.nmi = 1, .ami = 1};
+    const double mean_entropy = (table.entropy(table.rows) + table.entropy(table.columns)) / 2;
+    const double chance = detail::chance_information(table.rows, table.columns, table.nodes);
+    return {.nmi = table.information() / mean_entropy, .ami = (table.information() - chance) / (mean_entropy - chance)};
+}
 
-    const auto entropy = [n](const auto& counts) {
-        double sum = 0;
-        for (const auto& entry : counts) {
-            const double share = static_cast<double>(entry.second) / static_cast<double>(n);
-            sum -= share * std::log(share);
-        }
-        return sum;
-    };
-    const auto groups_by_size = [](const std::map<Node, Index>& counts) {
-        std::map<Index, double> groups;
-        for (const auto& entry : counts) ++groups[entry.second];
-        return groups;
-    };
-    const double mean_entropy = (entropy(rows) + entropy(columns)) / 2;
-    const double information = std::max(0.0, 2 * mean_entropy - entropy(cells));
-    const double chance = detail::chance_information(groups_by_size(rows), groups_by_size(columns), n);
-    return {.nmi = information / mean_entropy, .ami = (information - chance) / (mean_entropy - chance)};
+/// The variation of information (Meila, 2007) over the joint entropy: a metric from 0 to 1.
+[[nodiscard]] inline double variation_of_information(std::span<const Node> first, std::span<const Node> second) {
+    const detail::Contingency table(first, second);
+    return table.identical() ? 0 : 1 - table.information() / table.entropy(table.cells);
 }
 
 }  // namespace meander

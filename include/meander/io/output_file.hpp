@@ -101,4 +101,11 @@ private:
     detail::FileHandle file_;
 };
 
+/// Replaces the file in one step, so that it is whole whenever the program stops.
+inline void write_file(const std::filesystem::path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
 }  // namespace meander

@@ -40,6 +40,10 @@ struct Chart {
 
 namespace detail {
 
+inline constexpr std::array<std::string_view, 12> palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                                          "#e69f00", "#56b4e9", "#6a3d9a", "#8c564b",
+                                                          "#b2b800", "#e7105a", "#222222", "#7fdb8a"};
+
 inline double rounded(double value, double step) { return std::round(value / step) / (1 / step) + 0.0; }
 
 /// Maps values to pixels along one axis.
@@ -90,6 +94,12 @@ inline std::string svg_text(double x, double y, std::string_view text, std::stri
     return concat("<text x='", x, "' y='", y, "' ", attributes, '>', xml_text(text), "</text>\n");
 }
 
+inline std::string svg_page(double width, double height, std::string_view body) {
+    const std::string size = concat("width='", width, "' height='", height, '\'');
+    return concat("<svg xmlns='http://www.w3.org/2000/svg' ", size, " viewBox='0 0 ", width, ' ', height,
+                  "' font-family='sans-serif' font-size='13'>\n<rect ", size, " fill='white'/>\n", body, "</svg>\n");
+}
+
 inline std::string svg_series(const Series& series, std::string_view color, double radius, const Axis& x,
                               const Axis& y) {
     std::string svg;
@@ -107,23 +117,16 @@ inline std::string svg_series(const Series& series, std::string_view color, doub
 }  // namespace detail
 
 /// Series beyond this many repeat the colours.
-inline constexpr std::size_t chart_colors = 12;
+inline constexpr std::size_t chart_colors = detail::palette.size();
 
 [[nodiscard]] inline std::string to_svg(const Chart& chart) {
-    constexpr std::array<std::string_view, chart_colors> colors{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                                "#e69f00", "#56b4e9", "#6a3d9a", "#8c564b",
-                                                                "#b2b800", "#e7105a", "#222222", "#7fdb8a"};
     constexpr double left = 70;
     constexpr double right = 690;
     constexpr double top = 50;
     constexpr double bottom = 560;
     const detail::Axis x(chart, &ChartPoint::x, chart.log_x, left, right);
     const detail::Axis y(chart, &ChartPoint::y, false, bottom, top);
-    std::string svg =
-        "<svg xmlns='http://www.w3.org/2000/svg' width='920' height='620' viewBox='0 0 920 620' "
-        "font-family='sans-serif' "
-        "font-size='13'>\n<rect width='920' height='620' fill='white'/>\n";
-    svg += detail::svg_text(left, 30, chart.title, "font-size='17'");
+    std::string svg = detail::svg_text(left, 30, chart.title, "font-size='17'");
     if (!chart.x_label.empty()) {
         for (const float tick : x.ticks()) {
             svg += concat("<path stroke='#e4e4e4' d='M", x(tick), ' ', top, 'V', bottom, "'/>\n");
@@ -143,14 +146,14 @@ inline constexpr std::size_t chart_colors = 12;
     std::size_t next_color = 0;
     double legend_y = top;
     for (const Series& series : chart.series) {
-        const std::string_view color = series.muted ? "#bbbbbb" : colors[next_color++ % colors.size()];
+        const std::string_view color = series.muted ? "#bbbbbb" : detail::palette[next_color++ % chart_colors];
         svg += detail::svg_series(series, color, points > 500 ? 2.5 : 5, x, y);
         if (series.name.empty()) continue;
         legend_y += 22;
         svg += concat("<circle r='6' cx='", right + 24, "' cy='", legend_y - 4, "' fill='", color, "'/>\n");
         svg += detail::svg_text(right + 38, legend_y, series.name);
     }
-    return svg + "</svg>\n";
+    return detail::svg_page(920, 620, svg);
 }
 
 }  // namespace meander

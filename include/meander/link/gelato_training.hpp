@@ -182,8 +182,8 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
                                                  GelatoOptions options = {}) {
     require(!features.empty(), "Gelato needs node features");
     features.require_rows(graph);
-    require(options.epochs.value_or(1) >= 1 && options.patience >= 1 && options.rows >= 1 && options.most_edges >= 100 &&
-                options.learning_rate > 0,
+    require(options.epochs.value_or(1) >= 1 && options.patience >= 1 && options.rows >= 1 &&
+                options.most_edges >= 100 && options.learning_rate > 0,
             "epochs, patience, rows and the learning rate must be positive, and most_edges at least 100");
     GelatoSettings{.eta = options.eta.value_or(0), .alpha = options.alpha.value_or(0), .beta = options.beta.value_or(0)}
         .validate();
@@ -209,8 +209,7 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
         for (const GelatoSettings& settings : candidates)
             detail::run_epochs(trainer, data, edges, settings, std::min(epochs, 5), options, result, workspace);
     }
-    detail::run_epochs(trainer, data, edges, GelatoSettings(result.model.settings), epochs, options, result,
-                       workspace);
+    detail::run_epochs(trainer, data, edges, GelatoSettings(result.model.settings), epochs, options, result, workspace);
     return result;
 }
 

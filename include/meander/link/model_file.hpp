@@ -84,11 +84,8 @@ inline MultiscaleModel read_multiscale(const ModelReader& file) {
     return parse_link_model(read_source(path));
 }
 
-/// Replaces the file in one step, so that it is whole whenever the program stops.
 inline void save_model(const std::filesystem::path& path, const LinkModel& model) {
-    OutputFile file(path);
-    file.write(std::visit([](const auto& held) { return model_bytes(held); }, model));
-    file.commit();
+    write_file(path, std::visit([](const auto& held) { return model_bytes(held); }, model));
 }
 
 [[nodiscard]] inline LinkPredictor predictor_from_model(const LinkModel& model, const Graph& graph,

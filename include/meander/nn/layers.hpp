@@ -64,25 +64,43 @@ void relu_backward(ConstView<Scalar> activation, View<Scalar> gradient, Workspac
     });
 }
 
+/// Turns logits into probabilities, and returns the logarithm of the sum of their exponentials.
+template <Real Scalar>
+double softmax(std::span<Scalar> logits) {
+    const Scalar top = *std::max_element(logits.begin(), logits.end());
+    Scalar total = 0;
+    for (Scalar& each : logits) total += each = std::exp(each - top);
+    for (Scalar& each : logits) each /= total;
+    return top + std::log(total);
+}
+
+namespace detail {
+
+/// Zero if the hash of the key and the position is below the bound. A hash of 32 bits, and a mask instead of a branch:
+/// both vectorise.
+template <Real Scalar>
+MEANDER_INLINE Scalar unless_dropped(Scalar value, std::uint32_t key, std::uint32_t position, std::uint32_t bound) {
+    using Bits = std::conditional_t<std::same_as<Scalar, float>, std::uint32_t, std::uint64_t>;
+    std::uint32_t hash = key + position * 0x9e3779b9U;
+    hash = (hash ^ (hash >> 16U)) * 0x85ebca6bU;
+    hash = (hash ^ (hash >> 13U)) * 0xc2b2ae35U;
+    return std::bit_cast<Scalar>(std::bit_cast<Bits>(value) & -static_cast<Bits>(hash >= bound));
+}
+
+}  // namespace detail
+
 /// Zeroes entries with probability `rate` and enlarges the rest to match (Srivastava et al., 2014). The mask follows
 /// from the seed and is never stored: the backward pass is the same call on the gradient.
 template <Real Scalar>
 void dropout(View<Scalar> block, double rate, std::uint64_t seed, Workspace& workspace) {
-    using Bits = std::conditional_t<std::same_as<Scalar, float>, std::uint32_t, std::uint64_t>;
     if (rate == 0) return;
     for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
         const auto key = static_cast<std::uint32_t>(Random(seed, i).bits());
         Scalar* const row = block.row(i);
         const auto bound = static_cast<std::uint32_t>(rate * 0x1p32);
         const auto scale = static_cast<Scalar>(1 / (1 - rate));
-        for (Index j = 0, cols = block.cols(); j < cols; ++j) {
-            // A hash of 32 bits, and a mask instead of a branch: both vectorise.
-            std::uint32_t hash = key + static_cast<std::uint32_t>(j) * 0x9e3779b9U;
-            hash = (hash ^ (hash >> 16U)) * 0x85ebca6bU;
-            hash = (hash ^ (hash >> 13U)) * 0xc2b2ae35U;
-            const Scalar kept = row[j] * scale;
-            row[j] = std::bit_cast<Scalar>(std::bit_cast<Bits>(kept) & -static_cast<Bits>(hash >= bound));
-        }
+        for (Index j = 0, cols = block.cols(); j < cols; ++j)
+            row[j] = detail::unless_dropped(row[j] * scale, key, static_cast<std::uint32_t>(j), bound);
     });
 }
 
@@ -131,13 +149,19 @@ struct BatchNorm {
         return batch;
     }
 
+    /// The gain and the shift that the layer amounts to in a column.
+    [[nodiscard]] std::pair<double, double> affine(const ColumnScales& scales, Index column) const {
+        const double gain = weight.value(0, column) * inverse_deviation(scales, column);
+        return {gain, bias.value(0, column) - gain * scales.means[column]};
+    }
+
     /// `out` may be `in`.
     void forward(ConstView<Scalar> in, const ColumnScales& scales, View<Scalar> out, Workspace& workspace) const {
         Matrix<Scalar> terms(2, in.cols());
         for (Index j = 0; j < in.cols(); ++j) {
-            const double gain = weight.value(0, j) * inverse_deviation(scales, j);
+            const auto [gain, shift] = affine(scales, j);
             terms(0, j) = static_cast<Scalar>(gain);
-            terms(1, j) = static_cast<Scalar>(bias.value(0, j) - gain * scales.means[j]);
+            terms(1, j) = static_cast<Scalar>(shift);
         }
         for_rows(in.rows(), in.cols(), workspace, [=, t = view(terms)](Index i) {
             detail::for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <meander/io/safetensors.hpp>
-#include <meander/nn/layers.hpp>
+#include <meander/nn/feature_input.hpp>
 
 namespace meander {
 
@@ -29,11 +29,12 @@ public:
         file_.tensors[name] = {{std::ssize(values)}, values, true};
     }
 
-    void add(const std::string& name, const Linear<float>& layer) {
+    void add(const std::string& name, const Linear<float>& layer) { add(name + ".weight", name + ".bias", layer); }
+
+    void add(const std::string& weight_name, const std::string& bias_name, const Linear<float>& layer) {
         const Matrix<float> weight = transposed<float>(view(layer.weight.value));
-        file_.tensors[name + ".weight"] = {{weight.rows(), weight.cols()},
-                                           {weight.data(), weight.data() + weight.size()}};
-        add_row(name + ".bias", layer.bias.value);
+        file_.tensors[weight_name] = {{weight.rows(), weight.cols()}, {weight.data(), weight.data() + weight.size()}};
+        add_row(bias_name, layer.bias.value);
     }
 
     void add(const std::string& name, const BatchNorm<float>& layer) {
@@ -41,6 +42,25 @@ public:
         add_row(name + ".bias", layer.bias.value);
         add(name + ".running_mean", layer.running.means);
         add(name + ".running_var", layer.running.variances);
+    }
+
+    void add(const std::string& name, const Parameter<float>& parameter) {
+        const Matrix<float>& value = parameter.value;
+        file_.tensors[name] = {{value.rows(), value.cols()}, {value.data(), value.data() + value.size()}};
+    }
+
+    void add(const std::string& name, const FeatureScaling& scaling) {
+        add(name + ".factors", scaling.factors);
+        if (!scaling.sparse()) add(name + ".shifts", scaling.shifts);
+    }
+
+    /// As arrays of bytes, since a setting could hold UTF-8 only.
+    void add(const std::string& name, const NodeNames& names) {
+        for (Index k = 0; k < names.size(); ++k) {
+            std::vector<double> bytes;
+            for (const char c : names[k]) bytes.push_back(static_cast<unsigned char>(c));
+            add(concat(name, '.', k), bytes);
+        }
     }
 
     [[nodiscard]] std::string bytes() const { return to_safetensors(file_); }
@@ -78,6 +98,12 @@ public:
         return file_.metadata.at(key);
     }
 
+    void require_kind(std::string_view kind, std::string_view what) const {
+        if (!has("model") || text("model") != kind)
+            fail("holds no ", what,
+                 has("model") ? concat(", but a model of the kind ", detail::excerpt(text("model"))) : "");
+    }
+
     [[nodiscard]] double number(const std::string& key) const {
         const double value = detail::to_number(text(key)).value_or(NAN);
         if (!std::isfinite(value))
@@ -97,12 +123,17 @@ public:
     }
 
     [[nodiscard]] Linear<float> linear(const std::string& name, Index inputs = -1, Index outputs = -1) const {
-        const Tensor& weight = tensor(name + ".weight", {outputs, inputs});
+        return linear(name + ".weight", name + ".bias", inputs, outputs);
+    }
+
+    [[nodiscard]] Linear<float> linear(const std::string& weight_name, const std::string& bias_name, Index inputs,
+                                       Index outputs) const {
+        const Tensor& weight = tensor(weight_name, {outputs, inputs});
         Linear<float> layer;
         layer.weight = Parameter<float>(weight.shape[1], weight.shape[0]);
         layer.weight.value =
             transposed<float>(View<const double>(weight.values.data(), weight.shape[0], weight.shape[1]));
-        layer.bias = row(name + ".bias", layer.outputs());
+        layer.bias = row(bias_name, layer.outputs());
         return layer;
     }
 
@@ -118,6 +149,26 @@ public:
         return layer;
     }
 
+    [[nodiscard]] Parameter<float> parameter(const std::string& name, Index rows, Index cols) const {
+        return filled(tensor(name, {rows, cols}));
+    }
+
+    [[nodiscard]] FeatureScaling scaling(const std::string& name) const {
+        FeatureScaling result{.factors = tensor(name + ".factors", {-1}).values};
+        if (has(name + ".shifts")) result.shifts = tensor(name + ".shifts", {std::ssize(result.factors)}).values;
+        return result;
+    }
+
+    [[nodiscard]] NodeNames names(const std::string& name) const {
+        std::vector<std::string> result;
+        for (int k = 0; k == 0 || has(concat(name, '.', k)); ++k) {
+            std::string& text = result.emplace_back();
+            for (const double byte : tensor(concat(name, '.', k), {-1}).values)
+                text += static_cast<char>(static_cast<int>(std::clamp(byte, 0.0, 255.0)));
+        }
+        return result;
+    }
+
 private:
     static std::string describe(const std::vector<Index>& shape) {
         std::string text;
@@ -126,9 +177,13 @@ private:
     }
 
     [[nodiscard]] Parameter<float> row(const std::string& name, Index width) const {
-        Parameter<float> parameter(1, width);
-        const std::vector<double>& values = tensor(name, {width}).values;
-        for (Index j = 0; j < width; ++j) parameter.value(0, j) = static_cast<float>(values[j]);
+        return filled(tensor(name, {width}));
+    }
+
+    static Parameter<float> filled(const Tensor& tensor) {
+        Parameter<float> parameter(tensor.shape.size() == 2 ? tensor.shape[0] : 1, tensor.shape.back());
+        std::ranges::transform(tensor.values, parameter.value.data(),
+                               [](double value) { return static_cast<float>(value); });
         return parameter;
     }
 

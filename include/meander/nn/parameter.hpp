@@ -12,6 +12,8 @@ template <Real Scalar>
 struct Parameter {
     Matrix<Scalar> value;
     Matrix<Scalar> gradient;
+    /// Multiplies Adam's step size.
+    double pace = 1;
 
     Parameter() = default;
     Parameter(Index rows, Index cols, Scalar fill = 0) {
@@ -48,13 +50,14 @@ public:
         for (std::size_t p = 0; p < parameters_.size(); ++p) {
             Scalar* const values = parameters_[p]->value.data();
             Scalar* const gradients = parameters_[p]->gradient.data();
+            const double length = rate * parameters_[p]->pace * mean_scale;
             for (std::size_t k = 0; k < moments_[p].size(); ++k) {
                 const double gradient = std::exchange(gradients[k], 0) + decay * values[k];
                 if (!std::isfinite(gradient)) throw NotConverged("training diverged; lower the learning rate");
                 auto& [mean, square] = moments_[p][k];
                 mean += (1 - mean_memory) * (gradient - mean);
                 square += (1 - square_memory) * (gradient * gradient - square);
-                values[k] -= static_cast<Scalar>(rate * mean * mean_scale / (std::sqrt(square * square_scale) + 1e-8));
+                values[k] -= static_cast<Scalar>(length * mean / (std::sqrt(square * square_scale) + 1e-8));
             }
         }
     }

@@ -57,12 +57,6 @@ void rows_of(const S& similarity, std::span<const Node> nodes, View<Scalar> out,
     }
 }
 
-[[nodiscard]] inline std::vector<Node> all_nodes(Index count) {
-    std::vector<Node> nodes(count);
-    std::iota(nodes.begin(), nodes.end(), 0);
-    return nodes;
-}
-
 inline void require_nodes(std::span<const Node> nodes, Index size) {
     for (const Node node : nodes)
         require(node >= 0 && node < size, "node ", node, " is outside a graph of ", size, " nodes");

@@ -1,0 +1,142 @@
+#include <meander/anomaly/energy.hpp>
+#include <meander/anomaly/model_file.hpp>
+#include <meander/io/svg.hpp>
+#include <meander/io/table_format.hpp>
+
+#include "inputs.hpp"
+#include "prebuilt.hpp"
+
+namespace cli {
+namespace {
+
+using namespace meander;
+
+/// The spectra of the features of single anomalies, of small and of large groups, and of all nodes.
+Chart energy_chart(const AttributedGraph& data, const Anomalies& found, Session& session) {
+    constexpr Index bands = 20;
+    const Matrix<float> signal = feature_signal(data.features, session.seed, session.threads);
+    const std::vector<double> rank = ranks(found.scores);
+    const auto group_size = [&](Node u) {
+        return found.group_of[u] < 0 ? 0 : found.groups[found.group_of[u]].nodes.size();
+    };
+    Chart chart{.title = "Energy of the features by band", .x_label = "frequency", .y_label = "share of the energy"};
+    const auto add = [&](const std::string& name, FunctionRef<bool(Node)> chosen) {
+        Matrix<float> part = signal;
+        for (Node u = 0; u < part.rows(); ++u) part.row(u) *= chosen(u) ? 1.0F : 0.0F;
+        if (part.isZero(0)) return;
+        Series& series = chart.series.emplace_back(Series{.name = name, .muted = chart.series.empty()});
+        for (const double share :
+             spectral_energy(data.graph, part, {.bands = bands, .steps = 32, .threads = session.threads}).shares)
+            series.points.push_back({static_cast<double>(2 * series.points.size() + 1) / bands, share});
+    };
+    add("all nodes", [](Node) { return true; });
+    add("top 5%, alone",
+        [&](Node u) { return group_size(u) == 0 && rank[u] > 0.95 * static_cast<double>(rank.size()); });
+    add("groups of up to 10", [&](Node u) { return group_size(u) > 0 && group_size(u) <= 10; });
+    add("larger groups", [&](Node u) { return group_size(u) > 10; });
+    return chart;
+}
+
+class FindAnomalies : public GraphCommand {
+public:
+    Arguments arguments() override {
+        return with_graph({{"-o,--output", &output_, "node, score, scale and group (-1 for none): .tsv or .csv"},
+                           {"--features", &features_,
+                            "Node features: Matrix Market, .npy, or a table whose first column is the node"},
+                           {"--labels", &labels_, "Known normal and anomalous nodes, to train on"},
+                           {"--normal", &normal_, "The label of normal nodes, unless it is 0, normal, false or no"},
+                           {"--test", &test_, "Other labels, to measure the AUC on"},
+                           {"--save-model", &save_model_, "With --labels: keep the model, as safetensors"},
+                           {"--model", &model_, "Apply a saved model"},
+                           {"--plot", &plot_, "Draw the anomalies' energy by band, as SVG"}});
+    }
+
+    void run(Session& session) override {
+        if (!labels_.empty() && !model_.empty()) throw UsageError("--labels and --model contradict each other");
+        if (labels_.empty() && !save_model_.empty()) throw UsageError("without --labels there is no model to save");
+        if (features_.empty() && !edges.has_own_features()) throw UsageError("--features is required");
+        OutputFile& file = session.output(output_);
+        OutputFile* const saved = session.optional_output(save_model_);
+        OutputFile* const plot = session.plot_output(plot_);
+        const AttributedGraph data = edges.read_with_features(session, features_);
+        const Graph& graph = data.graph;
+        const std::vector<Node> known = read_classes(session, labels_, graph);
+        std::vector<Node> test = read_classes(session, test_, graph);
+        const Anomalies found = detect(session, data, known, saved);
+
+        const TableFormat format(file.path());
+        file.write(format.row("node", "score", "scale", "group"));
+        for (Node u = 0; u < graph.size(); ++u) {
+            const Node group = found.group_of[u];
+            file.write(format.row(graph.names()[u], static_cast<float>(found.scores[u]),
+                                  static_cast<float>(group < 0 ? 1 : found.groups[group].scale), group));
+        }
+        if (plot != nullptr) plot->write(to_svg(energy_chart(data, found, session)));
+        session.say(
+            concat("scored ", graph.size(), " nodes, and found ", found.groups.size(), " groups among the highest"));
+        session.summary.set("groups", std::ssize(found.groups));
+        if (test_.empty()) return;
+        for (Node u = 0; u < graph.size(); ++u) test[u] = known[u] < 0 ? test[u] : -1;
+        const auto [degrees, norms] = anomaly_baselines(graph, data.features);
+        for (const auto& [name, scores] :
+             {std::pair{"score", &found.scores}, {"degree", &degrees}, {"feature_norm", &norms}}) {
+            session.say(concat("AUC of the ", name, ": ", brief(roc_auc(*scores, test))));
+            session.summary.set(concat("auc/", name), roc_auc(*scores, test));
+        }
+    }
+
+private:
+    [[nodiscard]] std::vector<Node> read_classes(Session& session, const std::string& path, const Graph& graph) const {
+        std::vector<Node> classes(graph.size(), -1);
+        if (path.empty()) return classes;
+        const Labels labels = read_labels(session, path, graph.names());
+        const auto is_normal = [&](const std::string& name) {
+            const std::string word = lowercase(name);
+            return normal_.empty() ? detail::to_number(word) == 0 || word == "normal" || word == "false" || word == "no"
+                                   : name == normal_;
+        };
+        require(std::ranges::any_of(labels.classes, is_normal), path,
+                " labels no node as normal; it has labels such as '", labels.classes[0],
+                "', so name the normal one with --normal");
+        for (const Node u : labels.labelled_nodes())
+            classes[u] =
+                std::ranges::all_of(labels.of_node[u], [&](Node label) { return is_normal(labels.classes[label]); })
+                    ? 0
+                    : 1;
+        return classes;
+    }
+
+    Anomalies detect(Session& session, const AttributedGraph& data, const std::vector<Node>& known,
+                     OutputFile* saved) const {
+        if (!model_.empty())
+            return anomalies(parse_wavelet_model(session.input(model_)), data.graph, data.features, session.threads);
+        if (labels_.empty())
+            return anomalies(data.graph, data.features,
+                             {.seed = session.seed, .threads = session.threads, .progress = session.progress()});
+        const WaveletTraining training =
+            train_wavelet_network(data.graph, data.features, known,
+                                  {.seed = session.seed, .threads = session.threads, .progress = session.progress()});
+        if (saved != nullptr) saved->write(model_bytes(training.model));
+        if (!std::isnan(training.validation_auc)) {
+            session.say(concat("after ", training.epochs, " epochs, the AUC on held-out labels is ",
+                               brief(training.validation_auc)));
+            session.summary.set("validation_auc", training.validation_auc);
+        }
+        return anomalies(training.model, data.graph, data.features, session.threads);
+    }
+
+    std::string output_ = "-";
+    std::string features_;
+    std::string labels_;
+    std::string normal_;
+    std::string test_;
+    std::string save_model_;
+    std::string model_;
+    std::string plot_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> anomalies_command() { return std::make_unique<FindAnomalies>(); }
+
+}  // namespace cli

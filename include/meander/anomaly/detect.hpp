@@ -1,0 +1,174 @@
+/// Anomalies without labels, at all scales (after Arriola, Kosan, Huang and Singh).
+///
+/// A node is judged on four counts: how unusual its features are; how unlike its neighbours' they are; its energy in
+/// the wavelet band where it stands out most; and how tightly it is knit to neighbours that are unlike each other. Each
+/// becomes the surprise of its rank, and these are added (Fisher, 1925), so no count needs a weight.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include <meander/anomaly/groups.hpp>
+#include <meander/anomaly/wavelets.hpp>
+#include <meander/core/progress.hpp>
+#include <meander/nn/feature_input.hpp>
+#include <meander/walk/standard.hpp>
+
+namespace meander {
+
+struct AnomalyOptions {
+    /// Of the wavelets. More bands are narrower, and reach further.
+    int order = 4;
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
+};
+
+/// The features as the detector sees them: scaled and centred. Very many sparse ones are projected to 256 random
+/// directions, which keeps their distances to about a tenth.
+[[nodiscard]] inline Matrix<float> feature_signal(const Features& features, std::uint64_t seed = 0, int threads = 0) {
+    constexpr Index directions = 256;
+    const FeatureScaling scaling = FeatureScaling::of(features);
+    Workspace workspace(threads);
+    Matrix<float> signal;
+    if (!scaling.sparse() || features.width() <= directions || features.size() * features.width() <= 50'000'000) {
+        signal = scaling.dense<float>(features, workspace);
+    } else {
+        const Scratch<float> projection(workspace, features.width(), directions);
+        set_random(projection, seed, workspace);
+        scale_rows(scaling.factors, projection, projection, workspace);
+        signal.resize(features.size(), directions);
+        SparseOperator(features.matrix()).apply(projection, view(signal), workspace);
+    }
+    const std::vector<double> sums = column_sums<float>(signal, workspace);
+    for_rows(signal.rows(), signal.cols(), workspace, [&](Index i) {
+        for (Index j = 0; j < signal.cols(); ++j)
+            signal(i, j) -= static_cast<float>(sums[j] / static_cast<double>(signal.rows()));
+    });
+    return signal;
+}
+
+namespace detail {
+
+inline double median(std::vector<double> values) {
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
+}
+
+/// Logarithms of energies, as deviations from their median in units of the mean deviation.
+inline std::vector<double> standing_out(std::vector<double> energies) {
+    const double typical = median(energies) + 1e-30;
+    double spread = 1e-30;
+    for (double& energy : energies) spread += std::abs(energy = std::log((energy / typical + 1e-3) / (1 + 1e-3)));
+    for (double& energy : energies) energy *= static_cast<double>(energies.size()) / spread;
+    return energies;
+}
+
+/// Sums over the signal's columns, for each node.
+struct LocalEnergies {
+    std::vector<double> own;
+    /// Of the mean of the neighbours, and its product with the node's own.
+    std::vector<double> around;
+    std::vector<double> agreement;
+    std::vector<std::vector<double>> bands;
+
+    LocalEnergies(const StandardWalk& walk, View<const float> signal, const AnomalyOptions& options,
+                  Workspace& workspace)
+        : own(walk.size()), around(own), agreement(own), bands(options.order + 1, own) {
+        constexpr Index block = 32;
+        const FilterBank bank(walk, beta_wavelets(options.order));
+        const std::vector<Node> nodes = all_nodes(walk.size());
+        for (Index first = 0; first < signal.cols(); first += block) {
+            report(options.progress, "filtering", static_cast<double>(first) / static_cast<double>(signal.cols()));
+            const View<const float> part = signal.middle_cols(first, std::min(block, signal.cols() - first));
+            const Index width = part.cols();
+            const Scratch<float> mean(workspace, walk.size(), width);
+            const Scratch<float> filtered(workspace, walk.size(), bank.bands() * width);
+            walk.apply(part, mean, workspace);
+            bank.analyze(part, nodes, filtered, workspace);
+            for_rows(walk.size(), filtered.cols(), workspace, [&](Index u) {
+                own[u] += dot(part.row(u), part.row(u), width);
+                around[u] += dot(mean.row(u), mean.row(u), width);
+                agreement[u] += dot(part.row(u), mean.row(u), width);
+                for (Index b = 0; b < bank.bands(); ++b)
+                    bands[b][u] += dot(&filtered(u, b * width), &filtered(u, b * width), width);
+            });
+        }
+    }
+};
+
+/// The triangles on a node's edges, counted for more the more its neighbours' features vary.
+inline std::vector<double> unlikely_cohesion(const Graph& graph, const StandardWalk& walk,
+                                             const LocalEnergies& energies, Workspace& workspace) {
+    std::vector<double> variance(graph.size());
+    walk.apply({energies.own.data(), graph.size(), 1}, View<double>(variance.data(), graph.size(), 1), workspace);
+    for (Node u = 0; u < graph.size(); ++u) variance[u] = std::max(0.0, variance[u] - energies.around[u]) + 1e-30;
+    const double typical = median(variance);
+    std::vector<double> cohesion(graph.size());
+    for_each_edge_support(graph, [&](Node u, Node v, int common) {
+        for (const Node end : {u, v}) cohesion[end] += common / static_cast<double>(graph.neighbors(end).size());
+    });
+    for (Node u = 0; u < graph.size(); ++u)
+        cohesion[u] = std::log1p(cohesion[u]) * variance[u] / (typical + variance[u]);
+    return cohesion;
+}
+
+inline constexpr Index anomaly_counts = 4;
+
+/// A row for each node, with its surprise on each count, in nats. Saved wavelet networks depend on these definitions.
+inline Matrix<double> surprises(const Graph& graph, const Features& features, const AnomalyOptions& options) {
+    require(options.order >= 1 && options.order <= 16, "the order must be from 1 to 16, not ", options.order);
+    features.require_rows(graph);
+    const StandardWalk walk(graph);
+    Workspace workspace(options.threads);
+    const LocalEnergies energies(walk, feature_signal(features, options.seed, options.threads), options, workspace);
+    std::vector<double> discord(graph.size());
+    for (Node u = 0; u < graph.size(); ++u)
+        discord[u] = -energies.agreement[u] / std::sqrt(energies.own[u] * energies.around[u] + 1e-30);
+    // The lowest band is what a node shares with its surroundings.
+    std::vector<double> loudest = standing_out(energies.bands[1]);
+    for (int band = 2; band <= options.order; ++band)
+        std::ranges::transform(loudest, standing_out(energies.bands[band]), loudest.begin(), std::ranges::max);
+
+    const std::array<std::vector<double>, anomaly_counts> counts{energies.own, discord, loudest,
+                                                                 unlikely_cohesion(graph, walk, energies, workspace)};
+    Matrix<double> result(graph.size(), anomaly_counts);
+    const auto size = static_cast<double>(graph.size());
+    for (Index c = 0; c < anomaly_counts; ++c) {
+        const std::vector<double> rank = ranks(counts[c]);
+        for (Node u = 0; u < graph.size(); ++u) result(u, c) = std::log(size / (size + 1 - rank[u]));
+    }
+    return result;
+}
+
+}  // namespace detail
+
+/// Scores that need no method. Injected cliques stand out by degree alone, and injected features by their norm.
+struct AnomalyBaselines {
+    std::vector<double> degrees{};
+    std::vector<double> feature_norms{};
+};
+
+[[nodiscard]] inline AnomalyBaselines anomaly_baselines(const Graph& graph, const Features& features) {
+    features.require_rows(graph);
+    AnomalyBaselines baselines;
+    for (Node u = 0; u < graph.size(); ++u) {
+        const std::span<const double> row = features.values(u);
+        baselines.degrees.push_back(static_cast<double>(graph.neighbors(u).size()));
+        baselines.feature_norms.push_back(std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0)));
+    }
+    return baselines;
+}
+
+/// A score is the sum of four surprises in nats, and is 4 on average.
+[[nodiscard]] inline Anomalies anomalies(const Graph& graph, const Features& features,
+                                         const AnomalyOptions& options = {}) {
+    const Eigen::VectorXd scores = detail::surprises(graph, features, options).rowwise().sum();
+    return with_groups(graph, {scores.begin(), scores.end()}, options.threads);
+}
+
+}  // namespace meander

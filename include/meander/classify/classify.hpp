@@ -1,0 +1,226 @@
+/// Labels all nodes from a few, by a diffusion network.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <meander/classify/detail/diffusion_pass.hpp>
+#include <meander/embed/factorize.hpp>
+#include <meander/eval/holdout.hpp>
+#include <meander/graph/labels.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/similarity/autocovariance.hpp>
+#include <meander/walk/standard.hpp>
+
+namespace meander {
+
+struct ClassifyOptions {
+    Diffusion diffusion = Diffusion::linear;
+    /// The longest walk. Time is proportional to it, and to the channels.
+    int hops = 20;
+    Index channels = 32;
+    /// Labelled nodes that only say when to stop. Without them a fifth of the labels do, and training is then repeated
+    /// with all of them, unless they are thousands.
+    std::vector<Node> validation{};
+    int epochs = 1000;
+    /// Training stops after this many epochs without a lower validation loss.
+    int patience = 50;
+    double learning_rate = 0.01;
+    double dropout = 0.6;
+    double weight_decay = 2e-3;
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
+};
+
+struct Classification {
+    /// Each node's likeliest class, as a position in model.classes. That of a labelled node is predicted too.
+    std::vector<Node> labels{};
+    /// nodes x classes
+    Matrix<float> probabilities{};
+    /// From hop 0. For the MLP, its mean slope along each; none for the GCN.
+    std::vector<double> hop_weights{};
+    /// NaN if there were too few labels to hold any out.
+    double validation_accuracy = NAN;
+    int epochs = 0;
+    DiffusionModel model{};
+};
+
+namespace detail {
+
+template <Real Scalar>
+DiffusionNetwork<Scalar> untrained_network(Index features, Index classes, const ClassifyOptions& options) {
+    constexpr Index mixer_units = 32;
+    constexpr double restart = 0.1;
+    Random random(options.seed);
+    DiffusionNetwork<Scalar> network{.diffusion = options.diffusion,
+                                     .projection = {features, options.channels},
+                                     .hops = {1, options.hops + 1},
+                                     .bias = {1, options.channels},
+                                     .output = {options.channels, classes, random}};
+    network.projection.randomize(std::sqrt(6.0 / static_cast<double>(features + options.channels)), random);
+    network.output.bias.value.setZero();
+    const std::vector<double> heat = step_weights(MarkovTime<double>{.time = 5});
+    for (int k = 0; k <= options.hops; ++k) {
+        const double pagerank = restart * std::pow(1 - restart, k);
+        network.hops.value(0, k) = static_cast<Scalar>(options.diffusion != Diffusion::heat ? pagerank
+                                                       : k < std::ssize(heat)               ? heat[k]
+                                                                                            : 0);
+    }
+    if (options.diffusion == Diffusion::mlp) {
+        network.mixer_hidden = {options.hops + 1, mixer_units, random};
+        network.mixer_output = {mixer_units, 1, random};
+        network.mixer_output.weight.value *= Scalar(0.1);
+    }
+    return network;
+}
+
+inline void predict_all(DiffusionPass<float>& pass, Index nodes, Classification& result) {
+    result.probabilities = pass.logits(result.model.network, all_nodes(nodes));
+    require_finite(view(result.probabilities), "the model's output");
+    for (Index u = 0; u < nodes; ++u) {
+        softmax(std::span(view(result.probabilities).row(u), result.probabilities.cols()));
+        result.labels.push_back(likeliest(view(result.probabilities), u));
+    }
+    Random random(0);
+    result.hop_weights = pass.hop_weights(result.model.network, loss_sample(all_nodes(nodes), random));
+}
+
+inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOptions& options) {
+    constexpr std::size_t fewest_to_judge = 10;
+    std::vector<Node> rest(classes.begin(), classes.end());
+    for (const Node node : options.validation) {
+        require(node >= 0 && node < std::ssize(classes) && classes[node] >= 0, "the validation node ", node,
+                " has no label");
+        rest[node] = -1;
+    }
+    NodeSplit split = split_nodes(rest, options.validation.empty() ? 0.2 : 0, options.seed);
+    if (split.held_out.size() < fewest_to_judge)
+        split = {.train = split_nodes(rest, 0).train, .held_out = options.validation};
+    require(!split.train.empty(), "there are no labels to train on");
+    return split;
+}
+
+inline Classification classify(const Step<float>& step, const Features& features, const Labels& labels,
+                               const ClassifyOptions& options) {
+    constexpr int epochs_without_validation = 200;
+    constexpr std::size_t most_to_repeat = 2000;
+    require(!labels.multi_label(), "some nodes have several labels, but classification gives each one");
+    require(options.hops >= 1 && options.hops <= 1000 && options.channels >= 1 && options.dropout >= 0 &&
+                options.dropout < 1,
+            "hops must be from 1 to 1000, channels positive, and dropout from 0 to below 1");
+    require_memory(4.0 * static_cast<double>(features.size()) *
+                       (16.0 * options.hops + 5.0 * static_cast<double>(options.channels) +
+                        static_cast<double>(labels.classes.size())),
+                   "classification", "use fewer hops or channels");
+    Schedule schedule{options.epochs, options.patience, options.learning_rate, options.weight_decay};
+    require_schedule(schedule);
+    const std::vector<Node> classes = labels.groups();
+    NodeSplit split = training_split(classes, options);
+    Workspace workspace(options.threads);
+    Classification result{.model = {.classes = labels.classes, .scaling = FeatureScaling::of(features)}};
+    FeatureInput<float> input(features, result.model.scaling, workspace);
+    DiffusionPass<float> pass(step, input, workspace);
+    DiffusionNetwork<float>& network = result.model.network;
+    Random random(options.seed, 1);
+    const auto fit = [&](const std::vector<Node>& train, std::span<const Node> valid) {
+        network = untrained_network<float>(features.width(), labels.classes.size(), options);
+        // A few labels can be fitted by their own features alone, which would teach the mixture to ignore the graph.
+        network.hops.pace = std::min(1.0, static_cast<double>(train.size()) / 4000);
+        for (Parameter<float>* part :
+             {&network.mixer_hidden.weight, &network.mixer_hidden.bias, &network.mixer_output.weight})
+            part->pace = network.hops.pace / 4;
+        return train_epochs(
+            network.parameters(), schedule, options.progress,
+            [&] {
+                const std::vector<Node> nodes = loss_sample(train, random);
+                pass.backpropagate(network, nodes, classes_at(classes, nodes), options.dropout, random.bits());
+            },
+            [&] {
+                if (valid.empty()) return 0.0;
+                Matrix<float> logits = pass.logits(network, valid);
+                return -cross_entropy(view(logits), classes_at(classes, valid));
+            });
+    };
+    if (split.held_out.empty() || labels.classes.size() == 1)
+        schedule.epochs = std::min(schedule.epochs, epochs_without_validation);
+    const std::vector<Node> valid = loss_sample(split.held_out, random);
+    result.epochs = fit(split.train, valid);
+    if (!valid.empty()) {
+        const Matrix<float> logits = pass.logits(network, valid);
+        std::vector<Node> predicted;
+        for (Index k = 0; k < logits.rows(); ++k) predicted.push_back(likeliest(view(logits), k));
+        result.validation_accuracy = accuracy(predicted, classes_at(classes, valid));
+    }
+    if (options.validation.empty() && !valid.empty() && split.train.size() <= most_to_repeat) {
+        schedule.epochs = result.epochs;
+        fit(labels.labelled_nodes(), {});
+    }
+    predict_all(pass, features.size(), result);
+    return result;
+}
+
+/// The walk of the paper, which may also stay where it is.
+inline StandardWalk walk_with_loops(const Graph& graph) {
+    require_undirected(graph, "classification");
+    require_unsigned(graph, "classification");
+    EdgeList edges = graph.edges();
+    const double weight = edges.mean_weight();
+    for (Node u = 0; u < graph.size(); ++u) edges.add({u, u}, weight);
+    return StandardWalk(Graph(graph.names(), edges));
+}
+
+}  // namespace detail
+
+/// On any walk, such as one along meta-paths. Without features, the walk's embedding stands in for them.
+template <DiscreteWalk W>
+[[nodiscard]] Classification classify(const W& walk, const Features& features, const Labels& labels,
+                                      const ClassifyOptions& options = {}) {
+    require(labels.size() == walk.size(), "there are labels for ", labels.size(), " nodes, but the graph has ",
+            walk.size());
+    require(!labels.labelled_nodes().empty(), "no node has a label");
+    if (!features.empty()) {
+        require(features.size() == walk.size(), "the features have ", features.size(), " rows, but the graph has ",
+                walk.size(), " nodes");
+        return detail::classify(detail::step_for<float>(options.diffusion, walk), features, labels, options);
+    }
+    Matrix<float> vectors = factorize(autocovariance(walk, {.time = 10, .average = true}),
+                                      {.dimensions = std::clamp<Index>(walk.size() / 8, 2, 64),
+                                       .seed = options.seed,
+                                       .threads = options.threads,
+                                       .progress = options.progress})
+                                .vectors;
+    Workspace workspace(options.threads);
+    normalize_rows(view(vectors), workspace);
+    return classify(walk, vectors, labels, options);
+}
+
+[[nodiscard]] inline Classification classify(const Graph& graph, const Features& features, const Labels& labels,
+                                             const ClassifyOptions& options = {}) {
+    return classify(detail::walk_with_loops(graph), features, labels, options);
+}
+
+/// With a model that was trained before, on this graph or another.
+template <DiscreteWalk W>
+[[nodiscard]] Classification classify(const DiffusionModel& model, const W& walk, const Features& features,
+                                      int threads = 0) {
+    require(features.size() == walk.size() && walk.size() > 0, "the features have ", features.size(),
+            " rows, but the graph has ", walk.size(), " nodes");
+    Workspace workspace(threads);
+    FeatureInput<float> input(features, model.scaling, workspace);
+    const detail::Step<float> step = detail::step_for<float>(model.network.diffusion, walk);
+    detail::DiffusionPass<float> pass(step, input, workspace);
+    Classification result{.model = model};
+    detail::predict_all(pass, walk.size(), result);
+    return result;
+}
+
+[[nodiscard]] inline Classification classify(const DiffusionModel& model, const Graph& graph, const Features& features,
+                                             int threads = 0) {
+    return classify(model, detail::walk_with_loops(graph), features, threads);
+}
+
+}  // namespace meander

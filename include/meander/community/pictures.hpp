@@ -1,0 +1,93 @@
+/// A hierarchy, a scan over time, and quality curves, as SVG.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include <meander/community/hierarchy.hpp>
+#include <meander/community/stability.hpp>
+#include <meander/io/svg.hpp>
+
+namespace meander {
+
+/// A row for each level, in which a community is as wide as it has nodes, and lies under its parent.
+[[nodiscard]] inline std::string hierarchy_svg(const Communities& found) {
+    constexpr double left = 70;
+    constexpr double width = 1100;
+    constexpr double height = 70;
+    const std::vector<Community>& tree = found.tree;
+    std::vector<Node> order = all_nodes(std::ssize(tree));
+    std::ranges::sort(order, {}, [&](Node c) { return std::tuple(tree[c].level, -tree[c].size, c); });
+    // By parent + 1: where its next child starts.
+    std::vector<double> next(tree.size() + 1, left);
+    std::vector<std::size_t> colors(tree.size());
+    const auto levels = static_cast<double>(found.levels.size());
+    std::string svg =
+        detail::svg_text(left, 30, "Communities, with their numbers, sizes and natural scales", "font-size='17'");
+    for (int level = 0; level < levels; ++level)
+        svg += detail::svg_text(10, 90 + height * level, concat("level ", level + 1));
+    for (std::size_t k = 0; k < order.size(); ++k) {
+        const Node c = order[k];
+        const auto [parent, level, size, scale] = tree[c];
+        const double span = width * static_cast<double>(size) / static_cast<double>(found.labels.size());
+        const double x = detail::rounded(next[c + 1] = std::exchange(next[parent + 1], next[parent + 1] + span), 0.1);
+        const double y = 50 + height * level;
+        colors[c] = parent < 0 ? k % detail::palette.size() : colors[parent];
+        if (span < 0.2) continue;
+        const std::string time = std::isnan(scale) ? "" : concat("t ", detail::rounded(scale, 0.1));
+        svg += concat("<rect x='", x, "' y='", y, "' width='", detail::rounded(span, 0.1), "' height='",
+                      c < found.count ? height * (levels - level) : height, "' fill='", detail::palette[colors[c]],
+                      "' fill-opacity='0.4' stroke='white' stroke-width='", span < 3 ? 0.2 : 1.5, "'><title>community ",
+                      c, ": ", size, " nodes ", time, "</title></rect>\n");
+        if (span < 38) continue;
+        svg += detail::svg_text(x + 4, y + 18, concat('#', c), "font-weight='bold' font-size='11'") +
+               detail::svg_text(x + 4, y + 36, concat(size), "font-size='11'") +
+               detail::svg_text(x + 4, y + 54, time, "font-size='11'");
+    }
+    return detail::svg_page(left + width + 20, 70 + height * levels, svg);
+}
+
+[[nodiscard]] inline Chart scan_chart(const StabilityScan& scan) {
+    Chart chart{.title = "Markov Stability: a scale is robust where partitions hardly vary",
+                .x_label = "Markov time",
+                .y_label = "variation of information; log(communities) / log(nodes)",
+                .log_x = true,
+                .series = {{"communities"}, {"among runs"}, {"across times"}}};
+    const auto level = [&](Index k) {
+        const Partition& partition = scan.partitions[k];
+        return ChartPoint{partition.time,
+                          std::log(partition.count) / std::log(std::max<Index>(std::ssize(partition.labels), 2))};
+    };
+    for (Index k = 0; k < std::ssize(scan.partitions); ++k) {
+        chart.series[0].points.push_back(level(k));
+        chart.series[1].points.push_back({scan.partitions[k].time, scan.among_runs[k]});
+        chart.series[2].points.push_back({scan.partitions[k].time, scan.across_times[k]});
+    }
+    for (const Index k : scan.robust)
+        chart.series.push_back(
+            {.name = concat("robust: ", scan.partitions[k].count, " communities"), .points = {level(k)}, .dots = true});
+    return chart;
+}
+
+/// The PMI quality of the largest of the smallest communities, per pair so that they can share an axis.
+[[nodiscard]] inline Chart quality_chart(const Graph& graph, const Communities& found,
+                                         const QualityOptions& options = {}) {
+    constexpr Index most = 8;
+    Chart chart{.title = "PMI quality peaks at a community's natural scale",
+                .x_label = "Markov time",
+                .y_label = "mean PMI of a pair",
+                .log_x = true};
+    for (Node c = 0; c < std::min(found.count, most); ++c) {
+        std::vector<Node> nodes = all_nodes(graph.size());
+        std::erase_if(nodes, [&](Node u) { return found.labels[u] != c; });
+        const QualityCurve curve = quality_over_time(graph, nodes, options);
+        Series& series = chart.series.emplace_back(Series{.name = concat('#', c, ", ", nodes.size(), " nodes")});
+        for (std::size_t k = 0; k < curve.times.size(); ++k)
+            series.points.push_back({curve.times[k], curve.pmi[k] / std::pow(nodes.size(), 2)});
+    }
+    return chart;
+}
+
+}  // namespace meander

@@ -1,0 +1,202 @@
+/// Markov Stability (Delvenne, Yaliraki and Barahona, 2010): the partition with the most autocovariance within its
+/// communities at one time. Longer times give larger communities.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <meander/community/detail/flow_quality.hpp>
+#include <meander/core/progress.hpp>
+#include <meander/eval/agreement.hpp>
+#include <meander/walk/continuous.hpp>
+#include <meander/walk/standard.hpp>
+
+namespace meander {
+
+struct StabilityOptions {
+    double time = 1;
+    /// To first order in the time, stability is modularity with the resolution 1 / time, and takes linear memory. The
+    /// exact one takes 24 bytes for each pair of nodes.
+    bool linearized = true;
+    /// Of the Leiden algorithm. Each improves on the one before.
+    int passes = 3;
+    std::uint64_t seed = 0;
+    int threads = 0;
+};
+
+struct Partition {
+    /// Each node's community, which is connected, from 0 to count - 1.
+    std::vector<Node> labels{};
+    Index count = 0;
+    double time = 0;
+    double stability = 0;
+};
+
+namespace detail {
+
+/// The flow diag(pi) P(t) between all pairs, in units of a node's mean share. What is far below chance is left out.
+inline Network<Weights<float, 2>> exact_flow(const Graph& graph, double time, Workspace& workspace) {
+    constexpr Index block = 64;
+    const Index size = graph.size();
+    require_memory(24 * std::pow(size, 2), "exact Markov Stability", "use the linearized one");
+    const StandardWalk walk(graph);
+    const auto reach = transition(continuous_walk(walk), {.time = time});
+    const std::span<const double> pi = walk.stationary();
+    const std::vector<Node> nodes = all_nodes(size);
+    Matrix<float> flows(size, size);
+    workspace.for_each(ceil_div(size, block), [&](Index b, Workspace& local) {
+        const Scratch<double> columns(local, size, std::min(block, size - b * block));
+        columns_of(reach, std::span(nodes).subspan(b * block, columns.cols()), columns, local);
+        scale_rows(pi, columns, columns, local);
+        copy(columns, view(flows).middle_cols(b * block, columns.cols()), local);
+    });
+    Network<Weights<float, 2>> network;
+    for (Node u = 0; u < size; ++u, network.end_row()) {
+        for (Node v = 0; v < size; ++v) {
+            const float flow = flows(std::min(u, v), std::max(u, v));
+            const bool edge = graph.weight(u, v) != 0;
+            if (u != v && (edge || flow > 1e-7 * pi[u] * pi[v]))
+                network.add(v, {{flow * static_cast<float>(size), edge ? 1.0F : 0.0F}});
+        }
+    }
+    return network;
+}
+
+/// The best partitions at one time, from each of several seeds.
+inline std::vector<Partition> stable_partitions(const Graph& graph, const StabilityOptions& options, Index runs,
+                                                Workspace& workspace) {
+    require_undirected(graph, "Markov Stability");
+    require_unsigned(graph, "Markov Stability");
+    require_time(MarkovTime<double>{.time = options.time});
+    require(options.passes >= 1, "there must be at least one pass, not ", options.passes);
+    std::vector<double> volumes(graph.size());
+    for (Node u = 0; u < graph.size(); ++u) {
+        for (const double weight : graph.weights(u)) volumes[u] += weight / graph.largest_weight();
+    }
+    const double total = std::accumulate(volumes.begin(), volumes.end(), 0.0);
+    std::vector<Partition> partitions(runs);
+    // At the time t, the linearized stability is 1 - t + t * modularity.
+    const auto optimize = [&](const auto& network, double t) {
+        workspace.for_each(runs, [&](Index run, Workspace&) {
+            Random random(options.seed, run);
+            Split split = maximize_modularity(network, volumes, 1 / t, options.passes, random);
+            const Index count = split.groups.empty() ? 0 : std::ranges::max(split.groups) + 1;
+            partitions[run] = {std::move(split.groups), count, options.time, total > 0 ? 1 - t + t * split.quality : 0};
+        });
+    };
+    if (options.linearized || total == 0) {
+        optimize(network_of(graph), options.time);
+    } else {
+        for (double& volume : volumes) volume *= static_cast<double>(graph.size()) / total;
+        optimize(exact_flow(graph, options.time, workspace), 1);
+    }
+    return partitions;
+}
+
+}  // namespace detail
+
+[[nodiscard]] inline Partition markov_stability(const Graph& graph, const StabilityOptions& options = {}) {
+    Workspace workspace(options.threads);
+    return std::move(detail::stable_partitions(graph, options, 1, workspace)[0]);
+}
+
+inline constexpr Index most_nodes_for_exact_scan = 1000;
+
+struct ScanOptions {
+    /// Ascending. Unless given, half octaves from 1/32 to 256, ending early when each component is one community.
+    std::vector<double> times{};
+    /// Unless given, exact up to most_nodes_for_exact_scan.
+    std::optional<bool> linearized{};
+    /// At each time.
+    Index runs = 8;
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
+};
+
+struct StabilityScan {
+    /// The best at each time.
+    std::vector<Partition> partitions{};
+    /// The mean variation of information from it to the other runs, and to the best at the times beside it.
+    std::vector<double> among_runs{};
+    std::vector<double> across_times{};
+    /// Positions of the distinct partitions at which both are low, the most robust first.
+    std::vector<Index> robust{};
+};
+
+namespace detail {
+
+/// A scale is robust if it is the steadiest of its stretch of similar partitions. Longer stretches rank first.
+inline std::vector<Index> robust_scales(const StabilityScan& scan, Index components) {
+    constexpr double similar = 0.1;
+    const Index times = std::ssize(scan.partitions);
+    const auto unrest = [&](Index k) { return scan.among_runs[k] + scan.across_times[k] / 2; };
+    std::vector<Node> order = all_nodes(times);
+    std::ranges::sort(order, {}, [&](Node k) { return std::pair(unrest(k), k); });
+    std::vector<bool> claimed(times);
+    std::vector<std::pair<Index, Index>> stretches;
+    for (const Node k : order) {
+        const Partition& own = scan.partitions[k];
+        // When most nodes are alone, any two partitions agree.
+        const bool trivial =
+            own.count <= components || 2 * (own.count - components) > std::ssize(own.labels) - components;
+        if (claimed[k] || trivial || scan.among_runs[k] > similar) continue;
+        Index length = 0;
+        for (Index other = 0; other < times; ++other) {
+            if (variation_of_information(own.labels, scan.partitions[other].labels) > 2 * similar) continue;
+            length += claimed[other] ? 0 : 1;
+            claimed[other] = true;
+        }
+        if (length > 1) stretches.emplace_back(-length, k);
+    }
+    std::ranges::sort(stretches);
+    std::vector<Index> robust(stretches.size());
+    std::ranges::transform(stretches, robust.begin(), &std::pair<Index, Index>::second);
+    return robust;
+}
+
+}  // namespace detail
+
+/// Looks for the times at which repeated runs agree, and so do neighbouring times (Lambiotte et al., 2014).
+[[nodiscard]] inline StabilityScan scan_stability(const Graph& graph, const ScanOptions& options = {}) {
+    require(options.runs >= 2, "a scan needs at least 2 runs, not ", options.runs);
+    require(graph.size() > 0, "the graph has no nodes");
+    require(std::ranges::is_sorted(options.times), "the times must be ascending");
+    std::vector<double> times = options.times;
+    for (int k = -10; k <= 16 && options.times.empty(); ++k) times.push_back(std::exp2(k / 2.0));
+    const Index components = connected_components(graph).count();
+    Workspace workspace(options.threads);
+    StabilityScan scan;
+    for (const double time : times) {
+        report(options.progress, "scanning",
+               static_cast<double>(scan.partitions.size()) / static_cast<double>(times.size()));
+        const std::vector<Partition> runs = detail::stable_partitions(
+            graph,
+            {.time = time,
+             .linearized = options.linearized.value_or(graph.size() > most_nodes_for_exact_scan),
+             .seed = options.seed},
+            options.runs, workspace);
+        const Partition& best =
+            scan.partitions.emplace_back(*std::ranges::max_element(runs, {}, &Partition::stability));
+        double& among_runs = scan.among_runs.emplace_back();
+        for (const Partition& run : runs)
+            among_runs += variation_of_information(best.labels, run.labels) / static_cast<double>(options.runs - 1);
+        if (options.times.empty() && best.count == components) break;
+    }
+    const std::size_t count = scan.partitions.size();
+    scan.across_times.resize(count);
+    for (std::size_t k = 1; k < count; ++k) {
+        const double variation = variation_of_information(scan.partitions[k - 1].labels, scan.partitions[k].labels);
+        scan.across_times[k - 1] += variation / (k == 1 ? 1 : 2);
+        scan.across_times[k] += variation / (k + 1 == count ? 1 : 2);
+    }
+    scan.robust = detail::robust_scales(scan, components);
+    return scan;
+}
+
+}  // namespace meander

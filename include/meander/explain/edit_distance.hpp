@@ -1,0 +1,51 @@
+/// Graph edit distance, with proof. Finding the shortest script is NP-hard, but any mapping of the nodes is a script,
+/// so the distance given here is never too small, and can be checked by replaying it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <meander/explain/detail/aligner.hpp>
+#include <meander/explain/detail/exact_alignment.hpp>
+#include <meander/explain/edits.hpp>
+
+namespace meander {
+
+struct Alignment {
+    /// For each node of the first graph, its node in the second, or -1.
+    std::vector<Node> mapping{};
+    /// The length of the mapping's script.
+    int edits = 0;
+    /// No script is shorter. Where it equals `edits`, the distance is exact.
+    int lower_bound = 0;
+};
+
+struct EditDistance {
+    static constexpr bool concurrent = true;
+
+    /// Of the search. A round takes a few microseconds on a molecule.
+    int rounds = 2000;
+    /// Graphs of up to this many nodes get an exact search, whose time is exponential.
+    Node exact_nodes = 9;
+    std::uint64_t seed = 0;
+
+    [[nodiscard]] Alignment align(const LabelledGraph& from, const LabelledGraph& to) const {
+        require(rounds >= 1, "an alignment needs at least one round, not ", rounds);
+        const detail::PreparedGraph a(from);
+        const detail::PreparedGraph b(to);
+        const int bound = fewest_edits(a, b);
+        const bool exact = std::max(a.size(), b.size()) <= exact_nodes;
+        detail::Matching matching(a, b);
+        detail::Aligner(seed).improve(a, b, matching, exact ? std::min(rounds, 50) : rounds, bound);
+        if (exact && matching.edits(a, b) > bound) detail::ExactAlignment::improve(a, b, matching);
+        const int edits = matching.edits(a, b);
+        return {.mapping = std::move(matching.forward), .edits = edits, .lower_bound = exact ? edits : bound};
+    }
+
+    /// The edits as a share of both graphs' nodes and edges.
+    [[nodiscard]] double operator()(const LabelledGraph& from, const LabelledGraph& to) const {
+        return detail::normalized(align(from, to).edits, from.elements() + to.elements());
+    }
+};
+
+}  // namespace meander

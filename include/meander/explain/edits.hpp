@@ -1,0 +1,102 @@
+/// Edit scripts: the steps from one labelled graph to another, each of which costs 1.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <vector>
+
+#include <meander/graph/labelled_graph.hpp>
+
+namespace meander {
+
+/// Nodes keep their numbers throughout a script, and each new one takes the next.
+struct Edit {
+    enum class Kind : std::uint8_t { remove_edge, remove_node, relabel, add_node, add_edge };
+
+    Kind kind = Kind::relabel;
+    Node node = 0;
+    /// The other end of an edge.
+    Node other = -1;
+    /// The new label, for relabel and add_node.
+    Label label = 0;
+
+    friend bool operator==(const Edit&, const Edit&) = default;
+};
+
+/// The edits that turn `from` into `to`, if node i becomes node mapping[i], or is removed where that is -1.
+[[nodiscard]] inline std::vector<Edit> edit_script(const LabelledGraph& from, const LabelledGraph& to,
+                                                   std::span<const Node> mapping) {
+    using enum Edit::Kind;
+    require(std::ssize(mapping) == from.size(), "the mapping has ", mapping.size(), " entries for ", from.size(),
+            " nodes");
+    std::vector<Node> origin(to.size(), -1);
+    for (Node u = 0; u < from.size(); ++u) {
+        if (mapping[u] == -1) continue;
+        require(mapping[u] >= 0 && mapping[u] < to.size() && origin[mapping[u]] < 0, "the mapping's entry ", mapping[u],
+                " is repeated or out of range");
+        origin[mapping[u]] = u;
+    }
+    std::vector<Edit> edits;
+    for (const auto [u, v] : from.edges()) {
+        if (std::min(mapping[u], mapping[v]) < 0 || !to.has_edge(mapping[u], mapping[v]))
+            edits.push_back({remove_edge, u, v});
+    }
+    for (Node u = 0; u < from.size(); ++u) {
+        if (mapping[u] < 0) {
+            edits.push_back({remove_node, u});
+        } else if (from.label(u) != to.label(mapping[u])) {
+            edits.push_back({.kind = relabel, .node = u, .label = to.label(mapping[u])});
+        }
+    }
+    for (Node v = 0, next = from.size(); v < to.size(); ++v) {
+        if (origin[v] < 0) edits.push_back({.kind = add_node, .node = origin[v] = next++, .label = to.label(v)});
+    }
+    for (const NodePair edge : to.edges()) {
+        const auto [u, v] = std::minmax(origin[edge.source], origin[edge.target]);
+        if (v >= from.size() || !from.has_edge(u, v)) edits.push_back({add_edge, u, v});
+    }
+    return edits;
+}
+
+/// Replays a script, and throws InvalidInput at a step that cannot be taken. The nodes that remain keep their order.
+[[nodiscard]] inline LabelledGraph apply_edits(const LabelledGraph& graph, std::span<const Edit> edits) {
+    std::vector<std::optional<Label>> labels(graph.labels().begin(), graph.labels().end());
+    std::vector<std::set<Node>> neighbors;
+    for (Node u = 0; u < graph.size(); ++u)
+        neighbors.emplace_back(graph.neighbors(u).begin(), graph.neighbors(u).end());
+    const auto exists = [&](Node node) { return node >= 0 && node < std::ssize(labels) && labels[node]; };
+    const auto take = [&](const Edit& edit) {
+        const auto [kind, u, v, label] = edit;
+        if (kind == Edit::Kind::add_node) {
+            labels.emplace_back(label);
+            neighbors.emplace_back();
+            return u + 1 == std::ssize(labels);
+        }
+        if (!exists(u)) return false;
+        if (kind == Edit::Kind::add_edge)
+            return exists(v) && neighbors[u].insert(v).second && neighbors[v].insert(u).second;
+        if (kind == Edit::Kind::remove_edge) return neighbors[u].erase(v) > 0 && neighbors[v].erase(u) > 0;
+        labels[u] = kind == Edit::Kind::relabel ? std::optional(label) : std::nullopt;
+        return labels[u] || neighbors[u].empty();
+    };
+    for (std::size_t step = 0; step < edits.size(); ++step)
+        require(take(edits[step]), "edit ", step, ", at node ", edits[step].node, ", does not fit the graph");
+
+    std::vector<Label> kept;
+    std::vector<Node> position(labels.size());
+    std::vector<NodePair> edges;
+    for (Node u = 0; u < std::ssize(labels); ++u) {
+        const std::optional<Label> label = labels[u];
+        if (!label) continue;
+        position[u] = static_cast<Node>(kept.size());
+        kept.push_back(*label);
+        for (const Node v : neighbors[u]) {
+            if (v < u) edges.push_back({position[v], position[u]});
+        }
+    }
+    return {std::move(kept), edges};
+}
+
+}  // namespace meander

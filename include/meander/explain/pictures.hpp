@@ -1,0 +1,129 @@
+/// A summary and a recourse as SVG.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <meander/explain/detail/stress_layout.hpp>
+#include <meander/explain/explanation.hpp>
+#include <meander/io/svg.hpp>
+
+namespace meander {
+
+/// What to write on the nodes, such as the symbols of elements. A label without a name shows as its number.
+using LabelNames = std::map<Label, std::string>;
+
+namespace detail {
+
+/// A graph in which some nodes and edges are marked by an edit.
+class Drawing {
+public:
+    /// Borrows the names.
+    Drawing(LabelledGraph graph, const LabelNames& names) : graph_(std::move(graph)), names_(names) {}
+
+    void mark(const Edit& edit) { marks_[{std::min(edit.node, edit.other), std::max(edit.node, edit.other)}] = edit; }
+
+    [[nodiscard]] std::string svg(Point corner, Point size, bool numbered) const {
+        std::vector<Point> points = stress_layout(graph_);
+        if (points.empty()) return {};
+        const auto [left, right] = std::ranges::minmax(points, {}, [](Point point) { return point.real(); });
+        const auto [top, bottom] = std::ranges::minmax(points, {}, [](Point point) { return point.imag(); });
+        const double unit =
+            std::min({56.0, size.real() / ((right - left).real() + 1), size.imag() / ((bottom - top).imag() + 1)});
+        const Point middle((left + right).real() / 2, (top + bottom).imag() / 2);
+        for (Point& point : points) {
+            point = corner + size / 2.0 + unit * (point - middle);
+            point = {rounded(point.real(), 0.1), rounded(point.imag(), 0.1)};
+        }
+        std::string text;
+        for (const auto [u, v] : graph_.edges()) {
+            text += concat("<path d='M", points[u].real(), ' ', points[u].imag(), 'L', points[v].real(), ' ',
+                           points[v].imag(), "' ", stroke({u, v}), "/>\n");
+        }
+        const double radius = rounded(0.3 * unit, 0.1);
+        for (Node u = 0; u < graph_.size(); ++u) {
+            const auto [x, y] = std::pair(points[u].real(), points[u].imag());
+            const auto edit = marks_.find({-1, u});
+            const bool relabelled = edit != marks_.end() && edit->second.kind == Edit::Kind::relabel;
+            const Label label = relabelled ? edit->second.label : graph_.label(u);
+            const std::string circle = concat("<circle cx='", x, "' cy='", y, "' r='", radius, "' ");
+            text += concat(circle, "fill='white'/>", circle, "fill='",
+                           palette[static_cast<unsigned>(label) % palette.size()], "' fill-opacity='0.3' ",
+                           stroke({-1, u}), "/>\n");
+            text += svg_text(x, y + 0.4 * radius, name(label),
+                             concat("text-anchor='middle' font-size='", rounded(1.1 * radius, 0.1), '\''));
+            if (numbered)
+                text += svg_text(x + radius, y - radius, concat(u, relabelled ? ", was " + name(graph_.label(u)) : ""),
+                                 "font-size='11' fill='#555555'");
+        }
+        return text;
+    }
+
+private:
+    [[nodiscard]] std::string name(Label label) const {
+        return names_.contains(label) ? names_.at(label) : concat(label);
+    }
+
+    [[nodiscard]] std::string_view stroke(NodePair place) const {
+        const auto edit = marks_.find(place);
+        if (edit == marks_.end()) return "stroke='#777777' stroke-width='1.5'";
+        if (edit->second.kind == Edit::Kind::relabel) return "stroke='#0072b2' stroke-width='4'";
+        if (edit->second.kind > Edit::Kind::relabel) return "stroke='#009e73' stroke-width='4'";
+        return "stroke='#d55e00' stroke-width='3' stroke-dasharray='4 3'";
+    }
+
+    LabelledGraph graph_;
+    const LabelNames& names_;
+    /// A node is the pair (-1, node).
+    std::map<NodePair, Edit> marks_;
+};
+
+}  // namespace detail
+
+/// Each counterfactual, with the number of inputs within the budget for which it is the nearest.
+[[nodiscard]] inline std::string summary_svg(const Explanation& explanation, double budget,
+                                             const LabelNames& names = {}) {
+    constexpr Index columns = 3;
+    constexpr double width = 440;
+    constexpr double height = 320;
+    const Index count = std::ssize(explanation.counterfactuals);
+    std::string svg = count == 0 ? detail::svg_text(12, 24, "There are no counterfactuals") : "";
+    for (Index k = 0; k < count; ++k) {
+        const Index row = k / columns;
+        const detail::Point corner(width * static_cast<double>(k % columns), height * static_cast<double>(row));
+        const Index served = std::ranges::count_if(explanation.recourse, [&](const Recourse& each) {
+            return each.counterfactual == k && each.distance <= budget;
+        });
+        svg += detail::svg_text(corner.real() + 12, corner.imag() + 24,
+                                concat("Counterfactual ", k, " covers ", served), "font-size='15'");
+        svg += detail::Drawing(explanation.counterfactuals[k], names)
+                   .svg(corner + detail::Point(10, 30), {width - 20, height - 40}, false);
+    }
+    return detail::svg_page(width * static_cast<double>(std::clamp<Index>(count, 1, columns)),
+                            height * static_cast<double>(std::max<Index>(ceil_div(count, columns), 1)), svg);
+}
+
+/// The graph with its edits drawn in.
+[[nodiscard]] inline std::string recourse_svg(const LabelledGraph& graph, const Recourse& recourse,
+                                              const LabelNames& names = {}) {
+    static_cast<void>(apply_edits(graph, recourse.edits));  // Throws unless they are this graph's.
+    std::vector<Label> labels = graph.labels();
+    std::vector<NodePair> edges = graph.edges();
+    for (const Edit& edit : recourse.edits) {
+        if (edit.kind == Edit::Kind::add_node) labels.push_back(edit.label);
+        if (edit.kind == Edit::Kind::add_edge) edges.push_back({edit.node, edit.other});
+    }
+    detail::Drawing drawing({std::move(labels), edges}, names);
+    for (const Edit& edit : recourse.edits) drawing.mark(edit);
+    const std::string title = concat(recourse.edits.size(), recourse.edits.size() == 1 ? " edit" : " edits",
+                                     " to counterfactual ", recourse.counterfactual);
+    return detail::svg_page(
+        920, 620,
+        detail::svg_text(16, 28, title, "font-size='17'") + detail::svg_text(16, 604, "added", "fill='#009e73'") +
+            detail::svg_text(76, 604, "removed (dashed)", "fill='#d55e00'") +
+            detail::svg_text(210, 604, "relabelled", "fill='#0072b2'") + drawing.svg({20, 40}, {860, 540}, true));
+}
+
+}  // namespace meander

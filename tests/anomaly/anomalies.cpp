@@ -1,0 +1,98 @@
+#include <Eigen/Eigenvalues>
+
+#include <meander/anomaly/energy.hpp>
+#include <meander/anomaly/model_file.hpp>
+#include <meander/graph/injected.hpp>
+#include <meander/graph/planted.hpp>
+
+#include "support/attributed.hpp"
+#include "support/gradients.hpp"
+#include "support/graphs.hpp"
+
+namespace {
+
+InjectedGraph injected_example() {
+    const PlantedGraph planted = unequal_blocks(std::vector(8, 100), 0.06, 0.0005);
+    return inject_anomalies(planted.graph, noisy_features(planted.groups, 16, 5),
+                            {.groups = {{20, 1}, {2, 8}, {1, 30}}});
+}
+
+}  // namespace
+
+TEST_CASE("wavelets and energies agree with the Laplacian's eigenvectors") {
+    const Graph graph = karate_club().graph;
+    const Eigen::MatrixXd adjacency = graph.adjacency();
+    const Eigen::VectorXd scales = adjacency.rowwise().sum().cwiseSqrt().cwiseInverse();
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> spectrum(
+        Eigen::MatrixXd::Identity(34, 34) - scales.asDiagonal() * adjacency * scales.asDiagonal());
+    const Eigen::ArrayXd half = spectrum.eigenvalues() / 2;
+    Workspace workspace(1);
+    Matrix<double> signal(34, 2);
+    set_random(view(signal), 1, workspace);
+    const Eigen::MatrixXd amplitudes = spectrum.eigenvectors().transpose() * signal;
+
+    Matrix<double> bands(34, 8);
+    FilterBank(SymmetricForm(standard_walk(graph)), beta_wavelets(3))
+        .analyze(signal, all_nodes(34), view(bands), workspace);
+    for (int p = 0; p <= 3; ++p) {
+        const Eigen::VectorXd response = half.abs().pow(p) * (1 - half).pow(3 - p) / (2 * std::beta(p + 1, 4 - p));
+        CHECK(bands.middleCols(2 * static_cast<Index>(p), 2)
+                  .isApprox(spectrum.eigenvectors() * response.asDiagonal() * amplitudes));
+    }
+    const Eigen::ArrayXd shares = amplitudes.rowwise().squaredNorm() / amplitudes.squaredNorm();
+    const SpectralEnergy energy =
+        spectral_energy(graph, converted<float>(view(signal), workspace), {.bands = 3, .steps = 400});
+    for (int band = 0; band < 3; ++band)
+        CHECK_NEAR(energy.shares[band], ((3 * half).abs().floor() == band).select(shares, 0).sum(), 2e-3);
+    CHECK_NEAR(energy.mean_frequency, 2 * (shares * half).sum(), 1e-6);
+}
+
+TEST_CASE("injected anomalies of each size are found, and groups come with their scales") {
+    const InjectedGraph data = injected_example();
+    const Anomalies found = anomalies(data.graph, data.features, {.threads = 1});
+    double smaller_scale = 0;
+    for (const Node size : {1, 8, 30}) {
+        std::vector<Node> classes = data.sizes;
+        for (Node& own : classes) own = own == 0 || own == size ? own : -1;
+        CHECK(roc_auc(found.scores, classes) > 0.9);
+        if (size == 1) continue;
+        const auto best = std::ranges::max_element(found.groups, {}, [&](const AnomalousGroup& group) {
+            return std::ranges::count_if(group.nodes, [&](Node u) { return data.sizes[u] == size; });
+        });
+        REQUIRE(best != found.groups.end());
+        CHECK_NEAR(static_cast<double>(best->nodes.size()) / size, 1, 0.26);
+        CHECK(best->scale > std::exchange(smaller_scale, best->scale));
+    }
+    CHECK(anomalies(data.graph, data.features, {.threads = 3}).scores == found.scores);
+}
+
+TEST_CASE("the wavelet network's gradient, training and file") {
+    const PlantedGraph club = karate_club();
+    const Features features = noisy_features(club.groups, 4, 1);
+    Workspace workspace(1);
+    Random random(1);
+    WaveletNetwork<double> network(beta_wavelets(2), 4, 6, random);
+    detail::WaveletPass<double> pass(club.graph, features, FeatureScaling::of(features), network.filters, workspace);
+    check_gradients(network.parameters(),
+                    [&] { return pass.backpropagate(network, std::vector{1, 8, 20, 33}, std::vector{0, 0, 0, 1}); });
+
+    const InjectedGraph data = injected_example();
+    const NodeSplit split = split_nodes(data.sizes, 0.6);
+    const WaveletModel model =
+        train_wavelet_network(data.graph, data.features, only_at(data.sizes, split.train), {.width = 16, .epochs = 40})
+            .model;
+    const std::vector<double> scores = anomalies(model, data.graph, data.features).scores;
+    CHECK(roc_auc(scores, only_at(data.sizes, split.held_out)) > 0.93);
+    CHECK(anomalies(parse_wavelet_model({"model", model_bytes(model)}), data.graph, data.features).scores == scores);
+    CHECK_ERROR(InvalidInput, "one kind", train_wavelet_network(club.graph, features, std::vector(34, 0)));
+    CHECK_ERROR(FileError, "'gcn'", parse_wavelet_model({"model", ModelWriter("gcn").bytes()}));
+}
+
+TEST_CASE("constant features on awkward graphs give finite scores") {
+    for (const auto& [name, graph] : awkward_graphs(40)) {
+        CAPTURE(name);
+        if (graph.size() == 0) continue;
+        const std::vector<double> scores = anomalies(graph, Eigen::MatrixXd::Ones(graph.size(), 2)).scores;
+        CHECK(std::ranges::all_of(scores, [](double score) { return score >= 0 && score < 100; }));
+    }
+}

@@ -1,0 +1,89 @@
+#include <meander/classify/classify.hpp>
+#include <meander/classify/model_file.hpp>
+#include <meander/graph/planted.hpp>
+#include <meander/walk/pagerank.hpp>
+
+#include "support/attributed.hpp"
+#include "support/gradients.hpp"
+
+namespace {
+
+Labels every_nth(const std::vector<Node>& groups, Node n) {
+    std::vector<Node> known = groups;
+    for (Node u = 0; u < std::ssize(known); ++u) known[u] = u % n == 0 ? known[u] : -1;
+    return Labels::from_groups(known);
+}
+
+}  // namespace
+
+TEST_CASE("every diffusion network's gradient, with dropout") {
+    const auto diffusion = GENERATE(Diffusion::linear, Diffusion::mlp, Diffusion::heat, Diffusion::gcn);
+    const bool sparse = GENERATE(false, true);
+    const PlantedGraph club = karate_club();
+    const Features features = noisy_features(club.groups, 9, 1, sparse);
+    Workspace workspace(1);
+    FeatureInput<double> input(features, FeatureScaling::of(features), workspace);
+    const detail::Step<double> step = detail::step_for<double>(diffusion, PageRankWalk(club.graph, {}));
+    detail::DiffusionPass<double> pass(step, input, workspace);
+    auto network = detail::untrained_network<double>(9, 2, {.diffusion = diffusion, .hops = 4, .channels = 20});
+    Random random(1);
+    network.bias.randomize(0.1, random);
+    const std::vector<Node> nodes{0, 5, 9, 30, 33};
+    const std::vector<Node> classes = detail::classes_at(club.groups, nodes);
+    check_gradients(network.parameters(), [&] { return pass.backpropagate(network, nodes, classes, 0.3, 1); });
+    Matrix<double> logits = pass.logits(network, nodes);
+    CHECK_NEAR(cross_entropy(view(logits), classes), pass.backpropagate(network, nodes, classes, 0, 1), 1e-12);
+}
+
+TEST_CASE("a few labels spread through communities, and the model can be kept") {
+    const auto diffusion = GENERATE(Diffusion::linear, Diffusion::mlp, Diffusion::pagerank, Diffusion::gcn);
+    const PlantedGraph planted = unequal_blocks({40, 40, 40}, 0.25, 0.01);
+    const Features features = noisy_features(planted.groups, 6, 1.2);
+    Labels labels = every_nth(planted.groups, 8);
+    labels.classes = std::vector<std::string>{"a,b", "caf\xe9", "\"c\""};
+    ClassifyOptions options{.diffusion = diffusion, .hops = 6, .channels = 8, .epochs = 80, .threads = 1};
+    const Classification result = classify(planted.graph, features, labels, options);
+    CHECK(accuracy(result.labels, planted.groups) > 0.9);
+    CHECK(result.hop_weights.size() == (diffusion == Diffusion::gcn ? 0 : 7));
+    const DiffusionModel loaded = parse_diffusion_model({"model", model_bytes(result.model)});
+    CHECK(loaded.classes == labels.classes);
+    CHECK(classify(loaded, planted.graph, features, 3).probabilities == result.probabilities);
+    CHECK_ERROR(InvalidInput, "takes 6 features",
+                classify(loaded, planted.graph, noisy_features(planted.groups, 5, 1)));
+}
+
+TEST_CASE("where neighbours differ, odd hops count against") {
+    const PlantedGraph planted = unequal_blocks({250, 250}, 0, 0.04);
+    const Features features = noisy_features(planted.groups, 2, 0.7);
+    const auto run = [&](Diffusion diffusion) {
+        return classify(
+            planted.graph, features, every_nth(planted.groups, 2),
+            {.diffusion = diffusion, .hops = 3, .channels = 4, .epochs = 300, .learning_rate = 0.03, .dropout = 0.1});
+    };
+    const Classification learned = run(Diffusion::linear);
+    CHECK(learned.hop_weights[1] * learned.hop_weights[2] < 0);
+    CHECK(accuracy(learned.labels, planted.groups) > accuracy(run(Diffusion::pagerank).labels, planted.groups) + 0.1);
+}
+
+TEST_CASE("classification with little to go on") {
+    const PlantedGraph planted = unequal_blocks({30, 30}, 0.4, 0.01);
+    const ClassifyOptions quick{.hops = 6, .channels = 8, .epochs = 60};
+    CHECK(accuracy(classify(planted.graph, {}, every_nth(planted.groups, 30), quick).labels, planted.groups) > 0.9);
+    CHECK(classify(planted.graph, {}, every_nth(planted.groups, 60), quick).probabilities.isOnes());
+    CHECK(classify(planted.graph, Eigen::MatrixXd::Constant(60, 2, 1e9), every_nth(planted.groups, 3), quick)
+              .probabilities.allFinite());
+    CHECK_ERROR(InvalidInput, "no node has a label",
+                classify(planted.graph, {}, Labels::from_groups(std::vector(60, -1))));
+    Labels several = every_nth(planted.groups, 3);
+    several.of_node[0] = {0, 1};
+    CHECK_ERROR(InvalidInput, "several labels", classify(planted.graph, {}, several));
+}
+
+TEST_CASE("dense features are standardised whatever their units") {
+    Eigen::MatrixXd rows(4, 3);
+    rows << 0, 1e200, 5, 0, 3e200, 5, 2, 1e200, 5, 2, 3e200, 5;
+    Workspace workspace(1);
+    Matrix<double> expected(4, 3);
+    expected << -1, -1, 0, -1, 1, 0, 1, -1, 0, 1, 1, 0;
+    CHECK(FeatureScaling::of(rows).dense<double>(rows, workspace).isApprox(expected));
+}

@@ -1,0 +1,36 @@
+source "$(dirname "$0")/common.sh"
+
+meander generate lfr --nodes 300 --edges 2000 -o graph.txt --labels groups.tsv
+meander communities graph.txt --labels groups.tsv -o found.csv --tree tree.tsv --plot tree.svg --plot-quality quality.svg --json | at_least ami 0.95
+grep -q '^node,community,level1' found.csv
+[ "$(lines found.csv)" = 301 ]
+meander communities graph.txt --scan --labels groups.tsv -o scan.tsv --plot scan.svg --json | at_least communities 3
+meander communities graph.txt --time 1 --stability linearized -o flat.tsv --json | at_least stability 0.5
+fails 2 'one partition' communities graph.txt --time 1 --scan
+
+awk 'NR % 4 == 1' groups.tsv >few.tsv
+meander classify graph.txt --labels few.tsv --test groups.tsv -o labels.tsv --plot hops.svg --json | at_least test_accuracy 0.85
+meander embed graph.txt --dim 16 -o features.tsv
+meander classify graph.txt --features features.tsv --labels few.tsv --epochs 50 --save-model nodes.safetensors -o first.tsv
+meander classify graph.txt --features features.tsv --model nodes.safetensors -o again.tsv
+[ "$(sed -n 2p first.tsv)" = "$(sed -n 2p again.tsv)" ]
+fails 2 'needs --features' classify graph.txt --labels few.tsv --save-model no.safetensors
+
+awk 'NR > 1 && NR % 20 == 0 { for (k = 2; k <= NF; ++k) $k = -4 * $k } { print }' OFS='\t' features.tsv >odd.tsv
+awk 'NR > 1 { print $1, NR % 20 == 0 ? "spam" : "fine" }' features.tsv >truth.txt
+meander anomalies graph.txt --features odd.tsv --test truth.txt --normal fine -o scores.tsv --plot energy.svg --json | at_least score 0.95
+meander anomalies graph.txt --features odd.tsv --labels truth.txt --normal fine --save-model odd.safetensors -o first.tsv
+meander anomalies graph.txt --features odd.tsv --model odd.safetensors -o again.tsv
+cmp first.tsv again.tsv
+fails 1 '--normal' anomalies graph.txt --features odd.tsv --labels truth.txt
+fails 1 'no anomaly detector' anomalies graph.txt --features odd.tsv --model nodes.safetensors
+
+printf 'Cats purr and sleep\nstocks fall, bonds rise\n\ncats sleep\nbonds and stocks\n' >corpus.txt
+printf '0 pets\n1 money\n' >topics.txt
+meander classify corpus.txt --text --labels topics.txt -o topics.tsv
+grep -q '^3	pets' topics.tsv
+grep -q '^4	money' topics.tsv
+printf 'paper,author\np1,ann\np2,ann\np3,bo\np4,bo\n' >wrote.csv
+printf 'ann,mit\nbo,mit\n' >works.csv
+meander info wrote.csv --meta-path --json | at_least components 2
+meander info wrote.csv --meta-path --then works.csv --json | at_least edges 6
