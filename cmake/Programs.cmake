@@ -27,6 +27,11 @@ function(meander_compile_together target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
+function(meander_link_cli11 target)
+    find_package(CLI11 2.1 QUIET)
+    meander_link_headers(${target} PRIVATE CLI11::CLI11 cli11 https://github.com/CLIUtils/CLI11.git v2.1.2 include)
+endfunction()
+
 function(meander_link_json target scope)
     find_package(nlohmann_json 3.9 QUIET)
     meander_link_headers(${target} ${scope} nlohmann_json::nlohmann_json json https://github.com/nlohmann/json.git

@@ -37,6 +37,27 @@ if(MEANDER_DATA_DIR)
     target_compile_definitions(test-real-data PRIVATE MEANDER_DATA_DIR="${MEANDER_DATA_DIR}")
 endif()
 
+if(MEANDER_DISTRIBUTED)
+    add_executable(test-distributed distributed/embedding.cpp)
+    target_link_libraries(test-distributed PRIVATE meander-test-main meander::distributed)
+    # Open MPI stays on shared memory and loopback, and runs more ranks than there are cores, also in a container.
+    set(mpiexec ${CMAKE_COMMAND} -E env OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
+        OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+        OMPI_MCA_hwloc_base_binding_policy=none OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+        OMP_NUM_THREADS=1 ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
+    foreach(ranks 1 2 4)
+        add_test(NAME distributed-${ranks} COMMAND ${mpiexec} ${ranks} $<TARGET_FILE:test-distributed>)
+        set_tests_properties(distributed-${ranks} PROPERTIES TIMEOUT 300 RUN_SERIAL ON)
+    endforeach()
+    add_test(NAME distributed-program
+        COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/distributed/test_program.sh $<TARGET_FILE:meander-mpi-embed> ${mpiexec} 3)
+    if(MEANDER_DATA_DIR)
+        target_compile_definitions(test-distributed PRIVATE MEANDER_DATA_DIR="${MEANDER_DATA_DIR}")
+        add_test(NAME distributed-data COMMAND ${mpiexec} 2 $<TARGET_FILE:test-distributed> [data])
+        set_tests_properties(distributed-data PROPERTIES TIMEOUT 300 RUN_SERIAL ON)
+    endif()
+endif()
+
 if(MEANDER_BUILD_CLI)
     file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.sh)
     foreach(script IN LISTS scripts)

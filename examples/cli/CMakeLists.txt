@@ -1,4 +1,3 @@
-find_package(CLI11 2.1 QUIET)
 find_package(ZLIB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -6,7 +5,7 @@ add_executable(meander-cli ${sources})
 set_target_properties(meander-cli PROPERTIES OUTPUT_NAME meander)
 target_compile_definitions(meander-cli PRIVATE MEANDER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(meander-cli PRIVATE meander-program ZLIB::ZLIB)
-meander_link_headers(meander-cli PRIVATE CLI11::CLI11 cli11 https://github.com/CLIUtils/CLI11.git v2.1.2 include)
+meander_link_cli11(meander-cli)
 meander_link_json(meander-cli PRIVATE)
 # Two halves of about equal cost: each file would otherwise compile the same kernels again.
 set_target_properties(meander-cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

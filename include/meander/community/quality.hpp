@@ -146,7 +146,8 @@ inline double natural_scale(PmiQualities qualities, double longest_time) {
             std::inner_product(weights.begin(), weights.end(), staying.begin(), -share * share));
         curve.pmi.push_back(pmi.at(time));
     }
-    curve.natural_scale = detail::peak_time(curve.times, curve.pmi);
+    // Where nothing leaves, any peak is the sample's.
+    if (staying[1] < share * (1 - 1e-12)) curve.natural_scale = detail::peak_time(curve.times, curve.pmi);
     return curve;
 }
 

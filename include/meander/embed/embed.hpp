@@ -22,16 +22,19 @@ struct EmbedOptions {
     ProgressCallback progress{};
 };
 
+namespace detail {
+
+inline FactorizeOptions factorize_options(const EmbedOptions& options) {
+    return {.dimensions = options.dimensions, .rescale = options.rescale, .tolerance = options.tolerance, .seed = options.seed, .threads = options.threads, .progress = options.progress};
+}
+
+}  // namespace detail
+
 /// Row i of the result belongs to graph.names()[i]. An isolated node gets the zero vector.
 template <Real Scalar = float>
 [[nodiscard]] Embedding<Scalar> embed(const Graph& graph, const EmbedOptions& options = {}) {
     return factorize<Scalar>(autocovariance(standard_walk(graph), {.time = options.time, .average = options.average}),
-                             {.dimensions = options.dimensions,
-                              .rescale = options.rescale,
-                              .tolerance = options.tolerance,
-                              .seed = options.seed,
-                              .threads = options.threads,
-                              .progress = options.progress});
+                             detail::factorize_options(options));
 }
 
 /// Embeds a symmetric matrix of non-negative weights. The vectors are floats if its entries are, and otherwise doubles.

@@ -58,12 +58,11 @@ Matrix<Scalar> padded(Matrix<Scalar> vectors, Index cols, Workspace& workspace) 
     return wider;
 }
 
-/// From eigenpairs, with no left vectors, or from singular triplets.
+/// From eigenpairs, with no left vectors, or from singular triplets. They may hold only some of the `nodes` rows.
 template <Real Scalar>
-Embedding<Scalar> embedding_from(SingularTriplets<Scalar> factors, const FactorizeOptions& options,
+Embedding<Scalar> embedding_from(SingularTriplets<Scalar> factors, Index nodes, const FactorizeOptions& options,
                                  Workspace& workspace) {
     Eigenpairs<Scalar>& pairs = factors.right;
-    const Index nodes = pairs.vectors.rows();
     const Index found = std::ssize(pairs.values);
     Embedding<Scalar> embedding;
     std::vector<double> lengths(found);
@@ -110,10 +109,10 @@ Embedding<Scalar> factorize_operator(const Op& op, const FactorizeOptions& optio
                                .seed = options.seed,
                                .progress = options.progress};
     if constexpr (Symmetric) {
-        return embedding_from<Scalar>({.right = eigenpairs<Scalar>(op, request, workspace), .left = {}}, options,
+        return embedding_from<Scalar>({.right = eigenpairs<Scalar>(op, request, workspace), .left = {}}, op.size(), options,
                                       workspace);
     } else {
-        return embedding_from(singular_triplets<Scalar>(op, request, workspace), options, workspace);
+        return embedding_from(singular_triplets<Scalar>(op, request, workspace), op.size(), options, workspace);
     }
 }
 

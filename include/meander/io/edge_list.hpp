@@ -74,11 +74,8 @@ inline std::string_view weight_in_dictionary(std::string_view dictionary) {
     return value.substr(value.find('(') + 1);  // NumPy's scalars print as np.float64(2.5).
 }
 
-inline EdgeList read_edges(RowReader& rows, const EdgeColumns& columns, NameCodes& codes) {
-    EdgeList edges;
-    const std::string_view text = rows.after_this_row();
-    edges.pairs.reserve(text.size() / 8);
-    prefer_huge_pages(edges.pairs.data(), static_cast<Index>(edges.pairs.capacity()));
+template <std::invocable<std::string_view, std::string_view, double> Visit>
+void for_each_edge(RowReader& rows, const EdgeColumns& columns, const Visit& visit) {
     while (rows.next()) {
         const std::string_view source = rows[columns.source];
         const std::string_view target = rows[columns.target];
@@ -90,12 +87,24 @@ inline EdgeList read_edges(RowReader& rows, const EdgeColumns& columns, NameCode
             rows.fail("this row has ", rows.size(), " fields, but the first has ", columns.widest,
                       "; give every row a weight, quote names that hold the delimiter, or use --unweighted");
         }
-        edges.pairs.push_back({codes(source), codes(target)});
-        if (columns.weight < 0) continue;
-        const std::string_view field = rows[columns.weight];
-        edges.weights.push_back(rows.number(field.starts_with('{') ? weight_in_dictionary(field) : field, "weight",
-                                            "; if this column holds no weights, use --unweighted or --weight-column"));
+        double weight = 1;
+        if (columns.weight >= 0) {
+            const std::string_view field = rows[columns.weight];
+            weight = rows.number(field.starts_with('{') ? weight_in_dictionary(field) : field, "weight",
+                                 "; if this column holds no weights, use --unweighted or --weight-column");
+        }
+        visit(source, target, weight);
     }
+}
+
+inline EdgeList read_edges(RowReader& rows, const EdgeColumns& columns, NameCodes& codes) {
+    EdgeList edges;
+    edges.pairs.reserve(rows.after_this_row().size() / 8);
+    prefer_huge_pages(edges.pairs.data(), static_cast<Index>(edges.pairs.capacity()));
+    for_each_edge(rows, columns, [&](std::string_view source, std::string_view target, double weight) {
+        edges.pairs.push_back({codes(source), codes(target)});
+        if (columns.weight >= 0) edges.weights.push_back(weight);
+    });
     return edges;
 }
 

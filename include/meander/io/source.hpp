@@ -19,6 +19,8 @@ namespace meander {
 struct Source {
     std::string name;
     std::string bytes;
+    /// For messages, where the bytes are a later part of the file.
+    Index first_line = 1;
 
     template <Printable... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {

@@ -70,6 +70,7 @@ public:
     /// The number of fields in the first row of data.
     [[nodiscard]] Index width() const { return width_; }
     [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
+    [[nodiscard]] const detail::Dialect& dialect() const { return dialect_; }
     [[nodiscard]] detail::RowReader rows() const { return {source_, body_, dialect_}; }
 
     /// At most `count` readers that cover the rows in order, to be run in parallel.

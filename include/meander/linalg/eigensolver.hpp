@@ -41,13 +41,13 @@ inline bool may_hide_copies(const Eigenproblem& problem, std::vector<double> val
     if (width >= std::ssize(values)) return false;
     const Select select = problem.options().select;
     const double last = values[most_wanted(values, select, std::ssize(values)).back()];
-    const double cut = merit(last, select) + problem.allowed_error(last);
+    const double cut = merit(last, select) + problem.rule().allowed_error(last);
     const Index suspicious = width * 3 / 4;
     std::sort(values.begin(), values.end());
     for (Index i = 0; i + suspicious <= std::ssize(values); ++i) {
         const double low = values[i];
         const double high = values[i + suspicious - 1];
-        if (high - low <= problem.allowed_residual(high) / 2 && merit(high, select) > cut) return true;
+        if (high - low <= problem.rule().allowed_residual(high) / 2 && merit(high, select) > cut) return true;
     }
     return false;
 }

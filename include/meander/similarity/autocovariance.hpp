@@ -25,7 +25,7 @@ public:
         requires Walk<W>
     void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
         transition(this->walk(), this->span()).apply(in, out, workspace);
-        detail::center_and_weigh(this->walk().stationary(), out, out, workspace);
+        detail::center_and_weigh(this->walk(), out, out, workspace);
     }
 
     template <Real Scalar>
@@ -35,7 +35,7 @@ public:
             apply(in, out, workspace);
         } else {
             const Scratch<Scalar> centered(workspace, in.rows(), in.cols());
-            detail::center_and_weigh(this->walk().stationary(), in, centered, workspace);
+            detail::center_and_weigh(this->walk(), in, centered, workspace);
             transition(this->walk(), this->span()).apply_transpose(centered, out, workspace);
         }
     }
@@ -44,7 +44,7 @@ public:
         requires Walk<W>
     void columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
         columns_of(transition(this->walk(), this->span()), nodes, out, workspace);
-        detail::center_and_weigh(this->walk().stationary(), out, out, workspace);
+        detail::center_and_weigh(this->walk(), out, out, workspace);
     }
 };
 

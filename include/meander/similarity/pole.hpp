@@ -29,7 +29,7 @@ public:
     void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
         const Scratch<Scalar> walked(workspace, in.rows(), in.cols());
         transition_.apply(in, walked, workspace);
-        detail::center_and_weigh(walk_.stationary(), walked, walked, workspace);
+        detail::center_and_weigh(walk_, walked, walked, workspace);
         transition_.apply_transpose(walked, out, workspace);
     }
 

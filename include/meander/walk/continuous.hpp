@@ -105,6 +105,12 @@ public:
         return jumps_.sampler();
     }
 
+    void complete_sums(std::span<double> sums) const
+        requires Partial<W>
+    {
+        jumps_.complete_sums(sums);
+    }
+
 private:
     W jumps_;
 };

@@ -31,6 +31,10 @@ concept ContinuousTime = W::continuous;
 template <class W>
 concept Signed = W::is_signed;
 
+/// A walk that holds only some of the nodes, as on one of several machines, can add the others' share to sums over its own.
+template <class W>
+concept Partial = requires(const W& walk, std::span<double> sums) { walk.complete_sums(sums); };
+
 /// How far a walk goes.
 template <class Time>
     requires std::same_as<Time, int> || std::same_as<Time, double>

@@ -24,6 +24,11 @@ inline void require_index_range(double count, std::string_view what) {
     if (count > most) throw TooLarge(concat("a graph can have at most ", most, ' ', what, ", not ", count));
 }
 
+/// Repeats of an arc add up; where both directions are given, the edge gets their mean.
+inline double merged_directions(std::array<double, 2> sums, bool both_given) {
+    return both_given ? sums[0] / 2 + sums[1] / 2 : sums[0] + sums[1];
+}
+
 /// The key is the row, the column, and a last bit that is set if the edge was given the other way round.
 struct PatternEntry {
     std::uint64_t key;
@@ -160,7 +165,6 @@ private:
         return kept;
     }
 
-    /// Repeats of an arc add up; where both directions are given, the edge gets their mean.
     static double merged_weight(std::span<const WeightedEntry> repeats) {
         std::array<double, 2> sums{};
         std::array<bool, 2> given{};
@@ -168,7 +172,7 @@ private:
             sums[entry.key & 1U] += entry.weight;
             given[entry.key & 1U] = true;
         }
-        return given[0] && given[1] ? sums[0] / 2 + sums[1] / 2 : sums[0] + sums[1];
+        return merged_directions(sums, given[0] && given[1]);
     }
 
     Index nodes_;

@@ -137,7 +137,7 @@ public:
 
     template <Printable... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
-        Index line = 1;
+        Index line = source_->first_line;
         for (const char* c = source_->bytes.data(); c != row_start_; ++c) {
             if (*c == '\n' || (*c == '\r' && c[1] != '\n')) ++line;
         }

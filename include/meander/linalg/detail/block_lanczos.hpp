@@ -159,7 +159,7 @@ private:
         const Scratch<double> images(workspace_, last.rows(), last.cols());
         multiply(rest_gram, last, images, workspace_);
         const std::vector<double> squares = column_dots<double>(last, images, workspace_);
-        const double harmless = 0.02 * problem_.allowed_residual(std::max(0.0, merit(ritz.values[open - 1], select)));
+        const double harmless = 0.02 * problem_.rule().allowed_residual(std::max(0.0, merit(ritz.values[open - 1], select)));
         // A part of the next block along the basis comes back in the residuals, enlarged by up to the range of values.
         const double cut = std::abs(ritz.values[open - 1]);
         ignorable_ = problem_.norm() > 0
@@ -171,7 +171,7 @@ private:
             if (ritz.finished == j && j + 1 < open && residual <= harmless) ++ritz.finished;
             // The margin leaves room for rounding when the residuals are measured afterwards.
             const double target =
-                std::max(0.9 * problem_.allowed_residual(ritz.values[j]), problem_.rounding<Scalar>());
+                std::max(0.9 * problem_.rule().allowed_residual(ritz.values[j]), problem_.rounding<Scalar>());
             const double shortfall = residual <= target ? 1 : residual / target;
             ritz.shortfall = std::max(ritz.shortfall, shortfall);
             done += std::max(0.0, 1 + std::log(shortfall) / std::log(problem_.options().tolerance));

@@ -30,6 +30,19 @@ namespace meander::detail {
     return order;
 }
 
+/// When an eigenpair is good enough.
+struct Acceptance {
+    double tolerance = 0;
+    /// The error of applying the operator to a unit vector, in double precision.
+    double rounding = 0;
+
+    /// Below this, a value or a residual cannot be told from zero.
+    [[nodiscard]] double resolution() const { return 4096 * rounding; }
+    [[nodiscard]] double allowed_residual(double value) const { return tolerance * std::abs(value) + resolution(); }
+    /// How far a value may be from the true one before another counts as missed.
+    [[nodiscard]] double allowed_error(double value) const { return allowed_residual(value / 20); }
+};
+
 template <Real Scalar>
 using ApplyRef = FunctionRef<void(View<const Scalar>, View<Scalar>)>;
 
@@ -75,15 +88,7 @@ public:
         return std::numeric_limits<Scalar>::epsilon() * std::max(norm_, cancellation_);
     }
 
-    /// Below this, a value or a residual cannot be told from zero.
-    [[nodiscard]] double resolution() const { return 4096 * rounding<double>(); }
-
-    [[nodiscard]] double allowed_residual(double value) const {
-        return options_.tolerance * std::abs(value) + resolution();
-    }
-
-    /// How far a value may be from the true one before another counts as missed.
-    [[nodiscard]] double allowed_error(double value) const { return allowed_residual(value / 20); }
+    [[nodiscard]] Acceptance rule() const { return {options_.tolerance, rounding<double>()}; }
 
     [[nodiscard]] bool suits_float() const {
         return options_.tolerance >= 1e-5 && scale_ > 1e-20 && scale_ < 1e20 && rounding<float>() < 1e-3 * norm_;
@@ -105,7 +110,7 @@ public:
             const std::vector<double> lengths = column_dots<Scalar>(x, x, workspace_);
             std::vector<double> values = column_dots<Scalar>(x, image, workspace_);
             for (Index j = 0; j < x.cols(); ++j) {
-                values[j] = std::abs(values[j]) <= resolution() / 2 ? 0 : values[j] / lengths[j];
+                values[j] = std::abs(values[j]) <= rule().resolution() / 2 ? 0 : values[j] / lengths[j];
             }
             for_rows(size_, x.cols(), workspace_, [&](Index i) {
                 for (Index j = 0; j < x.cols(); ++j) {
@@ -118,7 +123,7 @@ public:
             for (Index j = 0; j < x.cols(); ++j) {
                 pairs.values[first + j] = values[j];
                 pairs.residuals[first + j] = std::sqrt(squares[j]);
-                good = good && std::abs(lengths[j] - 1) < 1e-3 && std::sqrt(squares[j]) <= allowed_residual(values[j]);
+                good = good && std::abs(lengths[j] - 1) < 1e-3 && std::sqrt(squares[j]) <= rule().allowed_residual(values[j]);
             }
         }
         return good;

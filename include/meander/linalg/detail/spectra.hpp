@@ -80,7 +80,7 @@ std::optional<Eigenpairs<Scalar>> solve_with_spectra(Eigenproblem& problem) {
     const double parked = select == Select::largest_value ? last - std::abs(last) : 0;
     const auto missed = run_spectra<Scalar>(problem, {problem, *pairs, parked}, 1);
     const bool complete =
-        missed && merit(missed->values[0], select) <= merit(last, select) + problem.allowed_error(last);
+        missed && merit(missed->values[0], select) <= merit(last, select) + problem.rule().allowed_error(last);
     return complete ? std::move(pairs) : std::nullopt;
 }
 

@@ -1,0 +1,17 @@
+# Defines meander::distributed, or says in meander_distributed_problem why not. Used by the build and by the installed package.
+set(meander_distributed_problem "")
+if(NOT TARGET meander::distributed)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI QUIET COMPONENTS CXX)
+    find_package(PkgConfig QUIET)
+    if(PKG_CONFIG_FOUND)
+        pkg_search_module(meander_slepc QUIET IMPORTED_TARGET GLOBAL slepc SLEPc)
+    endif()
+    if(MPI_CXX_FOUND AND meander_slepc_FOUND)
+        add_library(meander::distributed INTERFACE IMPORTED GLOBAL)
+        target_link_libraries(meander::distributed INTERFACE meander::meander PkgConfig::meander_slepc MPI::MPI_CXX)
+    else()
+        set(meander_distributed_problem
+            "meander's distributed part needs MPI, and SLEPc on PKG_CONFIG_PATH (Debian: libslepc-real-dev pkg-config)")
+    endif()
+endif()
