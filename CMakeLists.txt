@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
-project(meander VERSION 0.1.0 DESCRIPTION "Learning on graphs with random walks" LANGUAGES CXX)
+project(meander VERSION 0.2.0 DESCRIPTION "Learning on graphs with random walks" LANGUAGES CXX)
 
 option(MEANDER_BUILD_CLI "Build the meander command" ${PROJECT_IS_TOP_LEVEL})
 option(MEANDER_BUILD_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})
 option(MEANDER_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MEANDER_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(MEANDER_BUILD_FUZZER "Build the libFuzzer targets, with Clang" OFF)
 option(MEANDER_DISTRIBUTED "Add meander::distributed and its program, on PETSc, SLEPc and MPI" OFF)
 option(MEANDER_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(MEANDER_NATIVE "Build meander's own programs for this machine's processor" ON)

@@ -4,7 +4,7 @@
 #include <meander/graph/planted.hpp>
 
 #ifdef MEANDER_BENCH_IGRAPH
-#include <igraph.h>
+#include "igraph_baseline.hpp"
 #endif
 
 #include "support.hpp"
@@ -12,31 +12,6 @@
 namespace {
 
 using namespace meander;
-
-#ifdef MEANDER_BENCH_IGRAPH
-/// The seconds and the modularity of two iterations, its usual setting. Building its graph is not timed.
-std::pair<double, double> igraph_leiden(const Graph& graph) {
-    std::vector<igraph_integer_t> ends;
-    for (const auto [u, v] : graph.edges().pairs) ends.insert(ends.end(), {u, v});
-    std::vector<double> degrees(graph.size());
-    for (const igraph_integer_t end : ends) ++degrees[end];
-    igraph_vector_int_t edge_view;
-    igraph_vector_t degree_view;
-    igraph_t theirs;
-    igraph_create(&theirs, igraph_vector_int_view(&edge_view, ends.data(), std::ssize(ends)), graph.size(), false);
-    igraph_vector_int_t membership;
-    igraph_vector_int_init(&membership, 0);
-    double modularity = 0;
-    const double seconds = bench::best_seconds(1, [&] {
-        igraph_integer_t count = 0;
-        igraph_community_leiden(&theirs, nullptr, igraph_vector_view(&degree_view, degrees.data(), graph.size()),
-                                1 / static_cast<double>(ends.size()), 0.01, false, 2, &membership, &count, &modularity);
-    });
-    igraph_vector_int_destroy(&membership);
-    igraph_destroy(&theirs);
-    return {seconds, modularity};
-}
-#endif
 
 void unequal_communities(benchmark::State& state, Node nodes) {
     const PlantedGraph planted = lfr_graph({.nodes = nodes,
@@ -52,7 +27,9 @@ void unequal_communities(benchmark::State& state, Node nodes) {
     Partition flat;
     state.counters["flat_s"] = bench::best_seconds(1, [&] { flat = markov_stability(planted.graph); });
 #ifdef MEANDER_BENCH_IGRAPH
-    const auto [baseline, modularity] = igraph_leiden(planted.graph);
+    bench::Igraph theirs(planted.graph);
+    double modularity = 0;
+    const double baseline = bench::best_seconds(1, [&] { theirs.leiden(&modularity); });
     state.counters["hierarchy_over_igraph"] = seconds / baseline;
     state.counters["flat_x_igraph"] = baseline / state.counters["flat_s"];
     state.counters["modularity_gain"] = flat.stability - modularity;

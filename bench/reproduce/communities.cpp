@@ -4,6 +4,9 @@
 #include <meander/io/labels.hpp>
 #include <meander/io/read_graph.hpp>
 
+#ifdef MEANDER_BENCH_IGRAPH
+#include "../igraph_baseline.hpp"
+#endif
 #include "tables.hpp"
 
 namespace reproduce {
@@ -13,15 +16,21 @@ void community_tables(const Data& data) {
     const auto row = [](std::string_view what, bool top, FunctionRef<PlantedGraph(std::uint64_t)> make) {
         constexpr int seeds = 5;
         double ours = 0;
-        double modularity = 0;
+        std::map<std::string, double> baselines;
         for (std::uint64_t seed = 0; seed < seeds; ++seed) {
             const PlantedGraph known = make(seed);
             const Communities found = communities(known.graph, {.scales = NaturalScales::none, .seed = seed});
             ours += agreement(top ? found.levels[0] : found.labels, known.groups).ami / seeds;
-            modularity += agreement(markov_stability(known.graph, {.seed = seed}).labels, known.groups).ami / seeds;
+            baselines["modularity"] +=
+                agreement(markov_stability(known.graph, {.seed = seed}).labels, known.groups).ami / seeds;
+#ifdef MEANDER_BENCH_IGRAPH
+            bench::Igraph theirs(known.graph);
+            baselines["igraph's Leiden"] += agreement(theirs.leiden(), known.groups).ami / seeds;
+            baselines["igraph's Infomap"] += agreement(theirs.infomap(), known.groups).ami / seeds;
+#endif
         }
         show(concat(what, ", AMI of the ", top ? "top level" : "leaves"), NAN, ours);
-        show("  of modularity", NAN, modularity);
+        for (const auto& [name, ami] : baselines) show("  of " + name, NAN, ami);
     };
     row("unequal blocks", false,
         [](std::uint64_t seed) { return unequal_blocks({10, 10, 20, 20, 40, 80, 150, 400}, 0.5, 0.01, seed); });

@@ -28,7 +28,8 @@ void declare(CLI::App& app, Request& request) {
     app.footer("Options for PETSc and SLEPc, such as -eps_monitor, come last.");
     app.add_option("EDGES", request.edges, "An edge list with integer ids, which all ranks can read")->required();
     app.add_option("-o,--output", request.output, "A .npy file; the ids go beside it")->required();
-    app.add_option("--similarity", request.similarity, "autocovariance, or pole for a signed graph")->check(CLI::IsMember({"autocovariance", "pole"}));
+    app.add_option("--similarity", request.similarity, "autocovariance, or pole for a signed graph")
+        ->check(CLI::IsMember({"autocovariance", "pole"}));
     app.add_option("--dim", request.dimensions, "128, or 40 for pole")->check(CLI::Range(1, 100'000));
     app.add_option("--time", request.time, "Walk length: 3, or 3.16 for pole")->check(CLI::Range(1e-9, 1e4));
     app.add_flag("--average", request.options.average, "The mean over all times up to that");
@@ -45,7 +46,8 @@ void run(Request request, std::ostream& log) {
     EmbedOptions& options = request.options;
     options.dimensions = request.dimensions.value_or(is_pole ? pole_dimensions : options.dimensions);
     options.time = static_cast<int>(request.time.value_or(options.time));
-    require(is_pole || request.time.value_or(options.time) == options.time, "--time counts whole steps for autocovariance");
+    require(is_pole || request.time.value_or(options.time) == options.time,
+            "--time counts whole steps for autocovariance");
 
     distributed::EmbeddingFile file(PETSC_COMM_WORLD, request.output);
     const distributed::Graph graph = distributed::read_graph(PETSC_COMM_WORLD, request.edges, request.reading);
@@ -55,8 +57,9 @@ void run(Request request, std::ostream& log) {
 
     const auto by_pole = [&] {
         const auto walk = continuous_walk(distributed::signed_walk(graph.adjacency.get()));
-        return distributed::factorize(PETSC_COMM_WORLD, pole(walk, {.time = request.time.value_or(pole_time), .average = options.average}),
-                                      {.dimensions = options.dimensions, .tolerance = options.tolerance, .seed = options.seed});
+        return distributed::factorize(
+            PETSC_COMM_WORLD, pole(walk, {.time = request.time.value_or(pole_time), .average = options.average}),
+            {.dimensions = options.dimensions, .tolerance = options.tolerance, .seed = options.seed});
     };
     const Embedding<float> embedding = is_pole ? by_pole() : distributed::embed(graph.adjacency.get(), options);
     file.write(graph.ids, embedding.vectors);
@@ -65,8 +68,9 @@ void run(Request request, std::ostream& log) {
     getrusage(RUSAGE_SELF, &usage);
     double peak = static_cast<double>(usage.ru_maxrss) * 1024 / 1e9;
     MPI_Allreduce(MPI_IN_PLACE, &peak, 1, MPI_DOUBLE, MPI_MAX, PETSC_COMM_WORLD);
-    log << "wrote " << request.output << " after " << MPI_Wtime() - start << " s, with at most " << peak << " GB on a rank; the eigenvalues go from "
-        << embedding.values[0] << " to " << embedding.values[options.dimensions - 1] << '\n';
+    log << "wrote " << request.output << " after " << MPI_Wtime() - start << " s, with at most " << peak
+        << " GB on a rank; the eigenvalues go from " << embedding.values[0] << " to "
+        << embedding.values[options.dimensions - 1] << '\n';
 }
 
 /// Every rank comes to the same status, and rank 0 says why.
@@ -95,7 +99,9 @@ int run_and_report(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    const auto is_petscs = [](std::string_view word) { return word.size() > 2 && word[0] == '-' && word[1] >= 'a' && word[1] <= 'z'; };
+    const auto is_petscs = [](std::string_view word) {
+        return word.size() > 2 && word[0] == '-' && word[1] >= 'a' && word[1] <= 'z';
+    };
     const auto own = static_cast<int>(std::find_if(argv + 1, argv + argc, is_petscs) - argv);
     std::vector<char*> theirs{argv[0]};
     theirs.insert(theirs.end(), argv + own, argv + argc + 1);

@@ -17,4 +17,11 @@ if(imposed OR TARGET meander-program)
 endif()
 
 add_executable(consumer main.cpp)
+if(WAY STREQUAL "find_package")
+    # All headers in both files, which shows any definition that is not inline; and beside OpenMP, if there is one.
+    target_sources(consumer PRIVATE second.cpp)
+    target_compile_options(consumer PRIVATE -include meander/meander.hpp)
+    find_package(OpenMP QUIET)
+    target_link_libraries(consumer PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+endif()
 target_link_libraries(consumer PRIVATE meander::meander)

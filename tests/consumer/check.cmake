@@ -8,9 +8,10 @@ set(ENV{CXX} ${COMPILER})
 list(JOIN PREFIXES ":" path)
 set(ENV{CMAKE_PREFIX_PATH} "${SCRATCH}/prefix:${path}")
 if(WAY STREQUAL "find_package")
-    run(${CMAKE_COMMAND} -S ${SOURCE} -B ${SCRATCH}/library -DCMAKE_INSTALL_PREFIX=${SCRATCH}/prefix
+    run(${CMAKE_COMMAND} -S ${SOURCE} -B ${SCRATCH}/library
         -DMEANDER_BUILD_CLI=OFF -DMEANDER_BUILD_EXAMPLES=OFF -DMEANDER_BUILD_TESTS=OFF)
-    run(${CMAKE_COMMAND} --install ${SCRATCH}/library)
+    run(${CMAKE_CPACK_COMMAND} --config ${SCRATCH}/library/CPackConfig.cmake -B ${SCRATCH} -D CPACK_PACKAGE_FILE_NAME=prefix)
+    file(ARCHIVE_EXTRACT INPUT ${SCRATCH}/prefix.tar.gz DESTINATION ${SCRATCH})
 elseif(WAY STREQUAL "FetchContent")
     # A repository of the working tree, so that the test needs no history and sees uncommitted changes.
     file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/cmake ${SOURCE}/include DESTINATION ${SCRATCH}/repository)

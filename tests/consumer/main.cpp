@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include <meander/meander.hpp>
+#include <meander/embed/embed.hpp>
 
 int main() try {
     // Two separate edges: the autocovariance has the eigenvalue 1/4 for the difference between them.

@@ -17,19 +17,29 @@ template <Real Scalar = float, LinearOperator S>
     detail::together(comm, [&] {
         detail::require_dimensions(options.dimensions, similarity.size());
         require(options.start.cols() == 0, "there is no warm start on several machines");
-        require(options.tolerance > 0 && options.tolerance < 1, "the tolerance must be between 0 and 1, not ", options.tolerance);
+        require(options.tolerance > 0 && options.tolerance < 1, "the tolerance must be between 0 and 1, not ",
+                options.tolerance);
     });
     Workspace workspace(1);
     const auto apply = [&](View<const double> in, View<double> out) { similarity.apply(in, out, workspace); };
-    const EigenOptions request{.count = options.dimensions, .select = options.select, .tolerance = options.tolerance, .seed = options.seed, .progress = options.progress};
+    const EigenOptions request{.count = options.dimensions,
+                               .select = options.select,
+                               .tolerance = options.tolerance,
+                               .seed = options.seed,
+                               .progress = options.progress};
     const auto nodes = static_cast<Index>(detail::reduced(comm, static_cast<double>(similarity.size()), MPI_SUM));
-    return detail::embedding_from<Scalar>({.right = detail::SlepcSolver(comm, similarity.size(), apply, request).solve<Scalar>(), .left = {}}, nodes, options, workspace);
+    return detail::embedding_from<Scalar>(
+        {.right = detail::SlepcSolver(comm, similarity.size(), apply, request).solve<Scalar>(), .left = {}}, nodes,
+        options, workspace);
 }
 
 /// By autocovariance, from any symmetric PETSc matrix whose rows can be read.
 template <Real Scalar = float>
 [[nodiscard]] Embedding<Scalar> embed(Mat adjacency, const EmbedOptions& options = {}) {
-    return factorize<Scalar>(detail::comm_of(adjacency), autocovariance(standard_walk(adjacency), {.time = options.time, .average = options.average}), detail::factorize_options(options));
+    return factorize<Scalar>(
+        detail::comm_of(adjacency),
+        autocovariance(standard_walk(adjacency), {.time = options.time, .average = options.average}),
+        detail::factorize_options(options));
 }
 
 /// As meander::pole: on the signed walk in continuous time.

@@ -39,9 +39,13 @@ inline Numbering number_nodes(MPI_Comm comm, std::vector<PetscInt>& ends) {
     for (PetscInt& end : ends) end = static_cast<PetscInt>(std::ranges::lower_bound(ids, end) - ids.begin());
     const double largest = reduced(comm, ids.empty() ? 0 : static_cast<double>(ids.back()), MPI_MAX);
     const double least = reduced(comm, ids.empty() ? largest : static_cast<double>(ids.front()), MPI_MIN);
-    together(comm, [&] { require_memory(4 * sizeof(PetscInt) * (largest - least) / ranks_in(comm), "numbering ids that are so far apart", "renumber the nodes"); });
+    together(comm, [&] {
+        require_memory(4 * sizeof(PetscInt) * (largest - least) / ranks_in(comm), "numbering ids that are so far apart",
+                       "renumber the nodes");
+    });
 
-    const auto given = make<OwnedSet>(ISCreateGeneral, comm, static_cast<PetscInt>(ids.size()), ids.data(), PETSC_USE_POINTER);
+    const auto given =
+        make<OwnedSet>(ISCreateGeneral, comm, static_cast<PetscInt>(ids.size()), ids.data(), PETSC_USE_POINTER);
     const auto renumbered = make<OwnedSet>(ISRenumber, given.get(), nullptr, &numbering.size);
     const PetscInt* rows = nullptr;
     check(ISGetIndices(renumbered.get(), &rows));
@@ -50,7 +54,8 @@ inline Numbering number_nodes(MPI_Comm comm, std::vector<PetscInt>& ends) {
     return numbering;
 }
 
-inline OwnedVec gathered(MPI_Comm comm, PetscInt own_rows, const Numbering& numbering, const std::vector<double>& values, InsertMode mode) {
+inline OwnedVec gathered(MPI_Comm comm, PetscInt own_rows, const Numbering& numbering,
+                         const std::vector<double>& values, InsertMode mode) {
     auto vector = make<OwnedVec>(VecCreateMPI, comm, own_rows, numbering.size);
     check(VecSetValues(vector.get(), static_cast<PetscInt>(values.size()), numbering.rows.data(), values.data(), mode));
     check(VecAssemblyBegin(vector.get()));
@@ -65,10 +70,12 @@ inline PetscInt balanced_rows(MPI_Comm comm, const Numbering& numbering, const s
     for (const PetscInt end : ends) ++counts[end];
     const OwnedVec vector = gathered(comm, PETSC_DECIDE, numbering, counts, ADD_VALUES);
     const Entries degrees(vector.get());
-    const double own = std::accumulate(degrees.begin(), degrees.end(), static_cast<double>(entries_per_row * std::ssize(degrees)));
+    const double own =
+        std::accumulate(degrees.begin(), degrees.end(), static_cast<double>(entries_per_row * std::ssize(degrees)));
     const double each = reduced(comm, own, MPI_SUM) / ranks_in(comm);
     if (2 * each > static_cast<double>(std::numeric_limits<PetscInt>::max()))
-        throw TooLarge(concat("each rank would hold ", each, " entries, too many for the indices of this PETSc; use more ranks"));
+        throw TooLarge(
+            concat("each rank would hold ", each, " entries, too many for the indices of this PETSc; use more ranks"));
     auto passed = static_cast<double>(sum_before(comm, static_cast<Index>(own)));
     std::vector<PetscInt> rows(ranks_in(comm));
     for (const double degree : degrees) {
@@ -93,10 +100,13 @@ inline OwnedMat assemble(MPI_Comm comm, PetscInt own_rows, EdgeShare edges) {
     }
     const auto sums = [&](std::size_t direction, bool count) {
         std::vector<double> values(entries);
-        for (std::size_t e = direction; e < entries; e += 2) values[e] = count && edges.weights[e / 2] != 0 ? 1 : edges.weights[e / 2];
+        for (std::size_t e = direction; e < entries; e += 2)
+            values[e] = count && edges.weights[e / 2] != 0 ? 1 : edges.weights[e / 2];
         check(MatSetValuesCOO(pattern.get(), values.data(), INSERT_VALUES));
         values.clear();
-        for_each_own_row(pattern.get(), [&](PetscInt, auto, std::span<const double> row) { values.insert(values.end(), row.begin(), row.end()); });
+        for_each_own_row(pattern.get(), [&](PetscInt, auto, std::span<const double> row) {
+            values.insert(values.end(), row.begin(), row.end());
+        });
         return values;
     };
     const std::array<std::vector<double>, 2> weights{sums(0, false), sums(1, false)};
@@ -107,7 +117,8 @@ inline OwnedMat assemble(MPI_Comm comm, PetscInt own_rows, EdgeShare edges) {
     std::size_t e = 0;
     for_each_own_row(pattern.get(), [&](PetscInt, std::span<const PetscInt> row, auto) {
         for (const PetscInt column : row) {
-            const double weight = merged_directions({weights[0][e], weights[1][e]}, counts[0][e] > 0 && counts[1][e] > 0);
+            const double weight =
+                merged_directions({weights[0][e], weights[1][e]}, counts[0][e] > 0 && counts[1][e] > 0);
             ++e;
             if (weight == 0) continue;
             columns.push_back(column);
@@ -116,19 +127,22 @@ inline OwnedMat assemble(MPI_Comm comm, PetscInt own_rows, EdgeShare edges) {
         offsets.push_back(static_cast<PetscInt>(columns.size()));
     });
     pattern.reset();
-    return make<OwnedMat>(MatCreateMPIAIJWithArrays, comm, own_rows, own_rows, PETSC_DETERMINE, PETSC_DETERMINE, offsets.data(), columns.data(), values.data());
+    return make<OwnedMat>(MatCreateMPIAIJWithArrays, comm, own_rows, own_rows, PETSC_DETERMINE, PETSC_DETERMINE,
+                          offsets.data(), columns.data(), values.data());
 }
 
 }  // namespace detail
 
 /// Each rank reads its share of a plain edge list with integer ids, which need not be consecutive. The graph is the one
 /// that meander::read_graph gives. Like every function here, all ranks of the communicator must call it.
-[[nodiscard]] inline Graph read_graph(MPI_Comm comm, const std::filesystem::path& path, const ReadOptions& options = {}) {
+[[nodiscard]] inline Graph read_graph(MPI_Comm comm, const std::filesystem::path& path,
+                                      const ReadOptions& options = {}) {
     detail::EdgeShare edges = detail::read_share(comm, path, options);
     const detail::Numbering numbering = detail::number_nodes(comm, edges.ends);
     const PetscInt own_rows = detail::balanced_rows(comm, numbering, edges.ends);
     for (PetscInt& end : edges.ends) end = numbering.rows[end];
-    const OwnedVec ids = detail::gathered(comm, own_rows, numbering, {numbering.ids.begin(), numbering.ids.end()}, INSERT_VALUES);
+    const OwnedVec ids =
+        detail::gathered(comm, own_rows, numbering, {numbering.ids.begin(), numbering.ids.end()}, INSERT_VALUES);
     const detail::Entries own_ids(ids.get());
     return {detail::assemble(comm, own_rows, std::move(edges)), {own_ids.begin(), own_ids.end()}};
 }

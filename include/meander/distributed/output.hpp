@@ -19,7 +19,8 @@ public:
     SharedFile(MPI_Comm comm, const std::filesystem::path& path) : comm_(comm), name_(path.string()) {
         together(comm, [&] {
             if (rank_in(comm) == 0) temporary_ = file_.emplace(path).temporary_path().string();
-            require(!file_ || !temporary_.empty(), "several ranks can write only to a regular file, and ", name_, " is none");
+            require(!file_ || !temporary_.empty(), "several ranks can write only to a regular file, and ", name_,
+                    " is none");
         });
         broadcast(comm, temporary_, 0);
         together(comm, [&] { close(open()); });
@@ -46,7 +47,8 @@ private:
     [[nodiscard]] MPI_File open() const {
         MPI_File file = MPI_FILE_NULL;
         if (MPI_File_open(MPI_COMM_SELF, temporary_.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &file) != MPI_SUCCESS)
-            throw FileError(concat("rank ", rank_in(comm_), " cannot write ", name_, "; do all ranks share that folder?"));
+            throw FileError(
+                concat("rank ", rank_in(comm_), " cannot write ", name_, "; do all ranks share that folder?"));
         return file;
     }
 
@@ -83,16 +85,20 @@ inline const std::filesystem::path& npy_path(const std::filesystem::path& path) 
 /// Both files appear whole or not at all. Make it before the work, so that a bad path fails first.
 class EmbeddingFile {
 public:
-    EmbeddingFile(MPI_Comm comm, const std::filesystem::path& path) : comm_(comm), vectors_(comm, detail::npy_path(path)), names_(comm, names_path(path)) {}
+    EmbeddingFile(MPI_Comm comm, const std::filesystem::path& path)
+        : comm_(comm), vectors_(comm, detail::npy_path(path)), names_(comm, names_path(path)) {}
 
     /// Takes this rank's rows. meander::read_embedding reads the result.
     template <Real Scalar>
     void write(std::span<const PetscInt> ids, const Matrix<Scalar>& rows) {
-        detail::together(comm_, [&] { require(std::ssize(ids) == rows.rows(), "there are ", ids.size(), " ids for ", rows.rows(), " rows"); });
+        detail::together(comm_, [&] {
+            require(std::ssize(ids) == rows.rows(), "there are ", ids.size(), " ids for ", rows.rows(), " rows");
+        });
         const auto nodes = static_cast<Index>(detail::reduced(comm_, static_cast<double>(rows.rows()), MPI_SUM));
         std::string lines;
         for (const PetscInt id : ids) lines += concat(id, '\n');
-        vectors_.write(npy_header<Scalar>(nodes, rows.cols()), {reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(Scalar)});
+        vectors_.write(npy_header<Scalar>(nodes, rows.cols()),
+                       {reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(Scalar)});
         names_.write("", lines);
         names_.commit();
         vectors_.commit();

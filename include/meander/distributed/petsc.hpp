@@ -1,8 +1,8 @@
 /// Owning handles for PETSc's objects, and errors that reach every rank.
 #pragma once
 
-#include <cstdint>
 #include <concepts>
+#include <cstdint>
 #include <exception>
 #include <memory>
 #include <span>
@@ -105,10 +105,14 @@ inline void together(MPI_Comm comm, FunctionRef<void()> work) {
     if (first == ranks_in(comm)) return;
     broadcast(comm, failure, first);
     switch (failure[0]) {
-        case 'F': throw FileError(failure.substr(1));
-        case 'L': throw TooLarge(failure.substr(1));
-        case 'C': throw Cancelled();
-        default: throw InvalidInput(failure.substr(1));
+        case 'F':
+            throw FileError(failure.substr(1));
+        case 'L':
+            throw TooLarge(failure.substr(1));
+        case 'C':
+            throw Cancelled();
+        default:
+            throw InvalidInput(failure.substr(1));
     }
 }
 
@@ -144,7 +148,8 @@ private:
 };
 
 /// Calls visit(row, columns, values) for each of this rank's rows, numbered as in the whole matrix.
-inline void for_each_own_row(Mat matrix, FunctionRef<void(PetscInt, std::span<const PetscInt>, std::span<const double>)> visit) {
+inline void for_each_own_row(Mat matrix,
+                             FunctionRef<void(PetscInt, std::span<const PetscInt>, std::span<const double>)> visit) {
     PetscInt first = 0;
     PetscInt last = 0;
     check(MatGetOwnershipRange(matrix, &first, &last));

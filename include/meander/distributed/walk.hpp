@@ -1,4 +1,5 @@
-/// Walks on a PETSc matrix. Each rank sees an operator on its own rows, so the similarities of one machine apply as they are.
+/// Walks on a PETSc matrix. Each rank sees an operator on its own rows, so the similarities of one machine apply as
+/// they are.
 #pragma once
 
 #include <algorithm>
@@ -27,19 +28,22 @@ public:
         detail::check(MatGetLocalSize(adjacency, shape.data(), &shape[1]));
         double volume = 0;
         detail::together(comm(), [&] {
-            require(shape[0] == shape[1], "an adjacency matrix must be square, with its rows and columns divided alike");
+            require(shape[0] == shape[1],
+                    "an adjacency matrix must be square, with its rows and columns divided alike");
             std::string fault;
-            detail::for_each_own_row(adjacency, [&](PetscInt row, std::span<const PetscInt> columns, std::span<const double> weights) {
-                double& degree = state_->pi.emplace_back();
-                for (std::size_t k = 0; k < weights.size(); ++k) {
-                    degree += std::abs(weights[k]);
-                    if (fault.empty() && (!std::isfinite(degree) || (weights[k] < 0 && !IsSigned)))
-                        fault = concat("entry (", row, ", ", columns[k], ") has the weight ", weights[k]);
-                }
-                state_->inverse_degrees.push_back(degree > 0 ? 1 / degree : 0);
-                volume += degree;
-            });
-            require(fault.empty(), fault, ", but weights must be finite", IsSigned ? "" : ", and negative ones need POLE");
+            detail::for_each_own_row(
+                adjacency, [&](PetscInt row, std::span<const PetscInt> columns, std::span<const double> weights) {
+                    double& degree = state_->pi.emplace_back();
+                    for (std::size_t k = 0; k < weights.size(); ++k) {
+                        degree += std::abs(weights[k]);
+                        if (fault.empty() && (!std::isfinite(degree) || (weights[k] < 0 && !IsSigned)))
+                            fault = concat("entry (", row, ", ", columns[k], ") has the weight ", weights[k]);
+                    }
+                    state_->inverse_degrees.push_back(degree > 0 ? 1 / degree : 0);
+                    volume += degree;
+                });
+            require(fault.empty(), fault, ", but weights must be finite",
+                    IsSigned ? "" : ", and negative ones need POLE");
         });
         volume = detail::reduced(comm(), volume, MPI_SUM);
         for (double& share : state_->pi) share = volume > 0 ? share / volume : 0;

@@ -25,7 +25,12 @@ struct EmbedOptions {
 namespace detail {
 
 inline FactorizeOptions factorize_options(const EmbedOptions& options) {
-    return {.dimensions = options.dimensions, .rescale = options.rescale, .tolerance = options.tolerance, .seed = options.seed, .threads = options.threads, .progress = options.progress};
+    return {.dimensions = options.dimensions,
+            .rescale = options.rescale,
+            .tolerance = options.tolerance,
+            .seed = options.seed,
+            .threads = options.threads,
+            .progress = options.progress};
 }
 
 }  // namespace detail

@@ -46,8 +46,8 @@ template <Real Scalar = float, Walk W>
     detail::require_options(options, n);
     Workspace workspace(options.threads);
     if (4 * static_cast<double>(n) * static_cast<double>(n) > options.memory_budget) {
-        Embedding<Scalar> embedding =
-            detail::embedding_from(detail::sketch_factors<Scalar>(similarity, options, workspace), n, options, workspace);
+        Embedding<Scalar> embedding = detail::embedding_from(
+            detail::sketch_factors<Scalar>(similarity, options, workspace), n, options, workspace);
         embedding.method = EmbedMethod::sketch;
         return embedding;
     }

@@ -31,7 +31,8 @@ concept ContinuousTime = W::continuous;
 template <class W>
 concept Signed = W::is_signed;
 
-/// A walk that holds only some of the nodes, as on one of several machines, can add the others' share to sums over its own.
+/// A walk that holds only some of the nodes, as on one of several machines, can add the others' share to sums over its
+/// own.
 template <class W>
 concept Partial = requires(const W& walk, std::span<double> sums) { walk.complete_sums(sums); };
 

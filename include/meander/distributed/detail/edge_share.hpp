@@ -42,9 +42,12 @@ inline Source lines_between(const std::filesystem::path& path, Index begin, Inde
 
 inline PetscInt node_id(const RowReader& row, std::string_view name) {
     if (!is_digits(name) || (name.size() > 1 && name[0] == '0'))
-        row.fail("the node ", excerpt(name), " is not a plain integer; on several machines, nodes must be numbers from 0 up, without leading zeros");
+        row.fail(
+            "the node ", excerpt(name),
+            " is not a plain integer; on several machines, nodes must be numbers from 0 up, without leading zeros");
     PetscInt id = 0;
-    if (std::from_chars(name.data(), name.data() + name.size(), id).ec != std::errc{} || id == std::numeric_limits<PetscInt>::max()) {
+    if (std::from_chars(name.data(), name.data() + name.size(), id).ec != std::errc{} ||
+        id == std::numeric_limits<PetscInt>::max()) {
         row.fail("the node ", excerpt(name), " is beyond the ", 8 * sizeof(PetscInt),
                  "-bit indices of this PETSc; renumber the nodes, or use a PETSc configured --with-64-bit-indices");
     }
@@ -64,7 +67,8 @@ inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, co
         const auto size = static_cast<Index>(std::filesystem::file_size(path, error));
         if (error) throw FileError(concat("cannot read ", path.string(), ": ", error.message()));
         const Source top = lines_between(path, 0, std::min(size, top_bytes));
-        if (lowercase(top.bytes.substr(0, 14)) == "%%matrixmarket") top.fail("is a Matrix Market file, but only edge lists are read on several machines");
+        if (lowercase(top.bytes.substr(0, 14)) == "%%matrixmarket")
+            top.fail("is a Matrix Market file, but only edge lists are read on several machines");
         const Table table(top, options.table, 2);
         if (table.width() == 0) top.fail("has no edges");
         dialect = table.dialect();

@@ -16,9 +16,14 @@ class SlepcSolver {
 public:
     /// Borrows the operator and the options.
     SlepcSolver(MPI_Comm comm, Index own_rows, ApplyRef<double> apply, const EigenOptions& options)
-        : comm_(comm), rows_(own_rows), size_(static_cast<Index>(reduced(comm, static_cast<double>(own_rows), MPI_SUM))),
-          apply_(apply), options_(options), rule_{.tolerance = options.tolerance},
-          shell_(make<OwnedMat>(MatCreateShell, comm, static_cast<PetscInt>(rows_), static_cast<PetscInt>(rows_), PETSC_DETERMINE, PETSC_DETERMINE, this)) {
+        : comm_(comm),
+          rows_(own_rows),
+          size_(static_cast<Index>(reduced(comm, static_cast<double>(own_rows), MPI_SUM))),
+          apply_(apply),
+          options_(options),
+          rule_{.tolerance = options.tolerance},
+          shell_(make<OwnedMat>(MatCreateShell, comm, static_cast<PetscInt>(rows_), static_cast<PetscInt>(rows_),
+                                PETSC_DETERMINE, PETSC_DETERMINE, this)) {
         check(MatShellSetOperation(shell_.get(), MATOP_MULT, reinterpret_cast<void (*)()>(multiply)));
         probe();
     }
@@ -37,13 +42,17 @@ public:
             for (Index wanted = 1; count > 1 && count < size_; wanted = std::min(2 * wanted, count)) {
                 const double last = found_.back().value;
                 std::vector<Pair> missed = run(wanted, tightening);
-                std::erase_if(missed, [&](const Pair& pair) { return merit_of(pair) <= merit(last, options_.select) + rule_.allowed_error(last); });
+                std::erase_if(missed, [&](const Pair& pair) {
+                    return merit_of(pair) <= merit(last, options_.select) + rule_.allowed_error(last);
+                });
                 if (missed.empty()) break;
                 take(std::move(missed), count);
             }
-            if (std::vector<Pair> pairs = std::exchange(found_, {}); verify(pairs)) return finish<Scalar>(std::move(pairs));
+            if (std::vector<Pair> pairs = std::exchange(found_, {}); verify(pairs))
+                return finish<Scalar>(std::move(pairs));
         }
-        throw NotConverged(concat(count, " eigenpairs did not reach the tolerance ", options_.tolerance, "; allow a larger one"));
+        throw NotConverged(
+            concat(count, " eigenpairs did not reach the tolerance ", options_.tolerance, "; allow a larger one"));
     }
 
 private:
@@ -126,21 +135,26 @@ private:
         const OwnedVec error = image_of(x.get());
         check(VecAXPY(error.get(), -3, image.get()));
         const double noise = norm(error.get());
-        require(asymmetry <= 1e-4 * norm(image.get()) + 100 * noise, "the operator is not symmetric; is the adjacency matrix?");
+        require(asymmetry <= 1e-4 * norm(image.get()) + 100 * noise,
+                "the operator is not symmetric; is the adjacency matrix?");
         rule_.rounding = std::max(std::numeric_limits<double>::epsilon() * norm(image.get()), noise) / length;
     }
 
-    static PetscErrorCode judge(EPS /*solver*/, double value, double /*imaginary*/, double residual, double* error, void* rule) {
+    static PetscErrorCode judge(EPS /*solver*/, double value, double /*imaginary*/, double residual, double* error,
+                                void* rule) {
         const auto& acceptance = *static_cast<const Acceptance*>(rule);
-        *error = acceptance.tolerance * residual / (acceptance.allowed_residual(value) + std::numeric_limits<double>::min());
+        *error =
+            acceptance.tolerance * residual / (acceptance.allowed_residual(value) + std::numeric_limits<double>::min());
         return 0;
     }
 
-    /// The run-time options, such as -eps_ncv, apply to the first solve; those that start with -check_ to the later ones.
+    /// The run-time options, such as -eps_ncv, apply to the first solve; those that start with -check_ to the later
+    /// ones.
     std::vector<Pair> run(Index count, double tightening) {
         together(comm_, [&] {
             report(options_.progress, found_.empty() ? "eigenvectors" : "looking for missed values", 0);
-            require_memory(8.0 * static_cast<double>(rows_) * static_cast<double>(3 * count + 20), "a rank's part of the eigenvectors", "use more machines");
+            require_memory(8.0 * static_cast<double>(rows_) * static_cast<double>(3 * count + 20),
+                           "a rank's part of the eigenvectors", "use more machines");
         });
         const auto owner = make<Owned<EPS, EPSDestroy>>(EPSCreate, comm_);
         EPS solver = owner.get();
@@ -148,8 +162,10 @@ private:
         Vec initial = start.get();
         check(EPSSetOperators(solver, shell_.get(), nullptr));
         check(EPSSetProblemType(solver, EPS_HEP));
-        check(EPSSetWhichEigenpairs(solver, options_.select == Select::largest_value ? EPS_LARGEST_REAL : EPS_LARGEST_MAGNITUDE));
-        check(EPSSetDimensions(solver, static_cast<PetscInt>(count), static_cast<PetscInt>(std::min(size_, std::max(2 * count, count + 24))), PETSC_DEFAULT));
+        check(EPSSetWhichEigenpairs(
+            solver, options_.select == Select::largest_value ? EPS_LARGEST_REAL : EPS_LARGEST_MAGNITUDE));
+        check(EPSSetDimensions(solver, static_cast<PetscInt>(count),
+                               static_cast<PetscInt>(std::min(size_, std::max(2 * count, count + 24))), PETSC_DEFAULT));
         check(EPSSetTolerances(solver, tightening * options_.tolerance, options_.max_restarts));
         check(EPSSetConvergenceTestFunction(solver, judge, &rule_, nullptr));
         check(EPSSetInitialSpace(solver, 1, &initial));
@@ -161,19 +177,22 @@ private:
         PetscInt converged = 0;
         check(EPSGetConverged(solver, &converged));
         if (converged < count)
-            throw NotConverged(concat("only ", converged, " of ", count, " eigenpairs reached the tolerance ", options_.tolerance, "; allow a larger one, or more restarts"));
+            throw NotConverged(concat("only ", converged, " of ", count, " eigenpairs reached the tolerance ",
+                                      options_.tolerance, "; allow a larger one, or more restarts"));
         std::vector<Pair> pairs(count);
         for (PetscInt j = 0; j < count; ++j) {
             pairs[j].vector = make_vector(comm_, rows_);
             check(EPSGetEigenpair(solver, j, &pairs[j].value, nullptr, pairs[j].vector.get(), nullptr));
-            rule_.rounding = std::max(rule_.rounding, std::numeric_limits<double>::epsilon() * std::abs(pairs[j].value));
+            rule_.rounding =
+                std::max(rule_.rounding, std::numeric_limits<double>::epsilon() * std::abs(pairs[j].value));
         }
         return pairs;
     }
 
     void take(std::vector<Pair> pairs, Index count) {
         std::ranges::move(pairs, std::back_inserter(found_));
-        std::ranges::sort(found_, std::greater<>(), [&](const Pair& pair) { return std::pair(merit_of(pair), pair.value); });
+        std::ranges::sort(found_, std::greater<>(),
+                          [&](const Pair& pair) { return std::pair(merit_of(pair), pair.value); });
         found_.resize(count);
     }
 

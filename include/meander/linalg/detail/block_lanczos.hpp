@@ -159,7 +159,8 @@ private:
         const Scratch<double> images(workspace_, last.rows(), last.cols());
         multiply(rest_gram, last, images, workspace_);
         const std::vector<double> squares = column_dots<double>(last, images, workspace_);
-        const double harmless = 0.02 * problem_.rule().allowed_residual(std::max(0.0, merit(ritz.values[open - 1], select)));
+        const double harmless =
+            0.02 * problem_.rule().allowed_residual(std::max(0.0, merit(ritz.values[open - 1], select)));
         // A part of the next block along the basis comes back in the residuals, enlarged by up to the range of values.
         const double cut = std::abs(ritz.values[open - 1]);
         ignorable_ = problem_.norm() > 0

@@ -123,7 +123,8 @@ public:
             for (Index j = 0; j < x.cols(); ++j) {
                 pairs.values[first + j] = values[j];
                 pairs.residuals[first + j] = std::sqrt(squares[j]);
-                good = good && std::abs(lengths[j] - 1) < 1e-3 && std::sqrt(squares[j]) <= rule().allowed_residual(values[j]);
+                good = good && std::abs(lengths[j] - 1) < 1e-3 &&
+                       std::sqrt(squares[j]) <= rule().allowed_residual(values[j]);
             }
         }
         return good;

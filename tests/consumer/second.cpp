@@ -1,0 +1,1 @@
+#include <meander/meander.hpp>

@@ -1,0 +1,11 @@
+# Turns the C++ in the given pages into one file. A snippet may take `graph` and `features` as given.
+BEGIN { print "#include <iostream>\n#include <meander/meander.hpp>" }
+/^```cpp/ { inside = 1; body = ""; start = FNR + 1; next }
+inside && /^```/ {
+    inside = 0
+    type = body ~ /^struct/
+    if (!type) print "void snippet" NR "(const meander::Graph& graph, const meander::Features& features) { {"
+    printf "#line %d \"%s\"\n%s%s\n", start, FILENAME, body, type ? "" : "} }"
+}
+inside && /^#include/ { print; $0 = "" }
+inside { sub(/ = \.\.\.;/, ";"); body = body $0 "\n" }
