@@ -23,7 +23,7 @@ public:
             degrees_[v] += edges.weights[e];
             volume_ += 2 * edges.weights[e];
         }
-        igraph_vector_int_t view;
+        igraph_vector_int_t view{};
         igraph_create(&graph_, igraph_vector_int_view(&view, ends.data(), std::ssize(ends)), graph.size(), false);
         igraph_vector_int_init(&groups_, 0);
         igraph_rng_seed(igraph_rng_default(), 1);
@@ -37,7 +37,7 @@ public:
 
     /// Two iterations, its usual setting.
     std::vector<meander::Node> leiden(double* modularity = nullptr) {
-        igraph_vector_t degrees;
+        igraph_vector_t degrees{};
         igraph_integer_t count = 0;
         igraph_community_leiden(&graph_, weights(), igraph_vector_view(&degrees, degrees_.data(), std::ssize(degrees_)),
                                 1 / volume_, 0.01, false, 2, &groups_, &count, modularity);

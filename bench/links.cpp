@@ -107,7 +107,7 @@ void at_scale(benchmark::State& state, bool gelato) {
     bench::verify(state, hits > 20, "held-out edges");
 }
 
-const bench::Suite links([] {
+const bench::Suite link_suite([] {
     bench::add("sampled_product", {"file", "10k"}, sampled_product);
     bench::add("gelato_step", {"3k"}, gelato_step);
     bench::add("scale_gelato", {"none"}, [](benchmark::State& state, const Graph&) { at_scale(state, true); });

@@ -59,7 +59,7 @@ void factions(benchmark::State& state, const Graph& /*none*/) {
     bench::verify(state, state.counters["accuracy"] > 0.95, "factions");
 }
 
-const bench::Suite signed_graphs([] {
+const bench::Suite signed_suite([] {
     bench::add("pole_dense", {"file", "3k"}, against_dense);
     bench::add("pole_1M", {"none"}, factions);
 });

@@ -46,10 +46,10 @@ void explanations(const Data& data) {
     for (const auto& [name, baseline, coverage, cost, accuracy] : collections) {
         if (!data.wants(name)) continue;
         const auto [classifier, learned, set] = Setting(data.folder / "tu" / name);
-        const auto row = [name = name](std::string_view what, double their_coverage, double their_cost,
-                                       const Explanation& ours) {
-            show(concat(name, ", coverage: ", what), their_coverage, 100 * ours.coverage);
-            show(concat(name, ", median cost: ", what), their_cost, ours.median_cost);
+        const auto row = [title = name](std::string_view what, double their_coverage, double their_cost,
+                                        const Explanation& ours) {
+            show(concat(title, ", coverage: ", what), their_coverage, 100 * ours.coverage);
+            show(concat(title, ", median cost: ", what), their_cost, ours.median_cost);
         };
         row("own graphs, learned distance", baseline, NAN, explain_by_examples(set.graphs, classifier, {}, learned));
         row("learned distance", coverage, cost, explain(set.graphs, classifier, {}, learned));

@@ -13,20 +13,22 @@ using namespace meander;
 
 /// The spectra of the features of single anomalies, of small and of large groups, and of all nodes.
 Chart energy_chart(const AttributedGraph& data, const Anomalies& found, Session& session) {
-    constexpr Index bands = 20;
+    constexpr Index bands = 10;
     const Matrix<float> signal = feature_signal(data.features, session.seed, session.threads);
     const std::vector<double> rank = ranks(found.scores);
     const auto group_size = [&](Node u) {
         return found.group_of[u] < 0 ? 0 : found.groups[found.group_of[u]].nodes.size();
     };
-    Chart chart{.title = "Energy of the features by band", .x_label = "frequency", .y_label = "share of the energy"};
+    Chart chart{.title = "Energy of the features by band: what differs from its neighbours lies to the right",
+                .x_label = "frequency",
+                .y_label = "share of the energy"};
     const auto add = [&](const std::string& name, FunctionRef<bool(Node)> chosen) {
         Matrix<float> part = signal;
         for (Node u = 0; u < part.rows(); ++u) part.row(u) *= chosen(u) ? 1.0F : 0.0F;
         if (part.isZero(0)) return;
         Series& series = chart.series.emplace_back(Series{.name = name, .muted = chart.series.empty()});
         for (const double share :
-             spectral_energy(data.graph, part, {.bands = bands, .steps = 32, .threads = session.threads}).shares)
+             spectral_energy(data.graph, part, {.bands = bands, .steps = 16, .threads = session.threads}).shares)
             series.points.push_back({static_cast<double>(2 * series.points.size() + 1) / bands, share});
     };
     add("all nodes", [](Node) { return true; });
@@ -55,6 +57,8 @@ public:
         if (!labels_.empty() && !model_.empty()) throw UsageError("--labels and --model contradict each other");
         if (labels_.empty() && !save_model_.empty()) throw UsageError("without --labels there is no model to save");
         if (features_.empty() && !edges.has_own_features()) throw UsageError("--features is required");
+        if (features_.empty() && !(model_.empty() && save_model_.empty()))
+            throw UsageError("a saved model needs --features, since another corpus has other words");
         OutputFile& file = session.output(output_);
         OutputFile* const saved = session.optional_output(save_model_);
         OutputFile* const plot = session.plot_output(plot_);
@@ -62,6 +66,9 @@ public:
         const Graph& graph = data.graph;
         const std::vector<Node> known = read_classes(session, labels_, graph);
         std::vector<Node> test = read_classes(session, test_, graph);
+        for (Node u = 0; u < graph.size(); ++u) test[u] = known[u] < 0 ? test[u] : -1;
+        require(test_.empty() || (std::ranges::count(test, 0) > 0 && std::ranges::count(test, 1) > 0),
+                "--test needs a normal and an anomalous node that are not in --labels");
         const Anomalies found = detect(session, data, known, saved);
 
         const TableFormat format(file.path());
@@ -76,7 +83,6 @@ public:
             concat("scored ", graph.size(), " nodes, and found ", found.groups.size(), " groups among the highest"));
         session.summary.set("groups", std::ssize(found.groups));
         if (test_.empty()) return;
-        for (Node u = 0; u < graph.size(); ++u) test[u] = known[u] < 0 ? test[u] : -1;
         const auto [degrees, norms] = anomaly_baselines(graph, data.features);
         for (const auto& [name, scores] :
              {std::pair{"score", &found.scores}, {"degree", &degrees}, {"feature_norm", &norms}}) {
@@ -98,11 +104,14 @@ private:
         require(std::ranges::any_of(labels.classes, is_normal), path,
                 " labels no node as normal; it has labels such as '", labels.classes[0],
                 "', so name the normal one with --normal");
-        for (const Node u : labels.labelled_nodes())
-            classes[u] =
-                std::ranges::all_of(labels.of_node[u], [&](Node label) { return is_normal(labels.classes[label]); })
-                    ? 0
-                    : 1;
+        for (const Node u : labels.labelled_nodes()) {
+            for (const Node label : labels.of_node[u]) {
+                if (lowercase(labels.classes[label]) != "unknown")
+                    classes[u] = std::max(classes[u], is_normal(labels.classes[label]) ? 0 : 1);
+            }
+        }
+        session.say(concat("of those, ", std::ranges::count(classes, 0), " are normal and ",
+                           std::ranges::count(classes, 1), " anomalous"));
         return classes;
     }
 

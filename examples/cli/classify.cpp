@@ -34,14 +34,19 @@ public:
         if (labels_.empty() == model_.empty()) throw UsageError("give either --labels or --model");
         if (features_.empty() && !(save_model_.empty() && model_.empty()))
             throw UsageError(
-                "a saved model needs --features, whose columns mean the same on the next run; an embedding from "
-                "`meander embed` will do");
+                "a saved model needs --features, whose columns mean the same on the next run, as those of a new embedding "
+                "or of another corpus would not");
         OutputFile& file = session.output(output_);
         OutputFile* const saved = session.optional_output(save_model_);
         OutputFile* const plot = session.plot_output(plot_);
         const auto [graph, features] = edges.read_with_features(session, features_);
         const Labels known = labels_.empty() ? Labels() : read_labels(session, labels_, graph.names());
         const Labels test = test_.empty() ? Labels() : read_labels(session, test_, graph.names());
+        std::vector<Node> tested = test.labelled_nodes();
+        std::erase_if(tested, [&](Node u) { return known.size() > 0 && !known.of_node[u].empty(); });
+        require(test_.empty() || !tested.empty(),
+                "every node of --test is also in --labels, so there is none to test on");
+        if (known.classes.size() == 1) session.say("there is only one class, so every node gets it");
         options_.diffusion = diffusion_named(method_).value_or(Diffusion::linear);
         options_.seed = session.seed;
         options_.threads = session.threads;
@@ -68,10 +73,7 @@ public:
         }
         if (test_.empty()) return;
         std::vector<Node> truth(graph.size(), -1);
-        for (const Node u : test.labelled_nodes()) {
-            if (known.size() == 0 || known.of_node[u].empty())
-                truth[u] = classes.find(test.classes[test.of_node[u][0]]).value_or(classes.size());
-        }
+        for (const Node u : tested) truth[u] = classes.find(test.classes[test.of_node[u][0]]).value_or(classes.size());
         session.say(concat("the accuracy on the test nodes, less any that were given, is ",
                            brief(accuracy(result.labels, truth))));
         session.summary.set("test_accuracy", accuracy(result.labels, truth));
@@ -81,10 +83,12 @@ private:
     static Chart hop_chart(const std::vector<double>& weights) {
         Series line{.name = ""};
         for (const double weight : weights) line.points.push_back({static_cast<double>(line.points.size()), weight});
-        return {.title = weights.empty() ? "A GCN has no hop weights" : "How much each hop counts",
-                .x_label = "steps of the walk",
-                .y_label = "weight",
-                .series = {line}};
+        return {
+            .title = weights.empty() ? "A GCN has no hop weights" : "How much each hop counts",
+            .x_label = "steps of the walk",
+            .y_label = "weight",
+            .series = {{.name = "", .points = {{0, 0}, {static_cast<double>(weights.size()) - 1, 0}}, .muted = true},
+                       line}};
     }
 
     std::string output_ = "-";

@@ -46,8 +46,8 @@ public:
         const Communities found =
             time_ || scan_ ? by_stability(session, graph, plot) : hierarchy(session, graph, tree, plot);
         if (plot_quality != nullptr)
-            plot_quality->write(to_svg(
-                quality_chart(graph, found, {.longest_time = 64, .seed = session.seed, .threads = session.threads})));
+            plot_quality->write(
+                to_svg(quality_chart(graph, found, {.seed = session.seed, .threads = session.threads})));
 
         const TableFormat format(file.path());
         std::string header;

@@ -2,9 +2,10 @@
 #include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
 #include <meander/explain/pictures.hpp>
+#include <meander/io/labels.hpp>
 #include <meander/io/tu.hpp>
 
-#include "inputs.hpp"
+#include "session.hpp"
 
 namespace cli {
 namespace {
@@ -110,6 +111,9 @@ public:
         const GcnModel<float> model = model_.empty() ? train(session, set) : parse_gcn(session.input(model_));
         if (saved != nullptr) saved->write(model_bytes(model));
         const Label desired = desired_ ? static_cast<Label>(*desired_) : model.classes.back();
+        if (!set.classes.empty() && distinct(set.classes) != distinct(model.classes))
+            session.say(concat("the model numbers its classes ", joined(model.classes), " where the folder has ",
+                               joined(distinct(set.classes)), "; the model's numbers are used here"));
         const GcnClassifier classifier(model, desired);
 
         std::vector<Label> known = model.node_labels;
@@ -134,7 +138,7 @@ private:
         if (label_names_.empty()) return {};
         std::vector<std::string> numbers(labels.size());
         std::ranges::transform(labels, numbers.begin(), concat<Label>);
-        const Labels table = read_labels(session, label_names_, numbers);
+        const Labels table = parse_labels(session.input(label_names_), numbers).labels;
         LabelNames names;
         for (const Node k : table.labelled_nodes()) names[labels[k]] = table.classes[table.of_node[k][0]];
         return names;
@@ -195,7 +199,7 @@ private:
         const Recourse& chosen = *std::ranges::min_element(result.recourse, {}, [&](const Recourse& each) {
             return std::pair(ids_[each.graph] != drawn_, each.distance);
         });
-        return recourse_svg(graphs_[chosen.graph], chosen, names);
+        return recourse_svg(graphs_[chosen.graph], chosen, names, concat("Graph ", ids_[chosen.graph]));
     }
 
     void tell(Session& session, const Explanation& result, Label desired) const {
@@ -203,11 +207,13 @@ private:
         session.summary.set("size", std::ssize(result.counterfactuals));
         session.summary.set("coverage", result.coverage);
         session.summary.set("median_cost", result.median_cost);
-        if (result.inputs.empty())
-            return session.say(
-                concat("the classifier gives every graph the class ", desired, ", so there is nothing to explain"));
-        if (result.recourse.empty())
-            return session.say(concat("found no graph that the classifier gives the class ", desired));
+        if (result.recourse.empty()) {
+            session.say(concat(result.inputs.empty()
+                                   ? "there is nothing to explain: the classifier gives every graph the class "
+                                   : "found no graph that the classifier gives the class ",
+                               desired));
+            return;
+        }
         session.say(concat(result.counterfactuals.size(), " graphs of class ", desired, " cover ",
                            brief(100 * result.coverage), "% of the ", result.inputs.size(),
                            " inputs; the median distance is ", brief(result.median_cost),

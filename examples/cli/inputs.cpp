@@ -58,10 +58,15 @@ Graph GraphInput::read_also(Session& session, const std::string& path) const {
     return plain.parse(session, path).graph;
 }
 
-Graph GraphInput::read_meta_paths(Session& session) const {
-    std::vector<MetaPath> paths{{parse(session, path_).graph}};
-    for (const std::string& path : then_) paths[0].push_back(parse(session, path).graph);
-    for (const std::string& path : also_) paths.push_back({parse(session, path).graph});
+Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) const {
+    const auto relation = [&](const std::string& path) {
+        const GraphFile file = parse(session, path);
+        layouts += concat("; ", path, " has ", file.graph.edge_count(), " pairs, ", file.layout);
+        return file.graph;
+    };
+    std::vector<MetaPath> paths{{relation(path_)}};
+    for (const std::string& path : then_) paths[0].push_back(relation(path));
+    for (const std::string& path : also_) paths.push_back({relation(path)});
     return meta_path_graph(paths, {.seed = session.seed});
 }
 
@@ -83,8 +88,8 @@ AttributedGraph GraphInput::read_any(Session& session) const {
         data = text_graph(documents);
         how = concat(documents.size(), " documents, named by line from 0, and their words");
     } else if (meta_path_) {
-        data.graph = read_meta_paths(session);
         how = concat("along ", 1 + also_.size(), also_.empty() ? " meta-path" : " meta-paths");
+        data.graph = read_meta_paths(session, how);
     } else {
         const GraphFile file = parse(session, path_);
         data.graph = file.graph;

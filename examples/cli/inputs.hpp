@@ -34,7 +34,7 @@ public:
 private:
     [[nodiscard]] meander::GraphFile parse(Session& session, const std::string& path) const;
     [[nodiscard]] meander::AttributedGraph read_any(Session& session) const;
-    [[nodiscard]] meander::Graph read_meta_paths(Session& session) const;
+    [[nodiscard]] meander::Graph read_meta_paths(Session& session, std::string& layouts) const;
 
     std::string path_;
     std::string weight_column_;

@@ -25,7 +25,7 @@ struct Request {
 };
 
 void declare(CLI::App& app, Request& request) {
-    app.footer("Options for PETSc and SLEPc, such as -eps_monitor, come last.");
+    app.footer("Options for PETSc and SLEPc, such as -eps_monitor, may follow EDGES.");
     app.add_option("EDGES", request.edges, "An edge list with integer ids, which all ranks can read")->required();
     app.add_option("-o,--output", request.output, "A .npy file; the ids go beside it")->required();
     app.add_option("--similarity", request.similarity, "autocovariance, or pole for a signed graph")
@@ -37,7 +37,8 @@ void declare(CLI::App& app, Request& request) {
     app.add_option("--seed", request.options.seed, "Of the solver's start");
     app.add_flag("--unweighted", request.reading.unweighted, "Ignore the weights");
     app.add_option("--weight-column", request.reading.weight_column, "The column of weights, by name or from 1");
-    app.add_flag("--header,!--no-header", request.reading.table.header, "Whether the first row names the columns");
+    app.add_flag_callback("--header", [&] { request.reading.table.header = true; }, "The first row names the columns");
+    app.add_flag_callback("--no-header", [&] { request.reading.table.header = false; }, "The first row is an edge");
 }
 
 void run(Request request, std::ostream& log) {
@@ -53,7 +54,10 @@ void run(Request request, std::ostream& log) {
     const distributed::Graph graph = distributed::read_graph(PETSC_COMM_WORLD, request.edges, request.reading);
     PetscInt nodes = 0;
     MatGetSize(graph.adjacency.get(), &nodes, nullptr);
-    log << "read " << nodes << " nodes in " << MPI_Wtime() - start << " s\n";
+    MatInfo size{};
+    MatGetInfo(graph.adjacency.get(), MAT_GLOBAL_SUM, &size);
+    log << "read " << nodes << " nodes and " << std::llround(size.nz_used) << " matrix entries, " << graph.layout
+        << ", in " << MPI_Wtime() - start << " s\n";
 
     const auto by_pole = [&] {
         const auto walk = continuous_walk(distributed::signed_walk(graph.adjacency.get()));
@@ -63,6 +67,7 @@ void run(Request request, std::ostream& log) {
     };
     const Embedding<float> embedding = is_pole ? by_pole() : distributed::embed(graph.adjacency.get(), options);
     file.write(graph.ids, embedding.vectors);
+    if (embedding.values[0] <= 0) log << "no eigenvalue is positive, so every vector is zero; try another --time\n";
 
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
@@ -102,15 +107,17 @@ int main(int argc, char** argv) try {
     const auto is_petscs = [](std::string_view word) {
         return word.size() > 2 && word[0] == '-' && word[1] >= 'a' && word[1] <= 'z';
     };
-    const auto own = static_cast<int>(std::find_if(argv + 1, argv + argc, is_petscs) - argv);
+    std::vector<char*> own{argv[0]};
     std::vector<char*> theirs{argv[0]};
-    theirs.insert(theirs.end(), argv + own, argv + argc + 1);
-    int count = argc - own + 1;
+    for (int k = 1; k < argc; ++k)
+        (is_petscs(argv[k]) || (argv[k][0] != '-' && is_petscs(argv[k - 1])) ? theirs : own).push_back(argv[k]);
+    auto count = static_cast<int>(theirs.size());
+    theirs.push_back(nullptr);
     char** words = theirs.data();
     if (SlepcInitialize(&count, &words, nullptr, nullptr) != 0) return 1;
     PetscPushErrorHandler(PetscReturnErrorHandler, nullptr);
     std::signal(SIGXFSZ, SIG_IGN);  // A file size limit then shows as a failed write.
-    const int status = run_and_report(own, argv);
+    const int status = run_and_report(static_cast<int>(own.size()), own.data());
     SlepcFinalize();
     return status;
 } catch (const std::exception& error) {

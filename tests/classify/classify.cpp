@@ -70,8 +70,12 @@ TEST_CASE("classification with little to go on") {
     const ClassifyOptions quick{.hops = 6, .channels = 8, .epochs = 60};
     CHECK(accuracy(classify(planted.graph, {}, every_nth(planted.groups, 30), quick).labels, planted.groups) > 0.9);
     CHECK(classify(planted.graph, {}, every_nth(planted.groups, 60), quick).probabilities.isOnes());
-    CHECK(classify(planted.graph, Eigen::MatrixXd::Constant(60, 2, 1e9), every_nth(planted.groups, 3), quick)
-              .probabilities.allFinite());
+    Eigen::MatrixXd features = Eigen::MatrixXd::Constant(60, 2, 1e9);
+    CHECK_ERROR(InvalidInput, "constant", classify(planted.graph, features, every_nth(planted.groups, 3)));
+    features.col(0).head(30).setOnes();
+    CHECK(classify(planted.graph, features, every_nth(planted.groups, 3), quick).labels == planted.groups);
+    const Graph apart(NodeNames::numbered(3), {.pairs = {{0, 1}}});
+    CHECK(classify(apart, {}, Labels::from_groups(std::vector{0, 1, -1}), quick).probabilities(2, 0) == 0.5);
     CHECK_ERROR(InvalidInput, "no node has a label",
                 classify(planted.graph, {}, Labels::from_groups(std::vector(60, -1))));
     Labels several = every_nth(planted.groups, 3);

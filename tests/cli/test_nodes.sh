@@ -30,7 +30,7 @@ printf '0 pets\n1 money\n' >topics.txt
 meander classify corpus.txt --text --labels topics.txt -o topics.tsv
 grep -q '^3	pets' topics.tsv
 grep -q '^4	money' topics.tsv
-printf 'source,target\np1,ann\np2,ann\np3,bo\np4,bo\n' >wrote.csv
+printf 'paper,author\np1,ann\np2,ann\np3,bo\np4,bo\n' >wrote.csv
 printf 'ann,mit\nbo,mit\n' >works.csv
 meander info wrote.csv --meta-path --json | at_least components 2
 meander info wrote.csv --meta-path --then works.csv --json | at_least edges 6

@@ -61,7 +61,8 @@ TEST_CASE("qualities and stability are sums over the dense similarity") {
             stability += sums(linearized ? reached : dense_transition(graph, 0.7), members_of(found.labels, c)).first;
         CHECK_NEAR(found.stability, stability, 1e-5);
     }
-    CHECK_NEAR(markov_stability(graph).stability, 0.4198, 0.002);
+    CHECK_NEAR(markov_stability(graph).stability, 0.4198, 0.005);
+    CHECK(markov_stability(graph, {.time = 500, .linearized = false}).count == 1);
 }
 
 TEST_CASE("PMI quality peaks once, later for larger blocks, and autocovariance only falls") {

@@ -11,8 +11,7 @@ TEST_CASE("nested and unequal blocks have the densities asked for") {
     const NestedGraph nested = nested_blocks({2, 3, 50}, {0.02, 0.1, 0.5});
     std::array<double, 3> edges{};
     for (const auto [u, v] : nested.graph.edges().pairs)
-        ++edges[std::ranges::count_if(nested.levels,
-                                      [u = u, v = v](const auto& level) { return level[u] == level[v]; })];
+        ++edges[std::ranges::count_if(nested.levels, [&](const auto& level) { return level[u] == level[v]; })];
     CHECK_NEAR(edges[0] / (150 * 150), 0.02, 0.004);
     CHECK_NEAR(edges[1] / (6 * 50 * 50), 0.1, 0.01);
     CHECK_NEAR(edges[2] / (3 * 50 * 49), 0.5, 0.03);
@@ -23,8 +22,8 @@ TEST_CASE("nested and unequal blocks have the densities asked for") {
 TEST_CASE("an LFR graph has its degree and its mixing") {
     const auto [graph, groups] = lfr_graph({.nodes = 2000, .mixing = 0.4});
     const std::vector<NodePair> pairs = graph.edges().pairs;
-    const auto leaving = std::ranges::count_if(
-        pairs, [&groups = groups](NodePair pair) { return groups[pair.source] != groups[pair.target]; });
+    const auto leaving =
+        std::ranges::count_if(pairs, [&](NodePair pair) { return groups[pair.source] != groups[pair.target]; });
     CHECK_NEAR(static_cast<double>(pairs.size()) / 1000, 15, 0.7);
     CHECK_NEAR(static_cast<double>(leaving) / static_cast<double>(pairs.size()), 0.4, 0.02);
 }

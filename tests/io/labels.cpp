@@ -27,3 +27,9 @@ TEST_CASE("names stay text in a chart") {
     CHECK(svg.find("z\xc3\xab\xef\xbf\xbd\xef\xbf\xbd<") != std::string::npos);
     CHECK_ERROR(InvalidInput, "nan", to_svg({.title = "", .series = {{.name = "", .points = {{NAN, 0}}}}}));
 }
+
+TEST_CASE("marks of missing values are no labels, but a continent is") {
+    const NodeNames nodes = NodeNames::numbered(4);
+    CHECK(parse_labels({"labels", "0,a\n1,NA\n2,nan\n3,#N/A\n"}, nodes).labels.groups() == std::vector{0, -1, -1, -1});
+    CHECK(parse_labels({"labels", "0,EU\n1,NA\n"}, nodes).labels.groups() == std::vector{0, 1, -1, -1});
+}

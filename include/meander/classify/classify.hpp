@@ -10,6 +10,7 @@
 #include <meander/classify/detail/diffusion_pass.hpp>
 #include <meander/embed/factorize.hpp>
 #include <meander/eval/holdout.hpp>
+#include <meander/graph/components.hpp>
 #include <meander/graph/labels.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/similarity/autocovariance.hpp>
@@ -108,7 +109,11 @@ inline Classification classify(const Step<float>& step, const Features& features
                                const ClassifyOptions& options) {
     constexpr int epochs_without_validation = 200;
     constexpr std::size_t most_to_repeat = 2000;
-    require(!labels.multi_label(), "some nodes have several labels, but classification gives each one");
+    for (const std::vector<Node>& own : labels.of_node) {
+        if (own.size() < 2) continue;
+        throw InvalidInput(concat("a node has several labels, '", labels.classes[own[0]], "' and '",
+                                  labels.classes[own[1]], "', but classification gives each one"));
+    }
     require(options.hops >= 1 && options.hops <= 1000 && options.channels >= 1 && options.dropout >= 0 &&
                 options.dropout < 1,
             "hops must be from 1 to 1000, channels positive, and dropout from 0 to below 1");
@@ -122,6 +127,8 @@ inline Classification classify(const Step<float>& step, const Features& features
     NodeSplit split = training_split(classes, options);
     Workspace workspace(options.threads);
     Classification result{.model = {.classes = labels.classes, .scaling = FeatureScaling::of(features)}};
+    require(features.matrix()->nonZeros() > 0 && std::ranges::max(result.model.scaling.factors) > 0,
+            "all features are constant, so they say nothing; leave them out");
     FeatureInput<float> input(features, result.model.scaling, workspace);
     DiffusionPass<float> pass(step, input, workspace);
     DiffusionNetwork<float>& network = result.model.network;
@@ -195,12 +202,27 @@ template <DiscreteWalk W>
                                 .vectors;
     Workspace workspace(options.threads);
     normalize_rows(view(vectors), workspace);
+    // A little noise tells apart the nodes that the embedding does not, as in a clique, so that labels can still
+    // spread.
+    Matrix<float> noise(vectors.rows(), vectors.cols());
+    set_random(view(noise), options.seed, workspace);
+    combine(1, vectors, 1e-4, noise, view(vectors), workspace);
     return classify(walk, vectors, labels, options);
 }
 
+/// Without features, nothing is known about a component without labels, so there all classes are equally likely.
 [[nodiscard]] inline Classification classify(const Graph& graph, const Features& features, const Labels& labels,
                                              const ClassifyOptions& options = {}) {
-    return classify(detail::walk_with_loops(graph), features, labels, options);
+    Classification result = classify(detail::walk_with_loops(graph), features, labels, options);
+    if (!features.empty()) return result;
+    const Components components = connected_components(graph);
+    std::vector<bool> labelled(components.count());
+    for (const Node u : labels.labelled_nodes()) labelled[components.labels[u]] = true;
+    for (Node u = 0; u < graph.size(); ++u) {
+        if (!labelled[components.labels[u]])
+            result.probabilities.row(u).setConstant(1 / static_cast<float>(labels.classes.size()));
+    }
+    return result;
 }
 
 /// With a model that was trained before, on this graph or another.

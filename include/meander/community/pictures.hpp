@@ -54,7 +54,7 @@ namespace meander {
                 .x_label = "Markov time",
                 .y_label = "variation of information; log(communities) / log(nodes)",
                 .log_x = true,
-                .series = {{"communities"}, {"among runs"}, {"across times"}}};
+                .series = {{"communities, log scale"}, {"variation among runs"}, {"variation across times"}}};
     const auto level = [&](Index k) {
         const Partition& partition = scan.partitions[k];
         return ChartPoint{partition.time,
@@ -65,28 +65,37 @@ namespace meander {
         chart.series[1].points.push_back({scan.partitions[k].time, scan.among_runs[k]});
         chart.series[2].points.push_back({scan.partitions[k].time, scan.across_times[k]});
     }
-    for (const Index k : scan.robust)
+    std::vector<Index> robust = scan.robust;
+    std::ranges::sort(robust);
+    for (const Index k : robust)
         chart.series.push_back(
             {.name = concat("robust: ", scan.partitions[k].count, " communities"), .points = {level(k)}, .dots = true});
     return chart;
 }
 
-/// The PMI quality of the largest of the smallest communities, per pair so that they can share an axis.
+/// The PMI quality of the largest communities at any level, per pair so that they can share an axis.
 [[nodiscard]] inline Chart quality_chart(const Graph& graph, const Communities& found,
                                          const QualityOptions& options = {}) {
     constexpr Index most = 8;
-    Chart chart{.title = "PMI quality peaks at a community's natural scale",
+    Chart chart{.title = "PMI quality over time; a peak is a natural scale",
                 .x_label = "Markov time",
                 .y_label = "mean PMI of a pair",
                 .log_x = true};
-    for (Node c = 0; c < std::min(found.count, most); ++c) {
+    std::vector<Node> largest = all_nodes(found.tree.empty() ? found.count : std::ssize(found.tree));
+    if (!found.tree.empty()) std::ranges::sort(largest, {}, [&](Node c) { return std::pair(-found.tree[c].size, c); });
+    Series peaks{.name = "natural scales", .dots = true, .muted = true};
+    for (const Node c : std::span(largest).first(std::min(most, std::ssize(largest)))) {
+        const std::vector<Node>& groups = found.tree.empty() ? found.labels : found.levels[found.tree[c].level];
         std::vector<Node> nodes = all_nodes(graph.size());
-        std::erase_if(nodes, [&](Node u) { return found.labels[u] != c; });
+        std::erase_if(nodes, [&](Node u) { return groups[u] != c; });
         const QualityCurve curve = quality_over_time(graph, nodes, options);
         Series& series = chart.series.emplace_back(Series{.name = concat('#', c, ", ", nodes.size(), " nodes")});
-        for (std::size_t k = 0; k < curve.times.size(); ++k)
+        for (std::size_t k = 0; k < curve.times.size(); ++k) {
             series.points.push_back({curve.times[k], curve.pmi[k] / std::pow(nodes.size(), 2)});
+            if (curve.times[k] == curve.natural_scale) peaks.points.push_back(series.points.back());
+        }
     }
+    chart.series.push_back(std::move(peaks));
     return chart;
 }
 

@@ -21,10 +21,10 @@ namespace meander {
 struct StabilityOptions {
     double time = 1;
     /// To first order in the time, stability is modularity with the resolution 1 / time, and takes linear memory. The
-    /// exact one takes 24 bytes for each pair of nodes.
+    /// exact one takes 32 bytes for each pair of nodes.
     bool linearized = true;
     /// Of the Leiden algorithm. Each improves on the one before.
-    int passes = 3;
+    int passes = 2;
     std::uint64_t seed = 0;
     int threads = 0;
 };
@@ -40,10 +40,10 @@ struct Partition {
 namespace detail {
 
 /// The flow diag(pi) P(t) between all pairs, in units of a node's mean share. What is far below chance is left out.
-inline Network<Weights<float, 2>> exact_flow(const Graph& graph, double time, Workspace& workspace) {
+inline Network<Weights<double, 2>> exact_flow(const Graph& graph, double time, Workspace& workspace) {
     constexpr Index block = 64;
     const Index size = graph.size();
-    require_memory(24 * std::pow(size, 2), "exact Markov Stability", "use the linearized one");
+    require_memory(32 * std::pow(size, 2), "exact Markov Stability", "use the linearized one");
     const StandardWalk walk(graph);
     const auto reach = transition(continuous_walk(walk), {.time = time});
     const std::span<const double> pi = walk.stationary();
@@ -55,13 +55,14 @@ inline Network<Weights<float, 2>> exact_flow(const Graph& graph, double time, Wo
         scale_rows(pi, columns, columns, local);
         copy(columns, view(flows).middle_cols(b * block, columns.cols()), local);
     });
-    Network<Weights<float, 2>> network;
+    Network<Weights<double, 2>> network;
+    network.reserve(size * size);
     for (Node u = 0; u < size; ++u, network.end_row()) {
         for (Node v = 0; v < size; ++v) {
             const float flow = flows(std::min(u, v), std::max(u, v));
             const bool edge = graph.weight(u, v) != 0;
             if (u != v && (edge || flow > 1e-7 * pi[u] * pi[v]))
-                network.add(v, {{flow * static_cast<float>(size), edge ? 1.0F : 0.0F}});
+                network.add(v, {{flow * static_cast<double>(size), edge ? 1.0 : 0.0}});
         }
     }
     return network;
@@ -80,20 +81,22 @@ inline std::vector<Partition> stable_partitions(const Graph& graph, const Stabil
     }
     const double total = std::accumulate(volumes.begin(), volumes.end(), 0.0);
     std::vector<Partition> partitions(runs);
-    // At the time t, the linearized stability is 1 - t + t * modularity.
-    const auto optimize = [&](const auto& network, double t) {
+    // At the time t, the linearized stability is 1 - t + t * modularity. `leaning` is a small bias towards merging.
+    const auto optimize = [&](const auto& network, double t, double leaning) {
         workspace.for_each(runs, [&](Index run, Workspace&) {
             Random random(options.seed, run);
-            Split split = maximize_modularity(network, volumes, 1 / t, options.passes, random);
+            Split split = maximize_modularity(network, volumes, (1 - leaning) / t, options.passes, random);
+            if (leaning > 0) split.quality = modularity(network, volumes, 1 / t, split.groups);
             const Index count = split.groups.empty() ? 0 : std::ranges::max(split.groups) + 1;
             partitions[run] = {std::move(split.groups), count, options.time, total > 0 ? 1 - t + t * split.quality : 0};
         });
     };
     if (options.linearized || total == 0) {
-        optimize(network_of(graph), options.time);
+        optimize(network_of(graph), options.time, 0);
     } else {
         for (double& volume : volumes) volume *= static_cast<double>(graph.size()) / total;
-        optimize(exact_flow(graph, options.time, workspace), 1);
+        // Once the walk has mixed, only rounding is left of the autocovariance, and it must not divide anything.
+        optimize(exact_flow(graph, options.time, workspace), 1, 1e-5);
     }
     return partitions;
 }

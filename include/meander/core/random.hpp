@@ -49,8 +49,7 @@ public:
     }
 
     [[nodiscard]] std::vector<Node> permutation(Index size) {
-        std::vector<Node> order(size);
-        std::iota(order.begin(), order.end(), 0);
+        std::vector<Node> order = all_nodes(size);
         shuffle(order);
         return order;
     }

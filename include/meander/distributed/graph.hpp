@@ -17,6 +17,8 @@ struct Graph {
     OwnedMat adjacency;
     /// Of this rank's rows.
     std::vector<PetscInt> ids;
+    /// Which column held the weights, and whether there was a header, for people.
+    std::string layout;
 };
 
 namespace detail {
@@ -144,7 +146,8 @@ inline OwnedMat assemble(MPI_Comm comm, PetscInt own_rows, EdgeShare edges) {
     const OwnedVec ids =
         detail::gathered(comm, own_rows, numbering, {numbering.ids.begin(), numbering.ids.end()}, INSERT_VALUES);
     const detail::Entries own_ids(ids.get());
-    return {detail::assemble(comm, own_rows, std::move(edges)), {own_ids.begin(), own_ids.end()}};
+    std::string layout = edges.layout;
+    return {detail::assemble(comm, own_rows, std::move(edges)), {own_ids.begin(), own_ids.end()}, std::move(layout)};
 }
 
 }  // namespace meander::distributed

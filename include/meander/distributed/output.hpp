@@ -75,7 +75,7 @@ private:
     std::optional<OutputFile> file_;
 };
 
-inline const std::filesystem::path& npy_path(const std::filesystem::path& path) {
+inline std::filesystem::path npy_path(const std::filesystem::path& path) {
     require(extension_of(path) == ".npy", "several ranks write .npy only, so end '", path.string(), "' with that");
     return path;
 }

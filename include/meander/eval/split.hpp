@@ -42,7 +42,7 @@ struct EdgeSplit {
             spare.push_back(edge);
         }
     }
-    const auto links = static_cast<double>(edges.size() - graph.self_loop_count());
+    const auto links = static_cast<double>(graph.link_count());
     const Index test = std::llround(options.test * links);
     const Index valid = std::llround(options.valid * links);
     require(test > 0 && (valid > 0 || options.valid == 0), "the graph is too small to split: a share of ",

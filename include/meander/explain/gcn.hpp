@@ -32,7 +32,8 @@ public:
         : node_labels_(model.node_labels),
           output_(model.output),
           desired_(std::find(model.classes.begin(), model.classes.end(), desired) - model.classes.begin()) {
-        require(desired_ < std::ssize(model.classes), "the classifier has no class ", desired);
+        require(desired_ < std::ssize(model.classes), "the classifier has no class ", desired, ", only ",
+                joined(model.classes));
         for (const Linear<float>& layer : model.convolutions)
             width_ = std::max(width_, round_up(layer.outputs(), detail::Simd<float>::width));
         for (std::size_t l = 0; l < model.convolutions.size(); ++l) {

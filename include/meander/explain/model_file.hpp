@@ -15,12 +15,6 @@
 namespace meander {
 namespace detail {
 
-inline std::string joined_labels(const std::vector<Label>& labels) {
-    std::string text;
-    for (const Label label : labels) text += concat(text.empty() ? "" : ",", label);
-    return text;
-}
-
 inline std::vector<Label> labels_setting(const ModelReader& file, const std::string& key) {
     std::vector<Label> labels;
     for (const std::string_view field : split(file.text(key), ", []")) {
@@ -37,8 +31,8 @@ inline std::vector<Label> labels_setting(const ModelReader& file, const std::str
 
 [[nodiscard]] inline std::string model_bytes(const GcnModel<float>& model) {
     ModelWriter file("gcn");
-    file.set("node_labels", detail::joined_labels(model.node_labels));
-    file.set("classes", detail::joined_labels(model.classes));
+    file.set("node_labels", joined(model.node_labels));
+    file.set("classes", joined(model.classes));
     for (std::size_t l = 0; l < model.convolutions.size(); ++l) {
         file.add(concat("convs.", l, ".lin.weight"), concat("convs.", l, ".bias"), model.convolutions[l]);
         file.add(concat("bns.", l), model.norms[l]);

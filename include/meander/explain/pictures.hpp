@@ -30,14 +30,15 @@ public:
         if (points.empty()) return {};
         const auto [left, right] = std::ranges::minmax(points, {}, [](Point point) { return point.real(); });
         const auto [top, bottom] = std::ranges::minmax(points, {}, [](Point point) { return point.imag(); });
-        const double unit =
-            std::min({56.0, size.real() / ((right - left).real() + 1), size.imag() / ((bottom - top).imag() + 1)});
+        const double unit = std::min({numbered ? 100.0 : 56.0, size.real() / ((right - left).real() + 1),
+                                      size.imag() / ((bottom - top).imag() + 1)});
         const Point middle((left + right).real() / 2, (top + bottom).imag() / 2);
         for (Point& point : points) {
             point = corner + size / 2.0 + unit * (point - middle);
             point = {rounded(point.real(), 0.1), rounded(point.imag(), 0.1)};
         }
         std::string text;
+        std::string notes;
         for (const auto [u, v] : graph_.edges()) {
             text += concat("<path d='M", points[u].real(), ' ', points[u].imag(), 'L', points[v].real(), ' ',
                            points[v].imag(), "' ", stroke({u, v}), "/>\n");
@@ -49,19 +50,26 @@ public:
             const bool relabelled = edit != marks_.end() && edit->second.kind == Edit::Kind::relabel;
             const Label label = relabelled ? edit->second.label : graph_.label(u);
             const std::string circle = concat("<circle cx='", x, "' cy='", y, "' r='", radius, "' ");
-            text += concat(circle, "fill='white'/>", circle, "fill='",
-                           palette[static_cast<unsigned>(label) % palette.size()], "' fill-opacity='0.3' ",
+            text += concat(circle, "fill='white'/>", circle, "fill='", color(label), "' fill-opacity='0.3' ",
                            stroke({-1, u}), "/>\n");
             text += svg_text(x, y + 0.4 * radius, name(label),
                              concat("text-anchor='middle' font-size='", rounded(1.1 * radius, 0.1), '\''));
-            if (numbered)
-                text += svg_text(x + radius, y - radius, concat(u, relabelled ? ", was " + name(graph_.label(u)) : ""),
-                                 "font-size='11' fill='#555555'");
+            const std::string note = concat(u, relabelled ? ", was " + name(graph_.label(u)) : "");
+            for (const char* paint :
+                 {"fill='white' stroke='white' stroke-width='4'", relabelled ? "fill='#0072b2'" : "fill='#555555'"})
+                notes += svg_text(x + 0.8 * radius, y - 0.9 * radius, note,
+                                  concat(relabelled ? "font-weight='bold' " : "font-size='11' ", paint));
         }
-        return text;
+        return numbered ? text + notes : text;
     }
 
 private:
+    /// The first label, which is mostly carbon, is grey, and like colours are far apart.
+    static std::string_view color(Label label) {
+        constexpr std::array<std::size_t, palette.size()> order{10, 1, 0, 2, 8, 6, 9, 7, 4, 11, 3, 5};
+        return palette[order[static_cast<unsigned>(label) % order.size()]];
+    }
+
     [[nodiscard]] std::string name(Label label) const {
         return names_.contains(label) ? names_.at(label) : concat(label);
     }
@@ -107,7 +115,7 @@ private:
 
 /// The graph with its edits drawn in.
 [[nodiscard]] inline std::string recourse_svg(const LabelledGraph& graph, const Recourse& recourse,
-                                              const LabelNames& names = {}) {
+                                              const LabelNames& names = {}, std::string_view name = "The graph") {
     static_cast<void>(apply_edits(graph, recourse.edits));  // Throws unless they are this graph's.
     std::vector<Label> labels = graph.labels();
     std::vector<NodePair> edges = graph.edges();
@@ -117,8 +125,9 @@ private:
     }
     detail::Drawing drawing({std::move(labels), edges}, names);
     for (const Edit& edit : recourse.edits) drawing.mark(edit);
-    const std::string title = concat(recourse.edits.size(), recourse.edits.size() == 1 ? " edit" : " edits",
-                                     " to counterfactual ", recourse.counterfactual);
+    const std::string title =
+        concat(name, " is ", recourse.edits.size(), recourse.edits.size() == 1 ? " edit" : " edits",
+               " from counterfactual ", recourse.counterfactual);
     return detail::svg_page(
         920, 620,
         detail::svg_text(16, 28, title, "font-size='17'") + detail::svg_text(16, 604, "added", "fill='#009e73'") +

@@ -11,7 +11,7 @@ namespace meander {
 /// Union-find with path halving. The root of a set is its lowest member.
 class DisjointSets {
 public:
-    explicit DisjointSets(Index size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
+    explicit DisjointSets(Index size) : parents_(all_nodes(size)) {}
 
     Node root(Node item) {
         while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];

@@ -85,6 +85,8 @@ public:
         return directed() ? adjacency_->nonZeros() : (adjacency_->nonZeros() + self_loops_) / 2;
     }
     [[nodiscard]] Index self_loop_count() const { return self_loops_; }
+    /// Edges between two different nodes.
+    [[nodiscard]] Index link_count() const { return edge_count() - self_loops_; }
     /// Whether any weight is not 1.
     [[nodiscard]] bool weighted() const { return weighted_; }
     /// The largest magnitude of a weight; 1 without edges.

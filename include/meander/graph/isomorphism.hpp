@@ -45,9 +45,7 @@ public:
           image_(a.size(), -1),
           taken_(b.size()),
           parent_(a.size(), -1),
-          all_(b.size()) {
-        std::iota(all_.begin(), all_.end(), 0);
-    }
+          all_(all_nodes(b.size())) {}
 
     [[nodiscard]] bool succeeds() {
         if (!refine_alike()) return false;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <meander/core/error.hpp>
@@ -100,6 +101,13 @@ struct GraphSet {
     std::sort(labels.begin(), labels.end());
     labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
     return labels;
+}
+
+/// With commas between them.
+[[nodiscard]] inline std::string joined(const std::vector<Label>& labels) {
+    std::string text;
+    for (const Label label : labels) text += concat(text.empty() ? "" : ",", label);
+    return text;
 }
 
 /// The labels that occur, ascending.

@@ -31,8 +31,7 @@ public:
     NodeNames() : NodeNames(std::vector<std::string>{}) {}
 
     NodeNames(std::vector<std::string> names) {
-        std::vector<Node> sorted(names.size());
-        std::iota(sorted.begin(), sorted.end(), 0);
+        std::vector<Node> sorted = all_nodes(std::ssize(names));
         const auto out_of_order = [&](Node a, Node b) { return !name_precedes(names[a], names[b]); };
         if (std::adjacent_find(sorted.begin(), sorted.end(), out_of_order) != sorted.end()) {
             std::sort(sorted.begin(), sorted.end(), [&](Node a, Node b) { return name_precedes(names[a], names[b]); });

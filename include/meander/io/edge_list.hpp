@@ -64,6 +64,15 @@ inline EdgeColumns choose_columns(const Source& source, const Table& table, cons
     return columns;
 }
 
+inline std::string describe_layout(const Table& table, const EdgeColumns& columns) {
+    const std::vector<std::string>& header = table.header();
+    std::string layout = columns.weight < 0 ? "unweighted" : concat("weights in column ", columns.weight + 1);
+    if (columns.weight >= 0 && columns.weight < std::ssize(header)) layout += concat(" (", header[columns.weight], ')');
+    if (!header.empty())
+        layout += concat(", header ", excerpt(concat(header.front(), " ... ", header.back())), " skipped");
+    return layout;
+}
+
 /// The weight in a dictionary such as {'weight': 2.5}, which NetworkX writes; 1 if it has none.
 inline std::string_view weight_in_dictionary(std::string_view dictionary) {
     constexpr std::string_view key = "'weight': ";
@@ -171,16 +180,8 @@ inline void reject_likely_header(const Table& table, const Graph& graph) {
     detail::reject_commented_edges(source, pieces, names, table.delimiter());
 
     GraphFile file{.graph = Graph(names, lists, options.direction, workspace),
-                   .layout = columns.weight < 0 ? "unweighted" : concat("weights in column ", columns.weight + 1)};
-    if (columns.weight >= 0 && columns.weight < std::ssize(table.header())) {
-        file.layout += concat(" (", table.header()[columns.weight], ')');
-    }
-    if (!table.header().empty()) {
-        file.layout += concat(
-            ", header ", detail::excerpt(concat(table.header().front(), " ... ", table.header().back())), " skipped");
-    } else if (!options.table.header) {
-        detail::reject_likely_header(table, file.graph);
-    }
+                   .layout = detail::describe_layout(table, columns)};
+    if (table.header().empty() && !options.table.header) detail::reject_likely_header(table, file.graph);
     for (const EdgeList& list : lists) {
         file.rows += list.size();
         file.zero_rows += std::count(list.weights.begin(), list.weights.end(), 0.0);

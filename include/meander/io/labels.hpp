@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <string>
 #include <utility>
@@ -18,8 +19,26 @@ struct LabelFile {
     Index unmatched_rows = 0;
 };
 
-/// A row with a node and no label leaves that node unlabelled. Under a header, a column named label, class or the
-/// like is the only one read.
+namespace detail {
+
+/// Drops the marks that R, pandas and spreadsheets write for a missing value. Among other codes of two capitals, NA is
+/// North America or Namibia.
+inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels) {
+    const bool codes = std::ranges::any_of(labels, [](const auto& each) {
+        const std::string& text = each.second;
+        return text.size() == 2 && text != "NA" &&
+               std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
+    });
+    std::erase_if(labels, [=](const auto& each) {
+        constexpr std::array<std::string_view, 8> marks{"nan", "NaN", "<NA>", "N/A", "#N/A", "NULL", "null", "?"};
+        return std::ranges::count(marks, each.second) > 0 || (!codes && each.second == "NA");
+    });
+}
+
+}  // namespace detail
+
+/// A row with a node and no label, or a mark such as NA, leaves that node unlabelled. Under a header, a column named
+/// label, class or the like is the only one read.
 [[nodiscard]] inline LabelFile parse_labels(const Source& source, const NodeNames& names,
                                             const TableOptions& options = {}) {
     const Table table(source, options, 1);
@@ -46,6 +65,7 @@ struct LabelFile {
                 found.emplace_back(*node, rows[column]);
         }
     }
+    detail::drop_missing(found);
     if (found.empty() && file.unmatched_rows > 0 && names.size() > 0) {
         source.fail("matches no node: it has ", detail::excerpt(example), ", but the nodes are named like ",
                     detail::excerpt(names[0]));

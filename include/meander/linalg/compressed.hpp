@@ -42,8 +42,7 @@ public:
 
     [[nodiscard]] CompressedRows transposed(Index cols) const {
         CompressedRows result;
-        result.order_.resize(cols);
-        std::iota(result.order_.begin(), result.order_.end(), 0);
+        result.order_ = all_nodes(cols);
         result.offsets_.resize(cols + 1);
         result.columns_.resize(columns_.size());
         result.values_.resize(values_.size());

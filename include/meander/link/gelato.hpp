@@ -61,8 +61,7 @@ public:
         : loops_(graph.size()) {
         require_undirected(graph, "Gelato");
         require_unsigned(graph, "Gelato");
-        const auto entries =
-            static_cast<Index>(eta * static_cast<double>(graph.adjacency().nonZeros() - graph.self_loop_count()));
+        const auto entries = static_cast<Index>(eta * static_cast<double>(2 * graph.link_count()));
         std::vector<NodePair> similar = cosine.closest_pairs(ceil_div(entries, 2), workspace.threads(), progress);
         std::sort(similar.begin(), similar.end());
         const EdgeList edges = graph.edges();

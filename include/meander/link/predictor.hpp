@@ -13,7 +13,7 @@ inline constexpr Index most_nodes_for_all_pairs = 50'000;
 
 /// Whether held-out edges can say anything: there must be 200 edges, and some pairs that are not edges.
 [[nodiscard]] inline bool enough_edges_to_learn(const Graph& graph) {
-    const Index links = graph.edge_count() - graph.self_loop_count();
+    const Index links = graph.link_count();
     return links >= 200 && links < graph.size() * (graph.size() - 1) / (graph.directed() ? 1 : 2);
 }
 

@@ -21,7 +21,7 @@ struct FeatureScaling {
     [[nodiscard]] bool sparse() const { return shifts.empty(); }
 
     [[nodiscard]] static FeatureScaling of(const Features& features) {
-        require(!features.empty() && features.size() > 0, "there are no features");
+        require(features.size() * features.width() > 0, "there are no features");
         FeatureScaling scaling{.factors = features.column_factors()};
         if (4 * features.matrix()->nonZeros() < features.size() * features.width()) return scaling;
         // The columns' factors keep the squares from overflowing.

@@ -91,10 +91,9 @@ public:
         for (const MetaPath& path : paths) {
             const std::vector<SparseMatrix> flows = detail::path_flows(path, names_);
             std::vector<Hop>& hops = storage->paths.emplace_back();
-            const auto add = [&](SparseMatrix flow) {
+            const auto add = [&](const SparseMatrix& flow) {
                 std::vector<double> factors = detail::reciprocals(detail::row_sums(flow));
-                hops.push_back(
-                    {SparseOperator(std::make_shared<const SparseMatrix>(std::move(flow))), std::move(factors)});
+                hops.push_back({SparseOperator(std::make_shared<const SparseMatrix>(flow)), std::move(factors)});
             };
             for (const SparseMatrix& flow : flows) add(flow.transpose());
             for (auto flow = flows.rbegin(); flow != flows.rend(); ++flow) add(*flow);

@@ -19,7 +19,7 @@ using Step = std::function<void(bool transposed, View<const Scalar> in, View<Sca
 
 template <Real Scalar, DiscreteWalk W>
 Step<Scalar> step_for(Diffusion diffusion, const W& walk) {
-    const auto erased = [](auto op) -> Step<Scalar> {
+    const auto erased = [](const auto& op) -> Step<Scalar> {
         return [op](bool transposed, View<const Scalar> in, View<Scalar> out, Workspace& workspace) {
             transposed ? op.apply_transpose(in, out, workspace) : op.apply(in, out, workspace);
         };

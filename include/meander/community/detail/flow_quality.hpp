@@ -10,13 +10,14 @@
 namespace meander::detail {
 
 inline double flow_of(double link) { return link; }
-inline double flow_of(const Weights<float, 2>& link) { return link.values[0]; }
+inline double flow_of(const Weights<double, 2>& link) { return link.values[0]; }
 
 template <AdditiveLink L>
 struct FlowQuality {
     using Link = L;
     /// The volume.
     using Totals = double;
+    static constexpr bool counts_links = false;
 
     /// The resolution over the total volume.
     double chance = 0;

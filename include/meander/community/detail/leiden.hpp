@@ -10,16 +10,17 @@
 
 #include <meander/community/detail/network.hpp>
 #include <meander/core/random.hpp>
-#include <meander/linalg/detail/simd.hpp>
 
 namespace meander::detail {
 
 /// `Totals` is what a quality needs to know about a set of nodes. `gain` is the change from joining two sets with that
-/// link between them, `join` does so, and `detach` undoes it. A quality starts with every node alone.
+/// link between them, `join` does so, and `detach` undoes it. A quality starts with every node alone, and
+/// `counts_links` says whether its totals depend on those links.
 template <class Q>
 concept Quality = AdditiveLink<typename Q::Link> && std::copyable<Q> &&
                   requires(Q quality, typename Q::Totals set, const typename Q::Link link) {
                       { quality.gain(set, set, link) } -> std::convertible_to<double>;
+                      { Q::counts_links } -> std::convertible_to<bool>;
                       quality.join(set, set, link);
                       quality.detach(set, set, link);
                   };
@@ -59,7 +60,7 @@ public:
         std::ranges::fill(sizes_, 0);
         for (Node u = 0; u < network.size(); ++u) {
             Link link{};
-            for (Index e = network.offsets[u]; e < network.offsets[u + 1] && sizes_[groups_[u]] > 0; ++e) {
+            for (Index e = network.offsets[u]; Q::counts_links && e < network.offsets[u + 1]; ++e) {
                 if (network.targets[e] < u && groups_[network.targets[e]] == groups_[u]) link += network.links[e];
             }
             enter(u, groups_[u], link);
@@ -95,7 +96,8 @@ public:
         return moves;
     }
 
-    /// Lets each node that is still alone join an adjacent group within its community.
+    /// Lets each node that is still alone join an adjacent group within its community. Near ties are broken at random,
+    /// or else the parts would all form around the nodes of least degree.
     void refine(std::span<const Node> communities, Random& random) {
         const std::vector<Node> order = visiting_order(network_.size(), random);
         for (std::size_t k = 0; k < order.size(); ++k) {
@@ -106,7 +108,7 @@ public:
                 const Node v = network_.targets[e];
                 if (communities[v] == communities[u]) sums_.add(groups_[v], network_.links[e]);
             }
-            if (const Node best = best_group(u, u, 0); best != u) {
+            if (const Node best = best_group(u, u, 0, &random); best != u) {
                 sizes_[u] = 0;
                 enter(u, best, sums_[best]);
             }
@@ -116,13 +118,19 @@ public:
 
 private:
     static constexpr double tolerance = 1e-10;
+    static constexpr Node nodes_in_cache = 50'000;
 
     void fetch_ahead(const std::vector<Node>& order, std::size_t k) const {
         if (k + 8 >= order.size()) return;
         const Index far = network_.offsets[order[k + 8]];
         prefetch(network_.targets.data() + far);
         prefetch(network_.links.data() + far);
-        for (const Node v : network_.neighbors(order[k + 2])) prefetch(&groups_[v]);
+        for (const Node v : network_.neighbors(order[k + 3])) prefetch(&groups_[v]);
+        if (network_.size() < nodes_in_cache) return;
+        for (const Node v : network_.neighbors(order[k + 1])) {
+            prefetch(&totals_[groups_[v]]);
+            sums_.fetch(groups_[v]);
+        }
     }
 
     void enter(Node u, Node group, const Link& link) {
@@ -135,12 +143,13 @@ private:
     }
 
     /// Among those in `sums_`; `fallback` unless one gains more than `to_beat`.
-    [[nodiscard]] Node best_group(Node u, Node fallback, double to_beat) const {
+    [[nodiscard]] Node best_group(Node u, Node fallback, double to_beat, Random* jitter = nullptr) const {
         Node best = fallback;
         to_beat += tolerance;
         for (const auto& [group, link] : sums_.entries()) {
             if (group == groups_[u] || !adjacent(link)) continue;
-            const double gain = quality_.gain(totals_[group], nodes_[u], link);
+            const double gain =
+                quality_.gain(totals_[group], nodes_[u], link) * (jitter == nullptr ? 1 : 1 + 0.02 * jitter->uniform());
             if (gain > to_beat) std::tie(best, to_beat) = std::pair(group, gain);
         }
         return best;

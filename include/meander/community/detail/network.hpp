@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <meander/graph/components.hpp>
+#include <meander/linalg/detail/simd.hpp>
 
 namespace meander::detail {
 
@@ -47,6 +48,13 @@ struct Network {
         return {targets.data() + offsets[u], targets.data() + offsets[u + 1]};
     }
 
+    void reserve(Index entries) {
+        targets.reserve(entries);
+        links.reserve(entries);
+        prefer_huge_pages(targets.data(), entries);
+        prefer_huge_pages(links.data(), entries);
+    }
+
     void add(Node target, const Link& link) {
         targets.push_back(target);
         links.push_back(link);
@@ -57,8 +65,7 @@ struct Network {
 /// Weights are taken relative to the largest.
 inline Network<double> network_of(const Graph& graph) {
     Network<double> network;
-    network.targets.reserve(graph.adjacency().nonZeros());
-    network.links.reserve(graph.adjacency().nonZeros());
+    network.reserve(graph.adjacency().nonZeros());
     for (Node u = 0; u < graph.size(); ++u, network.end_row()) {
         for (std::size_t k = 0; k < graph.neighbors(u).size(); ++k) {
             if (graph.neighbors(u)[k] != u)
@@ -163,6 +170,8 @@ public:
     }
     [[nodiscard]] const std::vector<std::pair<Node, Link>>& entries() const { return entries_; }
 
+    void fetch(Node group) const { prefetch(&slots_[group]); }
+
     void clear() {
         for (const auto& entry : entries_) slots_[entry.first] = -1;
         entries_.clear();
@@ -179,10 +188,16 @@ Network<Link> aggregated(const Network<Link>& network, std::span<const Node> gro
     const Members members(groups, count);
     LinkSums<Link> sums(count);
     Network<Link> coarse;
-    coarse.targets.reserve(std::min(std::ssize(network.targets), Index{count} * count));
-    coarse.links.reserve(coarse.targets.capacity());
+    coarse.reserve(std::min(std::ssize(network.targets), Index{count} * count));
     for (Node group = 0; group < count; ++group, coarse.end_row(), sums.clear()) {
-        for (const Node u : members[group]) {
+        for (const Node& u : members[group]) {
+            // The members of the next groups follow in memory, but their rows are anywhere.
+            if (const Node* later = &u + std::min<Index>(6, &members[count - 1].back() - &u); later - &u == 6) {
+                prefetch(&network.offsets[later[0]]);
+                prefetch(network.targets.data() + network.offsets[later[-2]]);
+                prefetch(network.links.data() + network.offsets[later[-2]]);
+                for (const Node v : network.neighbors(later[-4])) prefetch(&groups[v]);
+            }
             for (Index e = network.offsets[u]; e < network.offsets[u + 1]; ++e)
                 sums.add(groups[network.targets[e]], network.links[e]);
         }

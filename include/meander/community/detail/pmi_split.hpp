@@ -17,6 +17,7 @@ inline constexpr double least_pmi_ratio = 1e-10;
 
 /// The sum over communities of the largest of their sums at the times 1, 2, 4 .. 64.
 struct PmiQuality {
+    static constexpr bool counts_links = true;
     static constexpr std::size_t times = 7;
     using Link = Weights<float, times + 1>;
     using Totals = std::array<double, times>;

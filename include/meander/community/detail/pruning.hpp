@@ -24,6 +24,7 @@ inline double log_factorial(double n) {
 /// its own density, less the cost of naming the partition and the densities.
 class Evidence {
 public:
+    static constexpr bool counts_links = true;
     using Link = double;
     struct Totals {
         double size = 1;
@@ -121,13 +122,15 @@ private:
 inline constexpr double no_evidence = std::numeric_limits<double>::lowest();
 
 /// Merges the best adjacent pair until two groups are left, and returns the best state on the way. A merge changes the
-/// other pairs' gains only a little, so they are not put in a new order.
+/// other pairs' gains only a little, so they are not put in a new order; nor are a hub's own, until it has grown by a
+/// tenth, since a hub with many small groups around it would otherwise take quadratic time.
 inline Split merge_to_best(const Network<double>& network, const Grouping<Evidence>& start, Node count) {
     Evidence evidence = start.quality();
     const Network<double> between = aggregated(network, start.groups(), count);
     std::vector<Evidence::Totals> totals;
     std::vector<std::map<Node, double>> links(count);
     std::vector<Node> versions(count);
+    std::vector<double> volume_when_offered(count);
     for (Node c = 0; c < count; ++c) totals.push_back(start.totals(c));
     std::priority_queue<std::tuple<double, Node, Node, Node>> offers;
     const auto offer = [&](Node a, Node b) {
@@ -145,16 +148,20 @@ inline Split merge_to_best(const Network<double>& network, const Grouping<Eviden
     while (std::ssize(merges) + 2 < count && !offers.empty()) {
         auto [gain, a, b, version] = offers.top();
         offers.pop();
-        if (version != versions[a] + versions[b]) continue;
+        if (version != versions[a] + versions[b] || !links[a].contains(b)) continue;
         if (links[a].size() < links[b].size()) std::swap(a, b);
         evidence.join(totals[a], totals[b], links[a][b]);
         for (const auto& [c, link] : std::exchange(links[b], {})) {
             links[c].erase(b);
-            if (c != a) links[c][a] = links[a][c] += link;
+            if (c == a) continue;
+            links[c][a] = links[a][c] += link;
+            offer(a, c);
         }
-        ++versions[a];
-        ++versions[b];
-        for (const auto& entry : links[a]) offer(a, entry.first);
+        if (links[a].size() <= 64 || totals[a].volume > 1.1 * volume_when_offered[a]) {
+            volume_when_offered[a] = totals[a].volume;
+            ++versions[a];
+            for (const auto& entry : links[a]) offer(a, entry.first);
+        }
         merges.push_back({a, b});
         if (evidence.assortative() && evidence.score() > best)
             std::tie(best, best_merges) = std::pair(evidence.score(), merges.size());

@@ -19,6 +19,7 @@ struct EdgeShare {
     std::vector<PetscInt> ends{};
     std::vector<double> weights{};
     bool weighted = false;
+    std::string layout{};
 };
 
 /// The whole lines that start from byte `begin` to before byte `end`.
@@ -57,6 +58,7 @@ inline PetscInt node_id(const RowReader& row, std::string_view name) {
 /// Every rank reads the top of the file, and so they agree on its layout.
 inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, const ReadOptions& options) {
     constexpr Index top_bytes = Index{1} << 16;
+    EdgeShare edges;
     Source share;
     Dialect dialect;
     EdgeColumns columns;
@@ -73,13 +75,13 @@ inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, co
         if (table.width() == 0) top.fail("has no edges");
         dialect = table.dialect();
         columns = choose_columns(top, table, options);
+        edges = {.weighted = columns.weight >= 0, .layout = describe_layout(table, columns)};
         const Index body = table.rows().after_this_row().data() - top.bytes.data();
         const auto cut = [&](Index rank) { return body + 1 + (size - body - 1) * rank / ranks_in(comm); };
         header_bytes = rank_in(comm) == 0 ? body : 0;
         share = lines_between(path, rank_in(comm) == 0 ? 0 : cut(rank_in(comm)), cut(rank_in(comm) + 1));
     });
     share.first_line += sum_before(comm, std::ranges::count(share.bytes, '\n'));
-    EdgeShare edges{.weighted = columns.weight >= 0};
     together(comm, [&] {
         RowReader rows(share, std::string_view(share.bytes).substr(header_bytes), dialect);
         for_each_edge(rows, columns, [&](std::string_view source, std::string_view target, double weight) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include <meander/explain/detail/matching.hpp>
@@ -22,8 +21,7 @@ public:
 
 private:
     ExactAlignment(const PreparedGraph& a, const PreparedGraph& b, Matching& best)
-        : a_(a), b_(b), best_(best), partial_(a, b), order_(a.size()) {
-        std::iota(order_.begin(), order_.end(), 0);
+        : a_(a), b_(b), best_(best), partial_(a, b), order_(all_nodes(a.size())) {
         std::ranges::sort(order_, std::greater<>(), [&](Node u) { return std::pair(a.degree(u), u); });
     }
 

@@ -26,7 +26,8 @@ inline Role role_of(std::string_view column_name) {
     if (among(" source src from origin sender citing follower ")) return Role::source;
     if (among(" target dst dest destination tgt to receiver recipient cited followee ")) return Role::target;
     if (among(" node nodea nodeb vertex id name u v i j user usera userb item movie product head tail start end parent "
-              "child person friend gene genea geneb protein proteina proteinb ")) {
+              "child person friend gene genea geneb protein proteina proteinb paper author subject actor film "
+              "document venue institute customer tag ")) {
         return Role::node;
     }
     if (among(" weight weights w edgeweight rating sign strength value count score ")) return Role::weight;

@@ -31,10 +31,7 @@ public:
           doubles_(floats_.size()) {
         constexpr Index work_per_piece = 8192;
         constexpr Index work_per_row = 4;
-        if (order_.empty()) {
-            order_.resize(offsets.size() - 1);
-            std::iota(order_.begin(), order_.end(), 0);
-        }
+        if (order_.empty()) order_ = all_nodes(std::ssize(offsets) - 1);
         // The processor learns when a row will end if its neighbours in the order are as long.
         constexpr Index run = 512;
         const auto shorter = [&](Node a, Node b) {

@@ -113,11 +113,7 @@ public:
             add(log_of(1 + common));
             add(log_of(0.1 + adamic_adar));
             add_both(common / (degree(u) + 1), common / (degree(v) + 1));
-            const View<const float> vectors = embedding_.sources();
-            double product = 0;
-            for (Index k = 0; k < vectors.cols(); ++k)
-                product += embedding_.weights()[k] * vectors(u, k) * vectors(v, k);
-            product *= 100 * static_cast<double>(graph_.adjacency().nonZeros());
+            const double product = embedding_(u, v) * 100 * static_cast<double>(graph_.adjacency().nonZeros());
             add(std::copysign(log_of(1 + std::abs(product)), product));
             if (!likeness) continue;
             const auto [direct, to_source_side, to_target_side] = likeness->with(v);

@@ -100,7 +100,7 @@ template <std::invocable<const Graph&> Describe>
 Classifier<float> train_reranker(const Graph& graph, const Describe& describe, const RerankerOptions& options) {
     constexpr double edges_wanted = 30'000;
     constexpr Index most_rounds = 8;
-    const double hidden_edges = options.hidden * static_cast<double>(graph.edge_count() - graph.self_loop_count());
+    const double hidden_edges = options.hidden * static_cast<double>(graph.link_count());
     const Index rounds = std::min(most_rounds, static_cast<Index>(std::ceil(edges_wanted / hidden_edges)));
     const auto sources =
         static_cast<Index>(static_cast<double>(graph.size()) * std::min(1.0, 2 * edges_wanted / hidden_edges));
