@@ -20,6 +20,7 @@ struct Alignment {
     int lower_bound = 0;
 };
 
+/// The settings apply to align() and to recourse(). A search for a summary carries its own alignments along.
 struct EditDistance {
     static constexpr bool concurrent = true;
 
