@@ -34,7 +34,8 @@ public:
         if (labels_.empty() == model_.empty()) throw UsageError("give either --labels or --model");
         if (features_.empty() && !(save_model_.empty() && model_.empty()))
             throw UsageError(
-                "a saved model needs --features, whose columns mean the same on the next run, as those of a new embedding "
+                "a saved model needs --features, whose columns mean the same on the next run, as those of a new "
+                "embedding "
                 "or of another corpus would not");
         OutputFile& file = session.output(output_);
         OutputFile* const saved = session.optional_output(save_model_);

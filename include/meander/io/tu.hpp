@@ -30,7 +30,9 @@ inline void for_each_row(const Source& source, FunctionRef<void(const RowReader&
 }
 
 inline int integer_at(const RowReader& row, Index column, std::string_view what) {
-    const double value = row.number(row[column], what);
+    // A spreadsheet may keep the space after the comma within its quotes.
+    const std::string_view field = row[column].substr(row[column].starts_with(' ') ? 1 : 0);
+    const double value = row.number(field, what);
     if (value != std::floor(value) || std::abs(value) > std::numeric_limits<int>::max())
         row.fail("the ", what, ' ', excerpt(row[column]), " is not a whole number in range");
     return static_cast<int>(value);

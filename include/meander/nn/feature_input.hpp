@@ -22,6 +22,9 @@ struct FeatureScaling {
 
     [[nodiscard]] static FeatureScaling of(const Features& features) {
         require(features.size() * features.width() > 0, "there are no features");
+        // Each column gets a row of weights, with their gradients and moments.
+        require_memory(1024 * static_cast<double>(features.width()),
+                       concat("a model of ", features.width(), " features"), "use fewer");
         FeatureScaling scaling{.factors = features.column_factors()};
         if (4 * features.matrix()->nonZeros() < features.size() * features.width()) return scaling;
         // The columns' factors keep the squares from overflowing.
