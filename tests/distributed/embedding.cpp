@@ -114,7 +114,7 @@ TEST_CASE("an untidy file gives the same vectors, signs and scale included") {
     for (int row = 0; row < 300; ++row)
         text += concat(random.below(20), ';', random.below(20), ';', random.below(4), row % 2 == 0 ? ",5" : "", "\r\n",
                        row % 50 == 0 ? "# note\r\n\r\n" : "");
-    for (const std::string& each : {text + "1;2;3", std::string("1 2\n2 1\n2 3\n1 2\n3 4\n4 5\n3 5\n5 6\n6 7")}) {
+    for (const std::string& each : {text + "1;2;3", std::string("1 2\n2 1\n2 3\n1 2\n3 4\n4 5\n3 5\n5 6\n6 7\n7 8")}) {
         const Path path = folder.holding(each);
         const FactorizeOptions options{.dimensions = 2, .tolerance = 1e-9, .threads = 1};
         CHECK(on_all_ranks(path, false, options).vectors.isApprox(on_one_machine(path, false, options).vectors, 1e-6));
