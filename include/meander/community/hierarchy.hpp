@@ -2,6 +2,7 @@
 /// split what there is evidence for, and do the same within each part.
 #pragma once
 
+#include <tuple>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>

@@ -1,6 +1,8 @@
 /// A hierarchy, a scan over time, and quality curves, as SVG.
 #pragma once
 
+#include <tuple>
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <string>

@@ -3,6 +3,7 @@
 /// spread through the set, but not yet left it. Huang, Kondapaneni, Silva and Singh.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>

@@ -1,6 +1,7 @@
 /// k-means by Lloyd's iteration, from greedy k-means++ seeds (Arthur and Vassilvitskii, 2007).
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>

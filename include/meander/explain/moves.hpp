@@ -1,6 +1,7 @@
 /// The edit map: the graphs that are one move from a given one.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <map>

@@ -1,6 +1,7 @@
 /// Whether two labelled graphs are the same but for their numbering.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <numeric>

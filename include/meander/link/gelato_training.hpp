@@ -2,6 +2,7 @@
 /// above the unconnected pairs.
 #pragma once
 
+#include <tuple>
 #include <algorithm>
 #include <cstdint>
 #include <functional>

@@ -1,6 +1,7 @@
 /// The training loop of the models that label nodes: full passes over the graph, with early stopping.
 #pragma once
 
+#include <tuple>
 #include <algorithm>
 #include <cstdint>
 #include <limits>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <cmath>
 #include <vector>
 

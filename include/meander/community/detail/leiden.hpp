@@ -2,6 +2,8 @@
 /// connected parts, and go on with the parts as nodes.
 #pragma once
 
+#include <tuple>
+#include <utility>
 #include <algorithm>
 #include <concepts>
 #include <cstdint>

@@ -1,6 +1,7 @@
 /// Keeps of a split what the edges give evidence for, by the length of their description.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <limits>

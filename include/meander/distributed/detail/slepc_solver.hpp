@@ -2,6 +2,7 @@
 /// measured again, and a fresh solve with the pairs moved out of the way looks for missed copies of repeated values.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <exception>

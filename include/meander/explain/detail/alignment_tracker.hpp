@@ -2,6 +2,7 @@
 /// time, and the work that went into an alignment is never lost.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <memory>

@@ -2,6 +2,7 @@
 /// The search may cross graphs that the classifier rejects, at a price that rises for as long as it stays there.
 #pragma once
 
+#include <tuple>
 #include <algorithm>
 #include <cmath>
 #include <memory>

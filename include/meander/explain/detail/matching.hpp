@@ -1,6 +1,7 @@
 /// What the searches for an alignment share: a graph prepared for them, a mapping with its score, and a lower bound.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <array>
 #include <cstdint>

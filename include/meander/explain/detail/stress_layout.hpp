@@ -2,6 +2,7 @@
 /// stress (Zheng, Pawar and Goodman, 2019).
 #pragma once
 
+#include <tuple>
 #include <algorithm>
 #include <cmath>
 #include <complex>

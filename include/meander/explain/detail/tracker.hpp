@@ -1,6 +1,7 @@
 /// The distances from a graph that is being edited to some of the inputs.
 #pragma once
 
+#include <utility>
 #include <cstdint>
 #include <functional>
 #include <limits>

@@ -5,6 +5,7 @@
 /// O(edges x rows), forward and backward.
 #pragma once
 
+#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
