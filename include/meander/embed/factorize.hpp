@@ -109,7 +109,7 @@ Embedding<Scalar> factorize_operator(const Op& op, const FactorizeOptions& optio
                                .seed = options.seed,
                                .progress = options.progress};
     if constexpr (Symmetric) {
-        return embedding_from<Scalar>({.right = eigenpairs<Scalar>(op, request, workspace), .left = {}}, op.size(),
+        return embedding_from<Scalar>({.right = eigenpairs<Scalar, Expect::many>(op, request, workspace), .left = {}}, op.size(),
                                       options, workspace);
     } else {
         return embedding_from(singular_triplets<Scalar>(op, request, workspace), op.size(), options, workspace);

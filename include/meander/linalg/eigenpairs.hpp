@@ -14,6 +14,10 @@ enum class Select : std::uint8_t { largest_value, largest_magnitude };
 
 enum class EigenMethod : std::uint8_t { dense, block_lanczos, spectra };
 
+/// Either way, any count is solved. Spectra is the quickest for up to three values, but takes nearly as long to compile
+/// as all the rest of an embedding, so callers that mostly want many leave it out.
+enum class Expect : std::uint8_t { any_count, many };
+
 inline constexpr double default_tolerance = 1e-3;
 
 struct EigenOptions {

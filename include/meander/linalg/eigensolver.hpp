@@ -101,16 +101,11 @@ Eigenpairs<Scalar> finish(const Eigenproblem& problem, Eigenpairs<Working> found
     return pairs;
 }
 
+inline constexpr Index largest_dense = 256;
+
 template <Real Scalar>
 Eigenpairs<Scalar> solve(Eigenproblem& problem) {
-    constexpr Index largest_dense = 256;
     const EigenOptions& options = problem.options();
-    const Index most_for_spectra = problem.suits_float() ? 1 : 3;
-    if (problem.size() > largest_dense && options.count <= most_for_spectra) {
-        // Naming Scalar keeps Spectra from being compiled by programs that solve nothing.
-        using Double = std::common_type_t<Scalar, double>;
-        if (auto pairs = solve_with_spectra<Double>(problem)) return finish<Scalar>(problem, std::move(*pairs));
-    }
     bool try_float = problem.suits_float();
     for (Index width = 16;; width = std::min(4 * width, round_up(options.count, 16))) {
         const LanczosShape shape(options.count, width);
@@ -139,7 +134,7 @@ Eigenpairs<Scalar> solve(Eigenproblem& problem) {
 
 /// The `options.count` most wanted eigenpairs of a symmetric operator, in O(size x count) memory.
 /// Scalar is the type of the returned vectors; the working precision follows from the tolerance.
-template <Real Scalar = double, LinearOperator Op>
+template <Real Scalar = double, Expect Expected = Expect::any_count, LinearOperator Op>
 [[nodiscard]] Eigenpairs<Scalar> eigenpairs(const Op& op, const EigenOptions& options, Workspace& workspace) {
     require(options.count >= 0 && options.count <= op.size(), "cannot find ", options.count,
             " eigenpairs of an operator of size ", op.size());
@@ -151,6 +146,14 @@ template <Real Scalar = double, LinearOperator Op>
     const auto floats = [&](View<const float> in, View<float> out) { op.apply(in, out, workspace); };
     const auto doubles = [&](View<const double> in, View<double> out) { op.apply(in, out, workspace); };
     detail::Eigenproblem problem(op.size(), floats, doubles, options, workspace);
+    if constexpr (Expected == Expect::any_count) {
+        if (problem.size() > detail::largest_dense && options.count <= (problem.suits_float() ? 1 : 3)) {
+            // Naming Scalar keeps Spectra from being compiled by programs that only include this header.
+            using Double = std::common_type_t<Scalar, double>;
+            if (auto pairs = detail::solve_with_spectra<Double>(problem))
+                return detail::finish<Scalar>(problem, std::move(*pairs));
+        }
+    }
     return detail::solve<Scalar>(problem);
 }
 

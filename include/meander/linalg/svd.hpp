@@ -25,7 +25,7 @@ template <Real Scalar = double, TransposableOperator Op>
         op.apply_transpose(image, out, inner);
     });
     options.select = Select::largest_value;
-    SingularTriplets<Scalar> result{.right = eigenpairs<Scalar>(gram, options, workspace),
+    SingularTriplets<Scalar> result{.right = eigenpairs<Scalar, Expect::many>(gram, options, workspace),
                                     .left = allocate_matrix<Scalar>(op.size(), options.count)};
     std::vector<double> inverses(options.count);
     for (Index j = 0; j < options.count; ++j) {

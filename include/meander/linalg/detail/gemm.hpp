@@ -19,8 +19,9 @@ enum class Update : std::uint8_t { assign, add, subtract };
 
 namespace detail {
 
-/// 6 rows of 2 registers, 2 of the right factor and a broadcast fill the 16 registers of AVX2.
-inline constexpr Index tile_rows = 6;
+/// 6 rows of 2 registers, 2 of the right factor and a broadcast fill the 16 registers of AVX2. With AVX-512, a block of
+/// 16 is one register wide, and it takes 8 sums to keep both multipliers busy.
+inline constexpr Index tile_rows = Simd<float>::width == 16 ? 8 : 6;
 
 /// Updates the first Packets registers of the at most tile_rows rows of `out`. `ahead` is the distance from an entry
 /// of `a` to the matching one of a later tile.
