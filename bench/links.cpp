@@ -96,7 +96,7 @@ void at_scale(benchmark::State& state, bool gelato) {
                                                             {.alpha = 0, .beta = 1, .self_loops = false, .epochs = 5})
                                                    .model,
                                                split.train, features)
-                            : multiscale_predictor(train_multiscale(split.train, features), split.train, features);
+                            : multiscale_predictor(split.train, features);
         });
         state.counters["ranking_s"] = bench::best_seconds(1, [&] { best = predictor.top({.top = 1000}); });
     });

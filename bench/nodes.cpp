@@ -40,9 +40,9 @@ void classify_nodes(benchmark::State& state, const Graph& graph) {
     std::vector<Node> classes(bench::planted_groups().begin(), bench::planted_groups().end());
     for (Node& group : classes) group %= 10;
     Classification result;
-    measure_task(state, graph, [&] {
-        result = classify(graph, features, Labels::from_groups(only_at(classes, all_nodes(2000))), {.epochs = 30});
-    });
+    measure_task(state, graph,
+                 [&] { result = classify(graph, features, Labels::from_groups(only_at(classes, all_nodes(2000)))); });
+    state.counters["epochs"] = result.epochs;
     state.counters["accuracy"] = accuracy(result.labels, classes);
     bench::verify(state, state.counters["accuracy"] > 0.3, "the planted classes");
 }

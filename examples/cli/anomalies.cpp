@@ -28,7 +28,9 @@ Chart energy_chart(const AttributedGraph& data, const Anomalies& found, Session&
         if (part.isZero(0)) return;
         Series& series = chart.series.emplace_back(Series{.name = name, .muted = chart.series.empty()});
         for (const double share :
-             spectral_energy(data.graph, part, {.bands = bands, .steps = 16, .threads = session.threads}).shares)
+             spectral_energy(data.graph, part,
+                             {.bands = bands, .steps = 16, .threads = session.threads, .progress = session.progress()})
+                 .shares)
             series.points.push_back({static_cast<double>(2 * series.points.size() + 1) / bands, share});
     };
     add("all nodes", [](Node) { return true; });
@@ -79,8 +81,8 @@ public:
                                   static_cast<float>(group < 0 ? 1 : found.groups[group].scale), group));
         }
         if (plot != nullptr) plot->write(to_svg(energy_chart(data, found, session)));
-        session.say(
-            concat("scored ", graph.size(), " nodes, and found ", found.groups.size(), " groups among the highest"));
+        session.say(concat("scored ", graph.size(), " nodes, and found ", counted(std::ssize(found.groups), "group"),
+                           " among the highest"));
         session.summary.set("groups", std::ssize(found.groups));
         if (test_.empty()) return;
         const auto [degrees, norms] = anomaly_baselines(graph, data.features);

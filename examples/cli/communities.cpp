@@ -46,8 +46,8 @@ public:
         const Communities found =
             time_ || scan_ ? by_stability(session, graph, plot) : hierarchy(session, graph, tree, plot);
         if (plot_quality != nullptr)
-            plot_quality->write(
-                to_svg(quality_chart(graph, found, {.seed = session.seed, .threads = session.threads})));
+            plot_quality->write(to_svg(quality_chart(
+                graph, found, {.seed = session.seed, .threads = session.threads, .progress = session.progress()})));
 
         const TableFormat format(file.path());
         std::string header;
@@ -92,8 +92,11 @@ private:
             stability_.empty() ? graph.size() > most_nodes_for_exact_scan : stability_ == "linearized";
         std::vector<Partition> partitions;
         if (time_) {
-            partitions.push_back(markov_stability(
-                graph, {.time = *time_, .linearized = linearized, .seed = session.seed, .threads = session.threads}));
+            partitions.push_back(markov_stability(graph, {.time = *time_,
+                                                          .linearized = linearized,
+                                                          .seed = session.seed,
+                                                          .threads = session.threads,
+                                                          .progress = session.progress()}));
         } else {
             const StabilityScan scan = scan_stability(graph, {.linearized = linearized,
                                                               .seed = session.seed,

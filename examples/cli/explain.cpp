@@ -103,8 +103,9 @@ public:
         OutputFile* const saved = session.optional_output(save_model_);
         if (desired_ && *desired_ != std::floor(*desired_)) throw UsageError("--desired needs a whole number");
         const GraphSet set = read_tu(folder_);
-        session.say(concat("read ", set.graphs.size(), " graphs with ", labels_in(set.graphs).size(),
-                           " node labels and ", distinct(set.classes).size(), " classes"));
+        session.say(concat("read ", counted(std::ssize(set.graphs), "graph"), " with ",
+                           counted(std::ssize(labels_in(set.graphs)), "node label"), " and ",
+                           counted(std::ssize(distinct(set.classes)), "class")));
         const LabelNames names = read_names(session, labels_in(set.graphs));
         std::optional<LearnedDistance> learned;
         if (!distance_model_.empty()) learned = parse_learned_distance(session.input(distance_model_));
@@ -169,7 +170,9 @@ private:
             }
         }
         require(!graphs_.empty(), "every graph has ", example);
-        if (!example.empty()) session.say(concat("left out ", all.size() - graphs_.size(), " graphs with ", example));
+        if (!example.empty())
+            session.say(
+                concat("left out ", counted(std::ssize(all) - std::ssize(graphs_), "graph"), " with ", example));
         session.summary.set("graphs", std::ssize(graphs_));
         session.summary.set("left_out", std::ssize(all) - std::ssize(graphs_));
     }
@@ -214,9 +217,10 @@ private:
                                desired));
             return;
         }
-        session.say(concat(result.counterfactuals.size(), " graphs of class ", desired, " cover ",
-                           brief(100 * result.coverage), "% of the ", result.inputs.size(),
-                           " inputs; the median distance is ", brief(result.median_cost),
+        session.say(concat("a summary of ", counted(std::ssize(result.counterfactuals), "graph"), " of class ", desired,
+                           " covers ", brief(100 * result.coverage), "% of ",
+                           counted(std::ssize(result.inputs), "input"), "; the median distance is ",
+                           brief(result.median_cost),
                            std::ssize(result.counterfactuals) < options_.size ? "; no more would help" : ""));
     }
 

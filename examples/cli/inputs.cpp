@@ -88,18 +88,18 @@ AttributedGraph GraphInput::read_any(Session& session) const {
         data = text_graph(documents);
         how = concat(documents.size(), " documents, named by line from 0, and their words");
     } else if (meta_path_) {
-        how = concat("along ", 1 + also_.size(), also_.empty() ? " meta-path" : " meta-paths");
+        how = concat("along ", counted(1 + std::ssize(also_), "meta-path"));
         data.graph = read_meta_paths(session, how);
     } else {
         const GraphFile file = parse(session, path_);
         data.graph = file.graph;
-        how = concat(file.layout, ", ", file.merged_rows(), " repeated rows merged");
+        how = concat(file.layout, ", ", counted(file.merged_rows(), "repeated row"), " merged");
         if (file.zero_rows > 0) how += concat(", ", file.zero_rows, " of weight zero dropped");
         session.summary.set("merged_rows", file.merged_rows());
     }
     const Graph& graph = data.graph;
-    session.say(
-        concat("read ", graph.size(), " nodes and ", graph.edge_count(), directed_ ? " arcs: " : " edges: ", how));
+    session.say(concat("read ", counted(graph.size(), "node"), " and ",
+                       counted(graph.edge_count(), directed_ ? "arc" : "edge"), ": ", how));
     session.summary.set("nodes", graph.size());
     session.summary.set("edges", graph.edge_count());
     session.summary.set("directed", graph.directed());
@@ -109,24 +109,26 @@ AttributedGraph GraphInput::read_any(Session& session) const {
 
 Vectors read_vectors(Session& session, const std::string& path) {
     NamedVectors<float> read = parse_embedding(session.input(path));
-    session.say(concat("read ", read.vectors.rows(), " vectors of ", read.vectors.cols(), " dimensions"));
+    session.say(
+        concat("read ", counted(read.vectors.rows(), "vector"), " of ", counted(read.vectors.cols(), "dimension")));
     return {.names = read.names, .rows = std::move(read.vectors)};
 }
 
 AttributedGraph read_features(Session& session, const std::string& path, const Graph& graph) {
     AttributedGraph read = parse_features(session.input(path), graph);
     const Index added = read.graph.size() - graph.size();
-    session.say(concat("read ", read.features.width(), " features for ", read.features.size(), " nodes",
-                       added > 0 ? concat(", of which ", added, " have no edges") : ""));
+    session.say(concat("read ", counted(read.features.width(), "feature"), " for ",
+                       counted(read.features.size(), "node"),
+                       added > 0 ? concat(", ", added, " of them without edges") : ""));
     return read;
 }
 
 Labels read_labels(Session& session, const std::string& path, const NodeNames& names) {
     LabelFile file = parse_labels(session.input(path), names);
-    std::string line = concat("read labels for ", file.labels.labelled_nodes().size(), " nodes in ",
-                              file.labels.classes.size(), " classes");
+    std::string line = concat("read labels for ", counted(std::ssize(file.labels.labelled_nodes()), "node"), " in ",
+                              counted(file.labels.classes.size(), "class"));
     if (file.labels.multi_label()) line += ", some nodes with several";
-    if (file.unmatched_rows > 0) line += concat("; ", file.unmatched_rows, " rows match no node");
+    if (file.unmatched_rows > 0) line += concat("; no node matches ", counted(file.unmatched_rows, "row"));
     session.say(line);
     return std::move(file.labels);
 }

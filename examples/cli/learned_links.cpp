@@ -65,9 +65,10 @@ LinkPredictor LearnedLinks::train(const std::string& method, const AttributedGra
     };
     LinkModel model;
     if (method == "multiscale") {
-        model = train_multiscale(
-            data.graph, data.features,
-            {.on_best = checkpoint, .seed = session.seed, .threads = session.threads, .progress = session.progress()});
+        const MultiscaleOptions options{
+            .on_best = checkpoint, .seed = session.seed, .threads = session.threads, .progress = session.progress()};
+        if (model_file == nullptr) return multiscale_predictor(data.graph, data.features, options);
+        model = train_multiscale(data.graph, data.features, options);
     } else {
         if (data.features.empty()) throw UsageError("gelato needs --features");
         GelatoOptions options{.eta = eta_,
@@ -94,12 +95,12 @@ LinkPredictor LearnedLinks::train(const std::string& method, const AttributedGra
     return {};
 }
 
-std::string LearnedLinks::method_of(const Source& model) {
-    return std::holds_alternative<GelatoModel>(parse_link_model(model)) ? "gelato" : "multiscale";
-}
-
-LinkPredictor LearnedLinks::load(const Source& model, const AttributedGraph& data, int threads) {
-    return predictor_from_model(parse_link_model(model), data.graph, data.features, threads);
+SavedLinkModel::SavedLinkModel(const Source& file) {
+    const LinkModel model = parse_link_model(file);
+    method = std::holds_alternative<GelatoModel>(model) ? "gelato" : "multiscale";
+    apply = [model](const AttributedGraph& data, int threads) {
+        return predictor_from_model(model, data.graph, data.features, threads);
+    };
 }
 
 }  // namespace cli

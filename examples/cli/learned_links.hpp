@@ -12,6 +12,14 @@
 
 namespace cli {
 
+struct SavedLinkModel {
+    std::string method;
+    std::function<meander::LinkPredictor(const meander::AttributedGraph& data, int threads)> apply;
+
+    SavedLinkModel() = default;
+    explicit SavedLinkModel(const meander::Source& file);
+};
+
 class LearnedLinks {
 public:
     /// Gelato's settings.
@@ -25,11 +33,6 @@ public:
     meander::LinkPredictor train(const std::string& method, const meander::AttributedGraph& data,
                                  const std::vector<meander::NodePair>& validation, meander::OutputFile* model_file,
                                  Session& session) const;
-
-    /// The method that a model file is for.
-    [[nodiscard]] static std::string method_of(const meander::Source& model);
-    [[nodiscard]] static meander::LinkPredictor load(const meander::Source& model, const meander::AttributedGraph& data,
-                                                     int threads);
 
 private:
     std::optional<double> eta_;

@@ -40,10 +40,7 @@ Arguments LinkRecipe::arguments() {
 }
 
 Graph LinkRecipe::prepare(const Graph& graph, Session& session) {
-    if (has_model()) {
-        model_ = session.input(model_path_);
-        model_method_ = LearnedLinks::method_of(model_);
-    }
+    if (has_model()) model_ = SavedLinkModel(session.input(model_path_));
     if (features_path_.empty()) return graph;
     const AttributedGraph read = read_features(session, features_path_, graph);
     features_ = read.features;
@@ -57,7 +54,7 @@ std::vector<std::string> LinkRecipe::suitable(const Graph& graph) const {
     };
     const bool is_signed = graph.negative_edge().has_value();
     const bool plain = !is_signed && !graph.directed();
-    add(has_model(), model_method_);
+    add(has_model(), model_.method);
     add(learned_.wants_gelato(), "gelato");
     add(is_signed, "pole");
     add(!is_signed && (time_ || dimensions_ > 0 || exact_), "autocovariance");
@@ -69,8 +66,8 @@ std::vector<std::string> LinkRecipe::suitable(const Graph& graph) const {
 }
 
 void LinkRecipe::require_use_of_model(const std::vector<std::string>& chosen) const {
-    if (has_model() && std::find(chosen.begin(), chosen.end(), model_method_) == chosen.end()) {
-        throw UsageError(concat(model_path_, " is a ", model_method_, " model, which no chosen --method would use"));
+    if (has_model() && std::find(chosen.begin(), chosen.end(), model_.method) == chosen.end()) {
+        throw UsageError(concat(model_path_, " is a ", model_.method, " model, which no chosen --method would use"));
     }
 }
 
@@ -78,7 +75,7 @@ std::vector<LinkPredictor> LinkRecipe::build(const std::string& method, const Gr
                                              const std::vector<NodePair>& validation, Session& session) const {
     if (!features_.empty() && method != "multiscale" && method != "gelato" && method != "cosine")
         session.say(method + " does not use the features");
-    if (method == model_method_) return {LearnedLinks::load(model_, {graph, features_}, session.threads)};
+    if (method == model_.method) return {model_.apply({graph, features_}, session.threads)};
     if (method == "multiscale" || method == "gelato")
         return {learned_.train(method, {graph, features_}, validation, nullptr, session)};
     if (method == "common-neighbors") return {predictor_from(common_neighbors(graph), graph)};

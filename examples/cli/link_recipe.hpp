@@ -39,8 +39,7 @@ private:
     LearnedLinks learned_;
 
     meander::Features features_;
-    meander::Source model_;
-    std::string model_method_;
+    SavedLinkModel model_;
 };
 
 }  // namespace cli

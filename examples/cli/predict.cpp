@@ -50,7 +50,7 @@ public:
         const LinkPredictor predictor = recipe_.build(method_, graph, {}, session).at(negative_ ? 1 : 0);
         const std::vector<ScoredPair> links = predictor.top(request_);
         if (std::ssize(links) < request_.top)
-            session.say(concat(method_, " has a score for only ", links.size(), " unconnected pairs"));
+            session.say(concat(method_, " has a score for only ", counted(std::ssize(links), "unconnected pair")));
         write_pairs(file, {"source", "target", "score"}, links, graph.names(), session);
     }
 

@@ -133,6 +133,10 @@ void Session::finish() {
     if (!std::cout.flush()) throw FileError("cannot write to standard output");
 }
 
+std::string counted(Index count, std::string_view noun) {
+    return concat(count, ' ', noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
+}
+
 std::string brief(double number) {
     std::array<char, 32> digits{};
     return {digits.data(),

@@ -93,6 +93,9 @@ std::unique_ptr<Command> evaluate_clusters_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> generate_command();
 
+/// "1 node", "2 nodes", "2 classes".
+[[nodiscard]] std::string counted(meander::Index count, std::string_view noun);
+
 /// A number to four significant digits, for people.
 [[nodiscard]] std::string brief(double number);
 

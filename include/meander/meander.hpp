@@ -84,6 +84,7 @@
 #include <meander/linalg/operator.hpp>
 #include <meander/linalg/orthonormalize.hpp>
 #include <meander/linalg/sparse.hpp>
+#include <meander/linalg/sparse_sums.hpp>
 #include <meander/linalg/svd.hpp>
 #include <meander/linalg/view.hpp>
 #include <meander/link/autocovariance.hpp>
@@ -110,7 +111,6 @@
 #include <meander/similarity/pole.hpp>
 #include <meander/similarity/ranking.hpp>
 #include <meander/similarity/similarity.hpp>
-#include <meander/similarity/sparse_row.hpp>
 #include <meander/walk/continuous.hpp>
 #include <meander/walk/meta_path.hpp>
 #include <meander/walk/node2vec.hpp>

@@ -96,3 +96,11 @@ TEST_CASE("constant features on awkward graphs give finite scores") {
         CHECK(std::ranges::all_of(scores, [](double score) { return score >= 0 && score < 100; }));
     }
 }
+
+TEST_CASE("anomaly detection can be cancelled") {
+    const PlantedGraph club = karate_club();
+    const Features features = noisy_features(club.groups, 3, 1);
+    CHECK_CANCELS(anomalies(club.graph, features, {.progress = cancel}));
+    CHECK_CANCELS(train_wavelet_network(club.graph, features, club.groups, {.progress = cancel}));
+    CHECK_CANCELS(spectral_energy(club.graph, feature_signal(features), {.progress = cancel}));
+}

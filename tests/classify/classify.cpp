@@ -35,13 +35,36 @@ TEST_CASE("every diffusion network's gradient, with dropout") {
     CHECK_NEAR(cross_entropy(view(logits), classes), pass.backpropagate(network, nodes, classes, 0, 1), 1e-12);
 }
 
+TEST_CASE("stored hops give the logits of walked ones, and their own gradient") {
+    const auto diffusion = GENERATE(Diffusion::linear, Diffusion::mlp);
+    const bool sparse = GENERATE(false, true);
+    const PlantedGraph club = karate_club();
+    const Features features = noisy_features(club.groups, 40, 1, sparse);
+    Workspace workspace(1);
+    FeatureInput<double> input(features, FeatureScaling::of(features), workspace);
+    const detail::Step<double> step = detail::step_for<double>(diffusion, PageRankWalk(club.graph, {}));
+    detail::StoredHops<double> stored(step, input, {0, 2, 5, 9, 30, 33}, 4, 0.3, 1, {}, workspace);
+    detail::DiffusionPass<double> pass(step, input, workspace, &stored);
+    auto network = detail::untrained_network<double>(40, 2, {.diffusion = diffusion, .hops = 3, .channels = 3});
+    const std::vector<Node> nodes{30, 0, 9, 5};
+    const std::vector<Node> classes = detail::classes_at(club.groups, nodes);
+    CHECK(pass.logits(network, nodes)
+              .isApprox(detail::DiffusionPass<double>(step, input, workspace).logits(network, nodes)));
+    check_gradients(network.parameters(), [&] { return pass.backpropagate(network, nodes, classes, 0.3, 1); });
+}
+
 TEST_CASE("a few labels spread through communities, and the model can be kept") {
     const auto diffusion = GENERATE(Diffusion::linear, Diffusion::mlp, Diffusion::pagerank, Diffusion::gcn);
     const PlantedGraph planted = unequal_blocks({40, 40, 40}, 0.25, 0.01);
     const Features features = noisy_features(planted.groups, 6, 1.2);
     Labels labels = every_nth(planted.groups, 8);
     labels.classes = std::vector<std::string>{"a,b", "caf\xe9", "\"c\""};
-    ClassifyOptions options{.diffusion = diffusion, .hops = 6, .channels = 8, .epochs = 80, .threads = 1};
+    ClassifyOptions options{.diffusion = diffusion,
+                            .hops = 6,
+                            .channels = 8,
+                            .epochs = 80,
+                            .precompute = GENERATE(false, true),
+                            .threads = 1};
     const Classification result = classify(planted.graph, features, labels, options);
     CHECK(accuracy(result.labels, planted.groups) > 0.9);
     CHECK(result.hop_weights.size() == (diffusion == Diffusion::gcn ? 0 : 7));
@@ -78,6 +101,7 @@ TEST_CASE("classification with little to go on") {
     CHECK(classify(apart, {}, Labels::from_groups(std::vector{0, 1, -1}), quick).probabilities(2, 0) == 0.5);
     CHECK_ERROR(InvalidInput, "no node has a label",
                 classify(planted.graph, {}, Labels::from_groups(std::vector(60, -1))));
+    CHECK_CANCELS(classify(planted.graph, features, every_nth(planted.groups, 3), {.progress = cancel}));
     Labels several = every_nth(planted.groups, 3);
     several.of_node[0] = {0, 1};
     CHECK_ERROR(InvalidInput, "several labels", classify(planted.graph, {}, several));

@@ -165,3 +165,11 @@ TEST_CASE("the evidence kept up through moves is that of the final partition") {
     CHECK_NEAR(grouping.quality().score(),
                detail::Grouping<detail::Evidence>(network, nodes, evidence, grouping.groups()).quality().score(), 1e-9);
 }
+
+TEST_CASE("community detection can be cancelled") {
+    const Graph graph = karate_club().graph;
+    CHECK_CANCELS(communities(graph, {.progress = cancel}));
+    CHECK_CANCELS(markov_stability(graph, {.progress = cancel}));
+    CHECK_CANCELS(scan_stability(graph, {.progress = cancel}));
+    CHECK_CANCELS(quality_over_time(graph, all_nodes(5), {.progress = cancel}));
+}

@@ -1,3 +1,4 @@
+#include <meander/graph/families.hpp>
 #include <meander/linalg/eigensolver.hpp>
 
 #include "support/graphs.hpp"
@@ -70,6 +71,12 @@ TEST_CASE("more copies than the block is wide are all found") {
     Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(900, -1, 1);
     values.head(copies).setConstant(repeated);
     CHECK(check_solution(values.asDiagonal(), {.count = copies + 5}).method == EigenMethod::block_lanczos);
+}
+
+TEST_CASE("wanted values that pass through zero are found") {
+    const Dense adjacency = ring_of_cliques(100, 8).graph.adjacency().toDense();
+    const Eigen::VectorXd degrees = adjacency.rowwise().sum();
+    check_solution(adjacency - degrees * degrees.transpose() / degrees.sum(), {.count = 128});
 }
 
 TEST_CASE("the operator's scale does not matter") {

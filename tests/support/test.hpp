@@ -34,6 +34,10 @@ void check_error(std::string_view part, FunctionRef<void()> action) {
 }
 
 #define CHECK_ERROR(Type, part, ...) check_error<Type>(part, [&] { static_cast<void>(__VA_ARGS__); })
+/// Checks that a task stops when its progress callback, which it gets as `cancel`, says so.
+#define CHECK_CANCELS(...)  \
+    check_error<Cancelled>( \
+        "", [&, cancel = [](const auto& /*progress*/) { return false; }] { static_cast<void>(__VA_ARGS__); })
 #define CHECK_NEAR(actual, expected, margin)                     \
     do {                                                         \
         const double got = (actual);                             \

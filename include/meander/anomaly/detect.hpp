@@ -122,7 +122,7 @@ inline constexpr Index anomaly_counts = 4;
 /// A row for each node, with its surprise on each count, in nats. Saved wavelet networks depend on these definitions.
 inline Matrix<double> surprises(const Graph& graph, const Features& features, const AnomalyOptions& options) {
     require(options.order >= 1 && options.order <= 16, "the order must be from 1 to 16, not ", options.order);
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     const StandardWalk walk(graph);
     Workspace workspace(options.threads);
     const LocalEnergies energies(walk, feature_signal(features, options.seed, options.threads), options, workspace);
@@ -154,7 +154,7 @@ struct AnomalyBaselines {
 };
 
 [[nodiscard]] inline AnomalyBaselines anomaly_baselines(const Graph& graph, const Features& features) {
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     AnomalyBaselines baselines;
     for (Node u = 0; u < graph.size(); ++u) {
         const std::span<const double> row = features.values(u);

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <vector>
 
+#include <meander/core/progress.hpp>
 #include <meander/walk/standard.hpp>
 #include <meander/walk/symmetric.hpp>
 
@@ -19,6 +20,7 @@ struct EnergyOptions {
     /// Sparse products. Each frequency is blurred by about 1.6 / steps.
     int steps = 64;
     int threads = 0;
+    ProgressCallback progress{};
 };
 
 struct SpectralEnergy {
@@ -45,6 +47,7 @@ struct SpectralEnergy {
         return std::accumulate(dots.begin(), dots.end(), 0.0);
     };
     for (Index first = 0; first < signal.cols(); first += block) {
+        report(options.progress, "filtering", static_cast<double>(first) / static_cast<double>(signal.cols()));
         Matrix<double> current =
             converted<double>(signal.middle_cols(first, std::min(block, signal.cols() - first)), workspace);
         Matrix<double> previous = current;

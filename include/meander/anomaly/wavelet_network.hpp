@@ -149,7 +149,7 @@ private:
 [[nodiscard]] inline WaveletTraining train_wavelet_network(const Graph& graph, const Features& features,
                                                            std::span<const Node> known,
                                                            const WaveletOptions& options = {}) {
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     require(std::ssize(known) == graph.size(), "there are labels for ", known.size(), " nodes, but the graph has ",
             graph.size());
     require(options.width >= 1, "the width must be positive, not ", options.width);
@@ -188,7 +188,7 @@ private:
 /// A score is the log odds of being anomalous, were both classes equally common.
 [[nodiscard]] inline Anomalies anomalies(const WaveletModel& model, const Graph& graph, const Features& features,
                                          int threads = 0) {
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     Workspace workspace(threads);
     std::vector<double> scores =
         detail::WaveletPass<float>(graph, features, model.scaling, model.network.filters, workspace)

@@ -32,6 +32,10 @@ struct ClassifyOptions {
     double learning_rate = 0.01;
     double dropout = 0.6;
     double weight_decay = 2e-3;
+    /// Spread the features once, rather than their projection in every epoch. Dropout is then approximated, and each
+    /// labelled node takes 8 bytes for each feature and hop. Unless given, beyond 50,000 nodes where that is little.
+    /// A GCN cannot do this.
+    std::optional<bool> precompute{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
@@ -79,7 +83,7 @@ DiffusionNetwork<Scalar> untrained_network(Index features, Index classes, const 
     return network;
 }
 
-inline void predict_all(DiffusionPass<float>& pass, Index nodes, Classification& result) {
+inline void predict_all(DiffusionPass<float> pass, Index nodes, Classification& result) {
     result.probabilities = pass.logits(result.model.network, all_nodes(nodes));
     require_finite(view(result.probabilities), "the model's output");
     for (Index u = 0; u < nodes; ++u) {
@@ -103,6 +107,16 @@ inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOpt
         split = {.train = split_nodes(rest, 0).train, .held_out = options.validation};
     require(!split.train.empty(), "there are no labels to train on");
     return split;
+}
+
+inline bool precomputes(const Features& features, Index labelled, const ClassifyOptions& options) {
+    // Within these bounds, the stored hops are no larger than those that the final prediction holds.
+    const bool pays =
+        features.size() > 50'000 && features.width() <= 1024 && labelled * features.width() <= 8 * features.size();
+    if (options.diffusion == Diffusion::gcn || !options.precompute.value_or(pays)) return false;
+    require_memory(12.0 * static_cast<double>(labelled * features.width()) * (options.hops + 1),
+                   "precomputing the hops", "turn that off");
+    return true;
 }
 
 inline Classification classify(const Step<float>& step, const Features& features, const Labels& labels,
@@ -130,7 +144,11 @@ inline Classification classify(const Step<float>& step, const Features& features
     require(features.matrix()->nonZeros() > 0 && std::ranges::max(result.model.scaling.factors) > 0,
             "all features are constant, so they say nothing; leave them out");
     FeatureInput<float> input(features, result.model.scaling, workspace);
-    DiffusionPass<float> pass(step, input, workspace);
+    std::optional<StoredHops<float>> stored;
+    if (precomputes(features, std::ssize(labels.labelled_nodes()), options))
+        stored.emplace(step, input, labels.labelled_nodes(), options.hops + 1, options.dropout, options.seed,
+                       options.progress, workspace);
+    DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
     DiffusionNetwork<float>& network = result.model.network;
     Random random(options.seed, 1);
     const auto fit = [&](const std::vector<Node>& train, std::span<const Node> valid) {
@@ -166,7 +184,8 @@ inline Classification classify(const Step<float>& step, const Features& features
         schedule.epochs = result.epochs;
         fit(labels.labelled_nodes(), {});
     }
-    predict_all(pass, features.size(), result);
+    stored.reset();
+    predict_all({step, input, workspace}, features.size(), result);
     return result;
 }
 
@@ -190,8 +209,7 @@ template <DiscreteWalk W>
             walk.size());
     require(!labels.labelled_nodes().empty(), "no node has a label");
     if (!features.empty()) {
-        require(features.size() == walk.size(), "the features have ", features.size(), " rows, but the graph has ",
-                walk.size(), " nodes");
+        features.require_rows(walk.size());
         return detail::classify(detail::step_for<float>(options.diffusion, walk), features, labels, options);
     }
     Matrix<float> vectors = factorize(autocovariance(walk, {.time = 10, .average = true}),
@@ -229,14 +247,13 @@ template <DiscreteWalk W>
 template <DiscreteWalk W>
 [[nodiscard]] Classification classify(const DiffusionModel& model, const W& walk, const Features& features,
                                       int threads = 0) {
-    require(features.size() == walk.size() && walk.size() > 0, "the features have ", features.size(),
-            " rows, but the graph has ", walk.size(), " nodes");
+    features.require_rows(walk.size());
+    require(walk.size() > 0, "the graph has no nodes");
     Workspace workspace(threads);
     FeatureInput<float> input(features, model.scaling, workspace);
     const detail::Step<float> step = detail::step_for<float>(model.network.diffusion, walk);
-    detail::DiffusionPass<float> pass(step, input, workspace);
     Classification result{.model = model};
-    detail::predict_all(pass, walk.size(), result);
+    detail::predict_all({step, input, workspace}, walk.size(), result);
     return result;
 }
 

@@ -2,10 +2,10 @@
 /// split what there is evidence for, and do the same within each part.
 #pragma once
 
-#include <tuple>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include <meander/community/detail/splitting.hpp>
@@ -80,8 +80,7 @@ inline Graph with_surroundings(const Part& part, const Graph& graph, double volu
     EdgeList edges = edges_of(part.network);
     for (Node u = 0; u < rest; ++u) {
         const Node node = part.nodes[u];
-        const double degree =
-            std::accumulate(graph.weights(node).begin(), graph.weights(node).end(), 0.0) / graph.largest_weight();
+        const double degree = graph.degree(node) / graph.largest_weight();
         const double loop = graph.weight(node, node) / graph.largest_weight();
         const double leaving = degree - loop - inner[u];
         edges.add({u, u}, loop);

@@ -3,12 +3,12 @@
 /// spread through the set, but not yet left it. Huang, Kondapaneni, Silva and Singh.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <meander/community/detail/pmi_split.hpp>
@@ -23,6 +23,7 @@ struct QualityOptions {
     Index sample = 16;
     std::uint64_t seed = 0;
     int threads = 0;
+    ProgressCallback progress{};
 };
 
 struct QualityCurve {
@@ -142,6 +143,7 @@ inline double natural_scale(PmiQualities qualities, double longest_time) {
     }
     detail::PmiQualities pmi(walk, nodes, options.sample, Random(options.seed), workspace);
     for (const double time : curve.times) {
+        report(options.progress, "walking", time / curve.times.back());
         const std::vector<double> weights = detail::leading_step_weights(time);
         curve.autocovariance.push_back(
             std::inner_product(weights.begin(), weights.end(), staying.begin(), -share * share));

@@ -27,6 +27,7 @@ struct StabilityOptions {
     int passes = 2;
     std::uint64_t seed = 0;
     int threads = 0;
+    ProgressCallback progress{};
 };
 
 struct Partition {
@@ -40,7 +41,8 @@ struct Partition {
 namespace detail {
 
 /// The flow diag(pi) P(t) between all pairs, in units of a node's mean share. What is far below chance is left out.
-inline Network<Weights<double, 2>> exact_flow(const Graph& graph, double time, Workspace& workspace) {
+inline Network<Weights<double, 2>> exact_flow(const Graph& graph, double time, const ProgressCallback& progress,
+                                              Workspace& workspace) {
     constexpr Index block = 64;
     const Index size = graph.size();
     require_memory(32 * std::pow(size, 2), "exact Markov Stability", "use the linearized one");
@@ -49,7 +51,7 @@ inline Network<Weights<double, 2>> exact_flow(const Graph& graph, double time, W
     const std::span<const double> pi = walk.stationary();
     const std::vector<Node> nodes = all_nodes(size);
     Matrix<float> flows(size, size);
-    workspace.for_each(ceil_div(size, block), [&](Index b, Workspace& local) {
+    for_each_with_progress(ceil_div(size, block), workspace, progress, "walking", [&](Index b, Workspace& local) {
         const Scratch<double> columns(local, size, std::min(block, size - b * block));
         columns_of(reach, std::span(nodes).subspan(b * block, columns.cols()), columns, local);
         scale_rows(pi, columns, columns, local);
@@ -68,7 +70,7 @@ inline Network<Weights<double, 2>> exact_flow(const Graph& graph, double time, W
     return network;
 }
 
-/// The best partitions at one time, from each of several seeds.
+/// The best partitions at one time, from each of several seeds. Only a single run may have a progress callback.
 inline std::vector<Partition> stable_partitions(const Graph& graph, const StabilityOptions& options, Index runs,
                                                 Workspace& workspace) {
     require_undirected(graph, "Markov Stability");
@@ -76,16 +78,15 @@ inline std::vector<Partition> stable_partitions(const Graph& graph, const Stabil
     require_time(MarkovTime<double>{.time = options.time});
     require(options.passes >= 1, "there must be at least one pass, not ", options.passes);
     std::vector<double> volumes(graph.size());
-    for (Node u = 0; u < graph.size(); ++u) {
-        for (const double weight : graph.weights(u)) volumes[u] += weight / graph.largest_weight();
-    }
+    for (Node u = 0; u < graph.size(); ++u) volumes[u] = graph.degree(u) / graph.largest_weight();
     const double total = std::accumulate(volumes.begin(), volumes.end(), 0.0);
     std::vector<Partition> partitions(runs);
     // At the time t, the linearized stability is 1 - t + t * modularity. `leaning` is a small bias towards merging.
     const auto optimize = [&](const auto& network, double t, double leaning) {
         workspace.for_each(runs, [&](Index run, Workspace&) {
             Random random(options.seed, run);
-            Split split = maximize_modularity(network, volumes, (1 - leaning) / t, options.passes, random);
+            Split split =
+                maximize_modularity(network, volumes, (1 - leaning) / t, options.passes, random, options.progress);
             if (leaning > 0) split.quality = modularity(network, volumes, 1 / t, split.groups);
             const Index count = split.groups.empty() ? 0 : std::ranges::max(split.groups) + 1;
             partitions[run] = {std::move(split.groups), count, options.time, total > 0 ? 1 - t + t * split.quality : 0};
@@ -96,7 +97,7 @@ inline std::vector<Partition> stable_partitions(const Graph& graph, const Stabil
     } else {
         for (double& volume : volumes) volume *= static_cast<double>(graph.size()) / total;
         // Once the walk has mixed, only rounding is left of the autocovariance, and it must not divide anything.
-        optimize(exact_flow(graph, options.time, workspace), 1, 1e-5);
+        optimize(exact_flow(graph, options.time, options.progress, workspace), 1, 1e-5);
     }
     return partitions;
 }

@@ -70,9 +70,8 @@ public:
         return factors;
     }
 
-    void require_rows(const Graph& graph) const {
-        require(size() == graph.size(), "the features have ", size(), " rows, but the graph has ", graph.size(),
-                " nodes");
+    void require_rows(Index nodes) const {
+        require(size() == nodes, "the features have ", size(), " rows, but the graph has ", nodes, " nodes");
     }
 
 private:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -97,6 +98,11 @@ public:
     /// Where a node's edges lead, ascending.
     [[nodiscard]] std::span<const Node> neighbors(Index node) const { return row_columns(*adjacency_, node); }
     [[nodiscard]] std::span<const double> weights(Index node) const { return row_values(*adjacency_, node); }
+
+    /// The sum of the weights of a node's edges.
+    [[nodiscard]] double degree(Index node) const {
+        return std::accumulate(weights(node).begin(), weights(node).end(), 0.0);
+    }
 
     /// 0 where there is no edge.
     [[nodiscard]] double weight(Node source, Node target) const {

@@ -32,7 +32,7 @@ struct InjectedGraph {
 
 [[nodiscard]] inline InjectedGraph inject_anomalies(const Graph& graph, const Features& features,
                                                     const InjectOptions& options = {}) {
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     require_undirected(graph, "injecting anomalies");
     require(options.density >= 0 && options.density <= 1 && options.candidates >= 1,
             "the density must be from 0 to 1, and the candidates positive");

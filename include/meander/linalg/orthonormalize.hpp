@@ -34,7 +34,7 @@ Matrix<double> project_out(ConstView<Scalar> basis, View<Scalar> block, Workspac
 
 /// What a block was made of before it was orthonormalised.
 struct BlockParts {
-    /// basis^T block, for the vectors that were suspected.
+    /// basis^T block
     Matrix<double> along_basis;
     /// rest^T rest, for the part of the block outside the basis.
     Matrix<double> rest_gram;
@@ -87,8 +87,6 @@ struct Slack {
     double noise = 0;
     /// A part along the basis that is shorter than this may stay.
     double ignorable = 0;
-    /// The block is known to be clear of the basis but for this many leading vectors, unless most of it cancels.
-    Index suspects = std::numeric_limits<Index>::max();
 };
 
 /// Makes the columns of `block` orthonormal, and orthogonal to an orthonormal basis, keeping the joint span. Columns
@@ -98,16 +96,18 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
                           Slack slack = {}) {
     constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
     constexpr int most_passes = 24;
+    // Also in double precision: the rounding error of a column that is mostly cancelled would spread to the later ones.
+    constexpr double resolution = 256 * std::numeric_limits<float>::epsilon();
     const Index width = block.cols();
     require(basis.cols() + width <= block.rows(), "there is no room for ", basis.cols() + width,
             " orthogonal vectors of length ", block.rows());
     BlockParts parts;
     // The length below which each column, as now scaled, is noise.
     std::vector<double> noise(width, slack.noise);
-    Index suspects = std::min(slack.suspects, basis.cols());
+    bool clear_of_basis = false;
     for (int pass = 0; pass < most_passes; ++pass) {
         const Matrix<double> along =
-            project_out(basis.left_cols(suspects), block, workspace, slack.ignorable);
+            project_out(basis.left_cols(clear_of_basis ? 0 : basis.cols()), block, workspace, slack.ignorable);
         Matrix<double> gram = cross_product<Scalar>(block, block, workspace);
         if (pass == 0) parts = {.along_basis = along, .rest_gram = gram};
 
@@ -122,12 +122,12 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
             spent.push_back(j);
             for (Index i = 0; i < width; ++i) gram(i, j) = gram(j, i) = 0;
         }
-        const detail::Whitening whitening = detail::whiten(gram, 256 * epsilon);
+        const detail::Whitening whitening = detail::whiten(gram, resolution);
         multiply_in_place(block, view(converted<Scalar>(view(whitening.transform), workspace)), workspace);
         for (const Index j : spent) set_random(block.middle_cols(j, 1), random.bits(), workspace);
 
         bool settled = true;
-        bool clear_of_basis = true;
+        clear_of_basis = true;
         for (Index j = 0; j < width; ++j) {
             const double pivot = whitening.pivots[j];
             settled = settled && pivot > 0 && pivot * pivot > 0.2 * before[j];
@@ -138,7 +138,6 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
         }
         if (settled) return parts;
         slack.ignorable = 0;
-        suspects = clear_of_basis ? 0 : basis.cols();
     }
     throw NotConverged(concat("could not orthonormalise ", width, " vectors against ", basis.cols()));
 }

@@ -152,7 +152,7 @@ private:
 [[nodiscard]] inline Graph gelato_graph(const GelatoModel& model, const Graph& graph, const Features& features,
                                         int threads = 0) {
     model.settings.validate();
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     const Features scaled = detail::scale_features(features, model.feature_factors);
     Workspace workspace(threads);
     const detail::AugmentedEdges edges(graph, FeatureCosine(scaled), model.settings.eta, workspace);
@@ -165,7 +165,7 @@ private:
 /// Scores by the exact autocovariance, a row at a time. It is not standardised, since that changes no ranking.
 [[nodiscard]] inline LinkPredictor gelato_predictor(const GelatoModel& model, const Graph& graph,
                                                     const Features& features, int threads = 0) {
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     if (model.network_alone)
         return predictor_from(
             detail::NetworkScores(model.network, detail::scale_features(features, model.feature_factors)), graph);

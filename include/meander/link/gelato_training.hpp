@@ -2,11 +2,11 @@
 /// above the unconnected pairs.
 #pragma once
 
-#include <tuple>
 #include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include <meander/eval/split.hpp>
@@ -182,7 +182,7 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
 [[nodiscard]] inline GelatoTraining train_gelato(const Graph& graph, const Features& features,
                                                  GelatoOptions options = {}) {
     require(!features.empty(), "Gelato needs node features");
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     require(options.epochs.value_or(1) >= 1 && options.patience >= 1 && options.rows >= 1 &&
                 options.most_edges >= 100 && options.learning_rate > 0,
             "epochs, patience, rows and the learning rate must be positive, and most_edges at least 100");

@@ -39,27 +39,37 @@ inline std::shared_ptr<const FeatureSpace> feature_space(const Graph& graph, con
     require_undirected(graph, "the multiscale predictor");
     require_unsigned(graph, "the multiscale predictor");
     if (features.empty()) return nullptr;
-    features.require_rows(graph);
+    features.require_rows(graph.size());
     return std::make_shared<const FeatureSpace>(features, graph.names(), threads);
+}
+
+inline MultiscaleModel fit_multiscale(const Graph& graph, const std::shared_ptr<const FeatureSpace>& space,
+                                      const MultiscaleOptions& options) {
+    require(suits_multiscale(graph),
+            "the multiscale predictor needs 200 edges and some unconnected pairs to learn from, but the graph has ",
+            graph.size(), " nodes and ", graph.edge_count(), " edges; use autocovariance");
+    const auto describe = [&](const Graph& visible) {
+        return MultiscaleFeatures(visible, space, options.seed, options.threads);
+    };
+    const auto announce = [&](const Classifier<float>& network) {
+        if (options.on_best) options.on_best({network});
+    };
+    return {train_reranker(
+        graph, describe,
+        {.on_best = announce, .seed = options.seed, .threads = options.threads, .progress = options.progress})};
+}
+
+inline LinkPredictor apply_multiscale(const MultiscaleModel& model, const Graph& graph,
+                                      const std::shared_ptr<const FeatureSpace>& space, int threads) {
+    return reranking_predictor(std::make_shared<const MultiscaleFeatures>(graph, space, 0, threads), model.network, 0,
+                               threads);
 }
 
 }  // namespace detail
 
 [[nodiscard]] inline MultiscaleModel train_multiscale(const Graph& graph, const Features& features = {},
                                                       const MultiscaleOptions& options = {}) {
-    const auto space = detail::feature_space(graph, features, options.threads);
-    require(suits_multiscale(graph),
-            "the multiscale predictor needs 200 edges and some unconnected pairs to learn from, but the graph has ",
-            graph.size(), " nodes and ", graph.edge_count(), " edges; use autocovariance");
-    const auto describe = [&](const Graph& visible) {
-        return detail::MultiscaleFeatures(visible, space, options.seed, options.threads);
-    };
-    const auto announce = [&](const Classifier<float>& network) {
-        if (options.on_best) options.on_best({network});
-    };
-    return {detail::train_reranker(
-        graph, describe,
-        {.on_best = announce, .seed = options.seed, .threads = options.threads, .progress = options.progress})};
+    return detail::fit_multiscale(graph, detail::feature_space(graph, features, options.threads), options);
 }
 
 [[nodiscard]] inline LinkPredictor multiscale_predictor(const MultiscaleModel& model, const Graph& graph,
@@ -67,9 +77,14 @@ inline std::shared_ptr<const FeatureSpace> feature_space(const Graph& graph, con
     require(model.network.hidden.inputs() > 0, "the model is not trained");
     require(model.uses_features() != features.empty(), "the model was trained ",
             model.uses_features() ? "with" : "without", " features, and must be used so");
-    const auto described = std::make_shared<const detail::MultiscaleFeatures>(
-        graph, detail::feature_space(graph, features, threads), 0, threads);
-    return detail::reranking_predictor(described, model.network, 0, threads);
+    return detail::apply_multiscale(model, graph, detail::feature_space(graph, features, threads), threads);
+}
+
+/// Trains a model and applies it to the same graph, searching for each node's closest features only once.
+[[nodiscard]] inline LinkPredictor multiscale_predictor(const Graph& graph, const Features& features = {},
+                                                        const MultiscaleOptions& options = {}) {
+    const auto space = detail::feature_space(graph, features, options.threads);
+    return detail::apply_multiscale(detail::fit_multiscale(graph, space, options), graph, space, options.threads);
 }
 
 }  // namespace meander

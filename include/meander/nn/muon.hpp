@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include <meander/linalg/detail/small_eigen.hpp>
+#include <meander/linalg/detail/matrix_function.hpp>
 #include <meander/nn/parameter.hpp>
 
 namespace meander {
@@ -46,18 +46,12 @@ private:
 
     /// factor * gram^(-1/2), damped in the directions that single precision does not resolve.
     static Matrix<float> inverse_root(const Matrix<double>& gram, double factor, Workspace& workspace) {
-        if (!gram.allFinite()) throw NotConverged("training diverged; lower the learning rate");
-        const detail::SmallEigensolver small(gram);
-        std::vector<Index> all(gram.rows());
-        std::iota(all.begin(), all.end(), 0);
-        Matrix<double> axes = small.vectors(all, workspace);
-        const Matrix<double> axes_transposed = transposed<double>(view(axes));
-        const double damping = 1e-6 * *std::max_element(small.values().begin(), small.values().end()) + 1e-30;
-        std::vector<double> factors = small.values();
-        for (double& value : factors) value = factor / std::sqrt(std::max(value, 0.0) + damping);
-        scale_columns(view(axes), factors, workspace);
-        multiply_in_place(view(axes), axes_transposed, workspace);
-        return converted<float>(view(axes), workspace);
+        if (!std::all_of(gram.data(), gram.data() + gram.size(), [](double entry) { return std::isfinite(entry); }))
+            throw NotConverged("training diverged; lower the learning rate");
+        const auto damped = [=](double value, double largest) {
+            return factor / std::sqrt(std::max(value, 0.0) + 1e-6 * largest + 1e-30);
+        };
+        return converted<float>(view(detail::matrix_function(gram, damped, workspace)), workspace);
     }
 
     std::vector<Parameter<float>*> matrices_;

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <meander/graph/graph.hpp>
-#include <meander/similarity/sparse_row.hpp>
+#include <meander/linalg/sparse_sums.hpp>
 
 namespace meander {
 

@@ -10,6 +10,7 @@
 
 #include <meander/graph/edges.hpp>
 #include <meander/linalg/operator.hpp>
+#include <meander/linalg/sparse_sums.hpp>
 #include <meander/walk/transition.hpp>
 
 namespace meander {
@@ -20,6 +21,10 @@ template <class S>
 concept HasRows = requires(const S& similarity, std::span<const Node> nodes, View<float> out, Workspace& workspace) {
     similarity.rows(nodes, out, workspace);
 };
+
+/// A similarity that is zero for most pairs. `add_row(source, row)` adds the others, which alone are then ranked.
+template <class S>
+concept HasSparseRows = requires(const S& similarity, Node source, SparseRow& row) { similarity.add_row(source, row); };
 
 /// A score for each ordered pair of nodes, given by rows or as an operator.
 template <class S>

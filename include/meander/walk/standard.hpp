@@ -22,10 +22,8 @@ public:
     [[nodiscard]] std::span<const double> stationary() const { return degree_shares(); }
     [[nodiscard]] EdgeSampler sampler() const { return EdgeSampler(graph()); }
 
-    template <Real Scalar>
-    void columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
-        symmetric_columns(nodes, out, workspace);
-    }
+    using EdgeStep::sparse_columns;
+    using EdgeStep::sparse_steps;
 };
 
 [[nodiscard]] inline StandardWalk standard_walk(const Graph& graph) { return StandardWalk(graph); }

@@ -1,6 +1,7 @@
 /// Where a walk is after some time: a polynomial of its transition matrix, applied a step at a time.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
@@ -11,6 +12,14 @@
 #include <meander/walk/walk.hpp>
 
 namespace meander {
+
+/// A step that gives columns of its polynomials, up to the degree `sparse_steps()`, faster than by products.
+template <class Step>
+concept HasSparseSteps = requires(const Step& step, std::span<const double> coefficients, std::span<const Node> nodes,
+                                  View<float> out, Workspace& workspace) {
+    { step.sparse_steps() } -> std::convertible_to<Index>;
+    step.sparse_columns(coefficients, nodes, out, workspace);
+};
 
 /// The sum of coefficients[k] M^k, by Horner's rule.
 template <TransposableOperator Step>
@@ -35,17 +44,24 @@ public:
 
     template <Real Scalar>
     void columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
-        if (degree() == 0) {
-            set_zero(out, workspace);
-            for (Index j = 0; j < out.cols(); ++j) out(nodes[j], j) = static_cast<Scalar>(coefficients_[0]);
-            return;
+        Index taken = 0;
+        if constexpr (HasSparseSteps<Step>) taken = std::min(degree(), step_.sparse_steps());
+        const Index left = degree() - taken;
+        const Scratch<Scalar> spare(workspace, left > 0 ? out.rows() : 0, out.cols());
+        const std::array<View<Scalar>, 2> blocks{out, spare};
+        const auto add_units = [&](Index k) {
+            for (Index j = 0; j < out.cols(); ++j) blocks[k % 2](nodes[j], j) += static_cast<Scalar>(coefficients_[k]);
+        };
+        if constexpr (HasSparseSteps<Step>) {
+            step_.sparse_columns(std::span(coefficients_).subspan(left), nodes, blocks[left % 2], workspace);
+        } else {
+            set_zero(blocks[left % 2], workspace);
+            add_units(left);
         }
-        horner<false>(
-            out, workspace, [&](View<Scalar> to) { columns_of(step_, nodes, to, workspace); },
-            [&](double factor, View<Scalar> to, double coefficient) {
-                if (factor != 1) combine(factor, to, 0, to, to, workspace);
-                for (Index j = 0; j < to.cols(); ++j) to(nodes[j], j) += static_cast<Scalar>(coefficient);
-            });
+        for (Index k = left - 1; k >= 0; --k) {
+            step_.apply(blocks[1 - k % 2], blocks[k % 2], workspace);
+            add_units(k);
+        }
     }
 
 private:
@@ -54,26 +70,14 @@ private:
     template <bool Transposed, Real Scalar>
     void evaluate(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
         if (degree() == 0) return combine(coefficients_[0], in, 0, in, out, workspace);
-        horner<Transposed>(
-            out, workspace, [&](View<Scalar> to) { apply_oriented<Transposed>(step_, in, to, workspace); },
-            [&](double factor, View<Scalar> to, double coefficient) {
-                combine(factor, to, coefficient, in, to, workspace);
-            });
-    }
-
-    /// For an input x, `first_step` writes M x, and `add_input` turns its block into factor * block + coefficient * x.
-    template <bool Transposed, Real Scalar>
-    void horner(
-        View<Scalar> out, Workspace& workspace, std::type_identity_t<FunctionRef<void(View<Scalar>)>> first_step,
-        std::type_identity_t<FunctionRef<void(double factor, View<Scalar>, double coefficient)>> add_input) const {
         const Scratch<Scalar> spare(workspace, degree() > 1 ? out.rows() : 0, out.cols());
         const std::array<View<Scalar>, 2> blocks{out, spare};
         for (Index k = degree() - 1; k >= 0; --k) {
             const bool first = k == degree() - 1;
-            const View<Scalar> to = blocks[k % 2];
-            first ? first_step(to) : apply_oriented<Transposed>(step_, blocks[1 - k % 2], to, workspace);
+            apply_oriented<Transposed>(step_, first ? in : blocks[1 - k % 2], blocks[k % 2], workspace);
             const double factor = first ? coefficients_.back() : 1;
-            if (factor != 1 || coefficients_[k] != 0) add_input(factor, to, coefficients_[k]);
+            if (factor != 1 || coefficients_[k] != 0)
+                combine(factor, blocks[k % 2], coefficients_[k], in, blocks[k % 2], workspace);
         }
     }
 

@@ -7,32 +7,17 @@
 #include <span>
 #include <vector>
 
-#include <meander/classify/diffusion_model.hpp>
-#include <meander/nn/node_training.hpp>
-#include <meander/walk/symmetric.hpp>
+#include <meander/classify/detail/stored_hops.hpp>
 
 namespace meander::detail {
 
-/// One step of any walk, or its transpose.
-template <Real Scalar>
-using Step = std::function<void(bool transposed, View<const Scalar> in, View<Scalar> out, Workspace&)>;
-
-template <Real Scalar, DiscreteWalk W>
-Step<Scalar> step_for(Diffusion diffusion, const W& walk) {
-    const auto erased = [](const auto& op) -> Step<Scalar> {
-        return [op](bool transposed, View<const Scalar> in, View<Scalar> out, Workspace& workspace) {
-            transposed ? op.apply_transpose(in, out, workspace) : op.apply(in, out, workspace);
-        };
-    };
-    return diffusion == Diffusion::gcn ? erased(SymmetricForm(walk)) : erased(walk);
-}
-
-/// Borrows all that it is given.
+/// Borrows all that it is given. With stored hops, it serves their nodes alone.
 template <Real Scalar>
 class DiffusionPass {
 public:
-    DiffusionPass(const Step<Scalar>& step, FeatureInput<Scalar>& input, Workspace& workspace)
-        : step_(step), input_(input), workspace_(workspace) {}
+    DiffusionPass(const Step<Scalar>& step, FeatureInput<Scalar>& input, Workspace& workspace,
+                  StoredHops<Scalar>* stored = nullptr)
+        : step_(step), input_(input), workspace_(workspace), stored_(stored) {}
 
     [[nodiscard]] Matrix<Scalar> logits(const DiffusionNetwork<Scalar>& network, std::span<const Node> nodes) {
         return forward(network, nodes, 0, 0, false);
@@ -45,24 +30,21 @@ public:
         const double loss = cross_entropy(view(slopes), classes);
         Matrix<Scalar> gradient(hidden_.rows(), hidden_.cols());
         network.output.backward(hidden_, slopes, gradient, workspace_);
-        const Scratch<Scalar> spread(workspace_, input_.size(), hidden_.cols());
         if (network.diffusion == Diffusion::gcn) {
-            const Scratch<Scalar> inner(workspace_, input_.size(), hidden_.cols());
-            set_zero(spread, workspace_);
-            scatter_rows(gradient, nodes, spread);
-            step_(true, spread, inner, workspace_);
-            dropout(inner, rate, seed + 1, workspace_);
-            relu_backward(before_activation_, inner, workspace_);
-            network.bias.add_gradient(column_sums<Scalar>(inner, workspace_).data());
-            step_(true, inner, spread, workspace_);
-        } else {
-            dropout(view(gradient), rate, seed + 2, workspace_);
-            gradient.array() *= before_activation_.array().min(Scalar{0}).exp();
-            network.bias.add_gradient(column_sums<Scalar>(gradient, workspace_).data());
-            unmix(network, gradient);
-            undiffuse(nodes, spread);
-            dropout(spread, rate, seed + 1, workspace_);
+            convolve_backward(network, nodes, gradient, rate, seed);
+            return loss;
         }
+        dropout(view(gradient), rate, seed + 2, workspace_);
+        gradient.array() *= before_activation_.array().min(Scalar{0}).exp();
+        network.bias.add_gradient(column_sums<Scalar>(gradient, workspace_).data());
+        unmix(network, gradient);
+        if (stored_ != nullptr) {
+            stored_->backward(stacked_hops(hidden_.cols()), network.projection, workspace_);
+            return loss;
+        }
+        const Scratch<Scalar> spread(workspace_, input_.size(), hidden_.cols());
+        scatter_hops(step_, stacked_hops(hidden_.cols()), nodes, spread, workspace_);
+        dropout(spread, rate, seed + 1, workspace_);
         input_.backward(spread, network.projection, workspace_);
         return loss;
     }
@@ -82,31 +64,12 @@ private:
 
     Matrix<Scalar> forward(const DiffusionNetwork<Scalar>& network, std::span<const Node> nodes, double rate,
                            std::uint64_t seed, bool keep_hops) {
-        const Index width = network.bias.value.cols();
-        const Scratch<Scalar> projected(workspace_, input_.size(), width);
-        input_.forward(network.projection, rate, seed, projected, workspace_);
-        hidden_.resize(std::ssize(nodes), width);
-        const auto add_bias = [&] { before_activation_.rowwise() += network.bias.value.row(0); };
+        hidden_.resize(std::ssize(nodes), network.bias.value.cols());
         if (network.diffusion == Diffusion::gcn) {
-            before_activation_.resize(input_.size(), width);
-            step_(false, projected, before_activation_, workspace_);
-            add_bias();
-            relu(view(before_activation_), workspace_);
-            dropout(view(before_activation_), rate, seed + 1, workspace_);
-            step_(false, before_activation_, projected, workspace_);
-            gather_rows(projected, nodes, view(hidden_));
+            convolve(network, nodes, rate, seed);
         } else {
-            dropout(projected, rate, seed + 1, workspace_);
-            before_activation_.resizeLike(hidden_);
-            // For all nodes, the hops of all channels at once would take too much memory.
-            for (Index first = 0, count = keep_hops ? width : 16; first < width; first += count) {
-                diffuse(projected.middle_cols(first, std::min(count, width - first)), nodes, network.hops.value.cols());
-                const Matrix<Scalar> mixed = mix(network);
-                const View<Scalar> channels =
-                    view(before_activation_).middle_cols(first, std::min(count, width - first));
-                copy(View<const Scalar>(mixed.data(), channels.rows(), channels.cols()), channels, workspace_);
-            }
-            add_bias();
+            diffuse(network, nodes, rate, seed, keep_hops);
+            before_activation_.rowwise() += network.bias.value.row(0);
             // The exponential linear unit (Clevert et al., 2016).
             hidden_ = before_activation_.array().max(Scalar{0}) + before_activation_.array().min(Scalar{0}).exp() - 1;
             dropout(view(hidden_), rate, seed + 2, workspace_);
@@ -116,28 +79,61 @@ private:
         return result;
     }
 
-    [[nodiscard]] View<Scalar> hop(Index k, Index nodes) { return {view(hops_).row(k), nodes, hops_.cols() / nodes}; }
+    void convolve(const DiffusionNetwork<Scalar>& network, std::span<const Node> nodes, double rate,
+                  std::uint64_t seed) {
+        const Scratch<Scalar> projected(workspace_, input_.size(), hidden_.cols());
+        input_.forward(network.projection, rate, seed, projected, workspace_);
+        before_activation_.resize(input_.size(), hidden_.cols());
+        step_(false, projected, before_activation_, workspace_);
+        before_activation_.rowwise() += network.bias.value.row(0);
+        relu(view(before_activation_), workspace_);
+        dropout(view(before_activation_), rate, seed + 1, workspace_);
+        step_(false, before_activation_, projected, workspace_);
+        gather_rows(projected, nodes, view(hidden_));
+    }
 
-    /// Row k of the hops becomes M^k signal at the nodes. Overwrites the signal.
-    void diffuse(View<Scalar> signal, std::span<const Node> nodes, Index count) {
-        const Scratch<Scalar> spare(workspace_, signal.rows(), signal.cols());
-        hops_.resize(count, std::ssize(nodes) * signal.cols());
-        View<Scalar> next = spare;
-        for (Index k = 0; k < count; ++k, std::swap(signal, next)) {
-            gather_rows(signal, nodes, hop(k, std::ssize(nodes)));
-            if (k + 1 < count) step_(false, signal, next, workspace_);
+    void convolve_backward(DiffusionNetwork<Scalar>& network, std::span<const Node> nodes, ConstView<Scalar> gradient,
+                           double rate, std::uint64_t seed) {
+        const Scratch<Scalar> spread(workspace_, input_.size(), hidden_.cols());
+        const Scratch<Scalar> inner(workspace_, input_.size(), hidden_.cols());
+        set_zero(spread, workspace_);
+        scatter_rows(gradient, nodes, spread);
+        step_(true, spread, inner, workspace_);
+        dropout(inner, rate, seed + 1, workspace_);
+        relu_backward(before_activation_, inner, workspace_);
+        network.bias.add_gradient(column_sums<Scalar>(inner, workspace_).data());
+        step_(true, inner, spread, workspace_);
+        input_.backward(spread, network.projection, workspace_);
+    }
+
+    /// Leaves the mixture of the hops in `before_activation_`.
+    void diffuse(const DiffusionNetwork<Scalar>& network, std::span<const Node> nodes, double rate, std::uint64_t seed,
+                 bool keep_hops) {
+        const Index width = hidden_.cols();
+        const Scratch<Scalar> projected(workspace_, stored_ != nullptr ? 0 : input_.size(), width);
+        if (stored_ == nullptr) {
+            input_.forward(network.projection, rate, seed, projected, workspace_);
+            dropout(projected, rate, seed + 1, workspace_);
+        }
+        before_activation_.resizeLike(hidden_);
+        // For all nodes, the hops of all channels at once would take too much memory.
+        for (Index first = 0, count = keep_hops || stored_ != nullptr ? width : 16; first < width; first += count) {
+            const View<Scalar> channels = view(before_activation_).middle_cols(first, std::min(count, width - first));
+            hops_.resize(network.hops.value.cols(), channels.rows() * channels.cols());
+            if (stored_ != nullptr) {
+                stored_->forward(network.projection, nodes, rate > 0, seed, stacked_hops(width), workspace_);
+            } else {
+                gather_hops(step_, projected.middle_cols(first, channels.cols()), nodes, stacked_hops(channels.cols()),
+                            workspace_);
+            }
+            const Matrix<Scalar> mixed = mix(network);
+            copy(View<const Scalar>(mixed.data(), channels.rows(), channels.cols()), channels, workspace_);
         }
     }
 
-    /// The transpose of that, by Horner's rule.
-    void undiffuse(std::span<const Node> nodes, View<Scalar> signal) {
-        const Scratch<Scalar> spare(workspace_, signal.rows(), signal.cols());
-        const std::array<View<Scalar>, 2> blocks{signal, spare};
-        for (Index k = hops_.rows() - 1; k >= 0; --k) {
-            k + 1 == hops_.rows() ? set_zero(blocks[k % 2], workspace_)
-                                  : step_(true, blocks[1 - k % 2], blocks[k % 2], workspace_);
-            scatter_rows(hop(k, std::ssize(nodes)), nodes, blocks[k % 2]);
-        }
+    /// The same numbers as `hops_`, which has a row for each hop, with a row for each hop and node.
+    [[nodiscard]] View<Scalar> stacked_hops(Index channels) {
+        return {hops_.data(), hops_.size() / channels, channels};
     }
 
     /// The mixer's units are rows, and nodes' channels are columns, as in the hops.
@@ -194,6 +190,7 @@ private:
     const Step<Scalar>& step_;
     FeatureInput<Scalar>& input_;
     Workspace& workspace_;
+    StoredHops<Scalar>* stored_;
     Matrix<Scalar> hops_;
     Matrix<Scalar> before_activation_;
     Matrix<Scalar> hidden_;

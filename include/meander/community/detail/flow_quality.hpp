@@ -53,10 +53,10 @@ double modularity(const Network<Link>& network, std::span<const double> volumes,
 
 template <AdditiveLink Link>
 Split maximize_modularity(const Network<Link>& network, std::span<const double> volumes, double resolution, int passes,
-                          Random& random) {
+                          Random& random, const ProgressCallback& progress = {}) {
     const double total = std::accumulate(volumes.begin(), volumes.end(), 0.0);
-    Split split{.groups =
-                    leiden(network, volumes, FlowQuality<Link>{total > 0 ? resolution / total : 0}, passes, random)};
+    Split split{.groups = leiden(network, volumes, FlowQuality<Link>{total > 0 ? resolution / total : 0}, passes,
+                                 random, progress)};
     split.quality = modularity(network, volumes, resolution, split.groups);
     return split;
 }

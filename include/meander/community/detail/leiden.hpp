@@ -2,15 +2,16 @@
 /// connected parts, and go on with the parts as nodes.
 #pragma once
 
-#include <tuple>
-#include <utility>
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <meander/community/detail/network.hpp>
+#include <meander/core/progress.hpp>
 #include <meander/core/random.hpp>
 
 namespace meander::detail {
@@ -148,7 +149,9 @@ private:
     [[nodiscard]] Node best_group(Node u, Node fallback, double to_beat, Random* jitter = nullptr) const {
         Node best = fallback;
         to_beat += tolerance;
-        for (const auto& [group, link] : sums_.entries()) {
+        for (std::size_t k = 0; k < sums_.nodes().size(); ++k) {
+            const Node group = sums_.nodes()[k];
+            const Link& link = sums_.values()[k];
             if (group == groups_[u] || !adjacent(link)) continue;
             const double gain =
                 quality_.gain(totals_[group], nodes_[u], link) * (jitter == nullptr ? 1 : 1 + 0.02 * jitter->uniform());
@@ -180,7 +183,7 @@ private:
     std::vector<Node> groups_;
     std::vector<Totals> totals_;
     std::vector<Node> sizes_;
-    LinkSums<Link> sums_;
+    SparseSums<Link> sums_;
 };
 
 /// One pass down through the levels. Returns how many moves it made.
@@ -214,9 +217,11 @@ Index improve_partition(const Network<typename Q::Link>& network, std::span<cons
 /// Connected communities, numbered from 0.
 template <Quality Q>
 std::vector<Node> leiden(const Network<typename Q::Link>& network, std::span<const typename Q::Totals> nodes,
-                         const Q& quality, int passes, Random& random) {
+                         const Q& quality, int passes, Random& random, const ProgressCallback& progress = {}) {
     std::vector<Node> groups = all_nodes(network.size());
-    while (passes-- > 0 && improve_partition(network, nodes, quality, groups, random) > 0) {
+    for (int pass = 0; pass < passes; ++pass) {
+        report(progress, "moving nodes", static_cast<double>(pass) / passes);
+        if (improve_partition(network, nodes, quality, groups, random) == 0) break;
     }
     split_disconnected(network, groups);
     return groups;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <meander/graph/components.hpp>
-#include <meander/linalg/detail/simd.hpp>
+#include <meander/linalg/sparse_sums.hpp>
 
 namespace meander::detail {
 
@@ -150,43 +150,11 @@ inline Network<double> inside(const Network<double>& network, std::span<const No
     return part;
 }
 
-/// Sums links by the group that they lead to.
-template <AdditiveLink Link>
-class LinkSums {
-public:
-    explicit LinkSums(Node groups) : slots_(groups, -1) {}
-
-    void add(Node group, const Link& link) {
-        if (slots_[group] >= 0) {
-            entries_[slots_[group]].second += link;
-            return;
-        }
-        slots_[group] = static_cast<Node>(entries_.size());
-        entries_.emplace_back(group, link);
-    }
-
-    [[nodiscard]] Link operator[](Node group) const {
-        return slots_[group] < 0 ? Link{} : entries_[slots_[group]].second;
-    }
-    [[nodiscard]] const std::vector<std::pair<Node, Link>>& entries() const { return entries_; }
-
-    void fetch(Node group) const { prefetch(&slots_[group]); }
-
-    void clear() {
-        for (const auto& entry : entries_) slots_[entry.first] = -1;
-        entries_.clear();
-    }
-
-private:
-    std::vector<Node> slots_;
-    std::vector<std::pair<Node, Link>> entries_;
-};
-
 /// The network between the groups.
 template <AdditiveLink Link>
 Network<Link> aggregated(const Network<Link>& network, std::span<const Node> groups, Node count) {
     const Members members(groups, count);
-    LinkSums<Link> sums(count);
+    SparseSums<Link> sums(count);
     Network<Link> coarse;
     coarse.reserve(std::min(std::ssize(network.targets), Index{count} * count));
     for (Node group = 0; group < count; ++group, coarse.end_row(), sums.clear()) {
@@ -201,8 +169,8 @@ Network<Link> aggregated(const Network<Link>& network, std::span<const Node> gro
             for (Index e = network.offsets[u]; e < network.offsets[u + 1]; ++e)
                 sums.add(groups[network.targets[e]], network.links[e]);
         }
-        for (const auto& [other, link] : sums.entries()) {
-            if (other != group) coarse.add(other, link);
+        for (std::size_t k = 0; k < sums.nodes().size(); ++k) {
+            if (sums.nodes()[k] != group) coarse.add(sums.nodes()[k], sums.values()[k]);
         }
     }
     return coarse;

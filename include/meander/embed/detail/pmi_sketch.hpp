@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <meander/embed/factorize.hpp>
+#include <meander/linalg/detail/matrix_function.hpp>
 #include <meander/similarity/pmi.hpp>
 
 namespace meander::detail {
@@ -156,17 +157,10 @@ inline Matrix<double> fit_core(const StreamedBasis& left, const StreamedBasis& r
     for (Index i = 0; i < sampled.rows(); ++i)
         sampled(i, basis.cols() - 1) /= static_cast<double>(sample.of_columns(i, 1).size());
 
-    const SmallEigensolver normal(cross_product<double>(sampled, sampled, workspace));
-    const std::vector<Index> order = most_wanted(normal.values(), Select::largest_value, basis.cols());
-    Matrix<double> axes = normal.vectors(order, workspace);
-    const Matrix<double> axes_transposed = transposed<double>(view(axes));
-    std::vector<double> inverses;
-    for (const Index position : order)
-        inverses.push_back(1 / (normal.values()[position] + 1e-9 * normal.values()[order[0]]));
-    scale_columns(view(axes), inverses, workspace);
+    const auto inverse = [](double value, double largest) { return 1 / (value + 1e-9 * largest); };
     Matrix<double> core = cross_product<double>(left.coordinates(), sampled, workspace);
-    multiply_in_place(view(core), axes, workspace);
-    multiply_in_place(view(core), axes_transposed, workspace);
+    multiply_in_place(
+        view(core), matrix_function(cross_product<double>(sampled, sampled, workspace), inverse, workspace), workspace);
     return core;
 }
 

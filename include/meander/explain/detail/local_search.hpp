@@ -2,10 +2,10 @@
 /// The search may cross graphs that the classifier rejects, at a price that rises for as long as it stays there.
 #pragma once
 
-#include <tuple>
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include <meander/explain/detail/problem.hpp>
@@ -13,8 +13,27 @@
 
 namespace meander::detail {
 
+/// The search's settings, which were chosen on NCI1.
+struct AnnealingSettings {
+    static constexpr int most_steps = 200;
+    /// Steps without a better counterfactual.
+    static constexpr int patience = 40;
+    /// Both as shares of the start's value. The penalty is for each unit of log odds below acceptance.
+    static constexpr double temperature = 0.01;
+    static constexpr double first_penalty = 0.05;
+    /// What a step multiplies the penalty by.
+    static constexpr double relief = 0.85;
+    static constexpr double pressure = 1.25;
+    /// Moves priced in a step. The few that win the classifier back are harder to find.
+    static constexpr Index moves_while_accepted = 96;
+    static constexpr Index moves_while_rejected = 256;
+    static constexpr std::size_t most_classified = 128;
+    /// The share of the alignments in focus that each step tries to shorten.
+    static constexpr double repaired_share = 0.15;
+};
+
 /// One graph's turn.
-class Annealing {
+class Annealing : AnnealingSettings {
 public:
     /// `others` is each input's worth without this graph.
     Annealing(const Problem& problem, std::unique_ptr<Tracker> start, std::vector<double> others, Worth worth,
@@ -29,18 +48,16 @@ public:
     };
 
     [[nodiscard]] Result run() {
-        constexpr int most_steps = 200;
-        constexpr int patience = 40;
         survey(*current_);
         choose_focus();
         probability_ = problem_.allows(current_->graph()) ? problem_.classify({&current_->graph(), 1})[0] : 0;
         const double scale = 2 + value();
-        penalty_ = 0.05 * scale;
+        penalty_ = first_penalty * scale;
         keep_if_best();
         const double start = std::max(best_value_, 0.0);
         for (int step = 0, idle = 0; step < most_steps && idle < patience; ++step) {
-            take_step(0.01 * scale);
-            penalty_ *= accepted(probability_) ? 0.85 : 1.25;
+            take_step(temperature * scale);
+            penalty_ *= accepted(probability_) ? relief : pressure;
             idle = keep_if_best() ? 0 : idle + 1;
         }
         if (best_) survey(*best_);
@@ -84,7 +101,7 @@ private:
     }
 
     /// The largest of several values with this added is a draw from their Boltzmann distribution.
-    double gumbel(double temperature) { return -temperature * std::log(1e-300 - std::log(1 - random_.uniform())); }
+    double gumbel(double heat) { return -heat * std::log(1e-300 - std::log(1 - random_.uniform())); }
 
     [[nodiscard]] std::vector<double> values_after(std::span<const Move> moves) {
         prices_.resize(std::ssize(focus_), std::ssize(moves));
@@ -99,21 +116,21 @@ private:
         return values;
     }
 
-    void take_step(double temperature) {
+    void take_step(double heat) {
         const std::vector<Move> all = problem_.allowed_moves(current_->graph(), random_);
-        // The few moves that win the classifier back are harder to find.
-        const Index priced = std::min<Index>(current_->affordable_moves(), accepted(probability_) ? 96 : 256);
+        const Index priced = std::min<Index>(current_->affordable_moves(),
+                                             accepted(probability_) ? moves_while_accepted : moves_while_rejected);
         const std::vector<Move> moves =
             moves_at(all, draw_stratified(balanced_by_kind(all), priced, random_).positions);
         std::vector<double> scores = values_after(moves);
-        for (double& score : scores) score += gumbel(temperature);
-        double to_beat = value() + gumbel(temperature) - penalty_ * shortfall(probability_);
+        for (double& score : scores) score += gumbel(heat);
+        double to_beat = value() + gumbel(heat) - penalty_ * shortfall(probability_);
 
         // A penalty only lowers a score, so the classifier sees no move that would lose without it.
         std::vector<Node> contenders = all_nodes(std::ssize(moves));
         std::erase_if(contenders, [&](Node m) { return scores[m] <= to_beat; });
         std::ranges::sort(contenders, {}, [&](Node m) { return std::pair(-scores[m], m); });
-        contenders.resize(std::min<std::size_t>(contenders.size(), 128));
+        contenders.resize(std::min(contenders.size(), most_classified));
         Outcomes outcomes = problem_.try_moves(current_->graph(), moves, contenders);
         Index winner = -1;
         for (Index k = 0; k < std::ssize(outcomes.moves); ++k) {
@@ -126,7 +143,7 @@ private:
         }
         std::vector<Node> repaired;
         for (const Node input : focus_) {
-            if (random_.uniform() < 0.15) repaired.push_back(input);
+            if (random_.uniform() < repaired_share) repaired.push_back(input);
         }
         current_->repair(repaired, random_.bits());
     }
@@ -169,8 +186,10 @@ inline Turn challenger(const Problem& problem, const Trackers& summary, Trackers
     const Index inputs = std::ssize(problem.inputs);
     const std::vector<double> by_all = served(summary, worth, inputs);
     std::vector<Node> choices = all_nodes(inputs);
+    constexpr double from_reserve = 0.1;
+    constexpr double from_covered = 0.55;
     const double draw = random.uniform();
-    if (draw < 0.1 && !reserve.empty()) {
+    if (draw < from_reserve && !reserve.empty()) {
         std::ranges::iter_swap(reserve.end() - 1, std::ranges::max_element(reserve, {}, [&](const auto& each) {
                                    return added_worth(*each, by_all, worth);
                                }));
@@ -178,7 +197,7 @@ inline Turn challenger(const Problem& problem, const Trackers& summary, Trackers
         reserve.pop_back();
         return turn;
     }
-    if (draw > 0.45 && !summary.empty()) {
+    if (draw > 1 - from_covered && !summary.empty()) {
         const std::shared_ptr<Tracker>& rival = summary[random.below(summary.size())];
         std::erase_if(choices, [&](Node input) { return rival->distances()[input] > 1.1 * worth.budget; });
         if (!choices.empty()) return {problem.track_all(problem.inputs[choices[random.below(choices.size())]]), rival};

@@ -104,7 +104,7 @@ public:
     [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
     [[nodiscard]] Index size() const { return std::ssize(fields_); }
     [[nodiscard]] std::string_view operator[](Index column) const { return column < size() ? fields_[column] : ""; }
-    [[nodiscard]] std::string_view from_this_row() const { return {row_start_, end_}; }
+
     [[nodiscard]] std::string_view after_this_row() const { return {position_, end_}; }
     /// The comment lines passed so far.
     [[nodiscard]] const std::vector<std::string_view>& comments() const { return comments_; }

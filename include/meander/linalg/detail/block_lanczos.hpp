@@ -66,8 +66,6 @@ private:
         double shortfall;
         /// How many of the first pairs are so accurate that leaving them as they are harms no other.
         Index finished;
-        /// How many are far beyond the last wanted value; nothing if some such value is not among those that are kept.
-        std::optional<Index> outliers;
     };
 
     [[nodiscard]] View<Scalar> active() const { return basis_.middle_cols(locked_, size_ - locked_); }
@@ -126,16 +124,11 @@ private:
         problem_.apply(block, next);
         // Taking out the few large terms first leaves little to cancel, so one pass over the whole basis is enough.
         const Matrix<double> large = project_out(basis_.middle_cols(coupled_, size_ - coupled_), next, workspace_);
-        // Where orthogonality is lost slowly, mending every second block keeps the loss from compounding (Grcar, 1981).
-        skimmed_ = !skimmed_ && coupled_ + shape_.width == position;
         BlockParts parts = orthonormalize(basis_.left_cols(size_), next, random_, workspace_,
-                                          {.noise = problem_.rounding<Scalar>() / 16,
-                                           .ignorable = ignorable_,
-                                           .suspects = skimmed_ ? outliers_ : size_});
+                                          {.noise = problem_.rounding<Scalar>() / 16, .ignorable = ignorable_});
         for (Index i = 0; i < size_; ++i) {
             for (Index j = 0; j < shape_.width; ++j) {
-                projected_(i, position + j) = (i < parts.along_basis.rows() ? parts.along_basis(i, j) : 0) +
-                                              (i >= coupled_ ? large(i - coupled_, j) : 0);
+                projected_(i, position + j) = parts.along_basis(i, j) + (i >= coupled_ ? large(i - coupled_, j) : 0);
             }
         }
         coupled_ = position;
@@ -158,8 +151,7 @@ private:
         Ritz ritz{.values = {},
                   .coordinates = converted<Scalar>(view(coordinates), workspace_),
                   .shortfall = 0,
-                  .finished = 0,
-.outliers = {}};
+                  .finished = 0};
         for (const Index position : wanted) ritz.values.push_back(small.values()[position]);
 
         // Only the last block's image leaves the basis, so its Gram matrix gives every residual.
@@ -167,17 +159,14 @@ private:
         const Scratch<double> images(workspace_, last.rows(), last.cols());
         multiply(rest_gram, last, images, workspace_);
         const std::vector<double> squares = column_dots<double>(last, images, workspace_);
-        const double harmless =
-            0.02 * problem_.rule().allowed_residual(std::max(0.0, merit(ritz.values[open - 1], select)));
+        // The wanted value nearest to zero bears the least error. If the last is negative, that may be zero itself.
+        const double least = std::max(0.0, merit(ritz.values[open - 1], select));
+        const double harmless = 0.02 * problem_.rule().allowed_residual(least);
         // A part of the next block along the basis comes back in the residuals, enlarged by up to the range of values.
-        const double cut = std::abs(ritz.values[open - 1]);
+
         ignorable_ = problem_.norm() > 0
-                         ? std::min(1e-5, 0.1 * problem_.options().tolerance * cut / problem_.norm()) * cut / 2
+                         ? std::min(1e-5, 0.1 * problem_.options().tolerance * least / problem_.norm()) * least / 2
                          : 0;
-        
-        const auto far = [cut](double value) { return std::abs(value) > 2.5 * cut; };
-        const Index leading = std::find_if_not(ritz.values.begin(), ritz.values.end(), far) - ritz.values.begin();
-        if (leading == std::count_if(small.values().begin(), small.values().end(), far)) ritz.outliers = leading;
         auto done = static_cast<double>(locked_);
         for (Index j = 0; j < open; ++j) {
             const double residual = std::sqrt(std::max(squares[j], 0.0));
@@ -207,8 +196,7 @@ private:
             if (i >= locked_) projected_(i, i) = ritz.values[i - locked_];
         }
         coupled_ = locked_;
- outliers_ = ritz.outliers ? locked_ + *ritz.outliers : shape_.capacity;
- locked_ += ritz.finished / 16 * 16;  // Whole cache lines keep the kernels on their fast path.
+        locked_ += ritz.finished / 16 * 16;  // Whole cache lines keep the kernels on their fast path.
     }
 
     Eigenproblem& problem_;
@@ -221,10 +209,6 @@ private:
     /// The upper triangle of basis^T A basis.
     Matrix<double> projected_;
     double ignorable_ = 0;
-    /// The first basis vectors, whose values are so large that each step multiplies a block's error along them.
-    Index outliers_ = std::numeric_limits<Index>::max();
-    /// Whether the last block was set against those alone.
-    bool skimmed_ = false;
     Index size_ = 0;
     /// The first basis vectors are finished eigenvectors, which restarts pass over.
     Index locked_ = 0;

@@ -123,8 +123,9 @@ public:
             for (Index j = 0; j < x.cols(); ++j) {
                 pairs.values[first + j] = values[j];
                 pairs.residuals[first + j] = std::sqrt(squares[j]);
-                good = good && std::abs(lengths[j] - 1) < 1e-3 &&
-                       std::sqrt(squares[j]) <= rule().allowed_residual(values[j]);
+                // Rounding builds up over many restarts, where a method cannot see it.
+                const double allowed = rule().allowed_residual(values[j]) + 8 * rule().resolution();
+                good = good && std::abs(lengths[j] - 1) < 1e-3 && std::sqrt(squares[j]) <= allowed;
             }
         }
         return good;

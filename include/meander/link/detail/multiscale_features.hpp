@@ -180,7 +180,7 @@ private:
     void add_view(const EdgeList& edges) {
         WalkView& added = views_.emplace_back(WalkView{.graph = Graph(graph_.names(), edges)});
         for (Index u = 0; u < graph_.size(); ++u) {
-            const double total = std::accumulate(added.graph.weights(u).begin(), added.graph.weights(u).end(), 0.0);
+            const double total = added.graph.degree(u);
             added.inverse_degrees.push_back(total > 0 ? 1 / total : 0);
             added.log_degrees.push_back(log_of(1 + total));
         }

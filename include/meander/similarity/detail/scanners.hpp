@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include <meander/linalg/sparse_sums.hpp>
 #include <meander/similarity/any_similarity.hpp>
 #include <meander/similarity/dot_products.hpp>
-#include <meander/similarity/sparse_row.hpp>
 
 namespace meander::detail {
 

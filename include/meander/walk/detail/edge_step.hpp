@@ -9,6 +9,7 @@
 
 #include <meander/graph/graph.hpp>
 #include <meander/linalg/sparse.hpp>
+#include <meander/linalg/sparse_sums.hpp>
 
 namespace meander::detail {
 
@@ -20,7 +21,8 @@ public:
         : graph_(graph),
           forward_(graph.shared_adjacency(), graph.largest_weight()),
           backward_(graph.directed() ? SparseOperator(reversed_arcs(graph.adjacency()), graph.largest_weight())
-                                     : forward_) {
+                                     : forward_),
+          sparse_steps_(affordable_steps(graph)) {
         auto degrees = std::make_shared<Degrees>(Degrees{std::vector<double>(size()), std::vector<double>(size())});
         double volume = 0;
         for (Index u = 0; u < size(); ++u) {
@@ -58,16 +60,25 @@ public:
     }
 
 protected:
-    /// Columns of an undirected graph's matrix, read off its rows.
+    /// While walks from a node have reached few others, following them is cheaper than a product with the whole matrix.
+    [[nodiscard]] Index sparse_steps() const { return sparse_steps_; }
+
+    /// Columns of the sum of coefficients[k] M^k, by following the walks. For an undirected graph.
     template <Real Scalar>
-    void symmetric_columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
+    void sparse_columns(std::span<const double> coefficients, std::span<const Node> nodes, View<Scalar> out,
+                        Workspace& workspace) const {
         set_zero(out, workspace);
-        for (Index j = 0; j < out.cols(); ++j) {
-            const std::span<const double> weights = graph_.weights(nodes[j]);
-            for (std::size_t k = 0; k < weights.size(); ++k) {
-                const Node v = graph_.neighbors(nodes[j])[k];
-                out(v, j) = static_cast<Scalar>(weights[k] / graph_.largest_weight() * degrees_->inverse[v]);
+        SparseRow column(size());
+        SparseRow flows(size());
+        for (Index j = 0; j < out.cols(); ++j, column.clear()) {
+            column.add(nodes[j], coefficients.back());
+            for (Index k = std::ssize(coefficients) - 2; k >= 0; --k, flows.clear()) {
+                spread(column, flows);
+                column.clear();
+                for (const Node v : flows.nodes()) column.add(v, flows[v] * degrees_->inverse[v]);
+                column.add(nodes[j], coefficients[k]);
             }
+            for (const Node v : column.nodes()) out(v, j) = static_cast<Scalar>(column[v]);
         }
     }
 
@@ -77,6 +88,31 @@ private:
         std::vector<double> share;
     };
 
+    /// flows += A column, in units of the largest weight.
+    void spread(const SparseRow& column, SparseRow& flows) const {
+        for (const Node u : column.nodes()) {
+            const double value = column[u];
+            const std::span<const Node> neighbors = graph_.neighbors(u);
+            const std::span<const double> weights = graph_.weights(u);
+            for (std::size_t e = 0; value != 0 && e < neighbors.size(); ++e)
+                flows.add(neighbors[e], value * (weights[e] / graph_.largest_weight()));
+        }
+    }
+
+    /// By the typical number of walks, and not by the nodes at hand, so that a column does not depend on its block.
+    static Index affordable_steps(const Graph& graph) {
+        // Following an edge for one column costs as much as this many entries of a product, for each of its columns.
+        constexpr double scatter_cost = 48;
+        constexpr Index most = 16;
+        const auto entries = static_cast<double>(graph.adjacency().nonZeros());
+        double branching = 0;
+        for (Index u = 0; u < graph.size(); ++u)
+            branching += std::pow(graph.neighbors(u).size(), 2) / std::max(entries, 1.0);
+        Index steps = 1;
+        while (steps < most && scatter_cost * std::pow(branching, steps) < static_cast<double>(graph.size())) ++steps;
+        return steps;
+    }
+
     static std::shared_ptr<const SparseMatrix> reversed_arcs(const SparseMatrix& matrix) {
         return std::make_shared<const SparseMatrix>(matrix.transpose());
     }
@@ -84,6 +120,7 @@ private:
     Graph graph_;
     SparseOperator forward_;
     SparseOperator backward_;
+    Index sparse_steps_;
     std::shared_ptr<const Degrees> degrees_;
 };
 

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <concepts>
+#include <span>
+#include <vector>
+
+#include <meander/linalg/detail/simd.hpp>
+
+namespace meander {
+
+/// A vector over the nodes that knows which entries were touched, so that reusing it costs only as much as those.
+template <std::semiregular Value>
+class SparseSums {
+public:
+    explicit SparseSums(Index size) : slots_(size, -1) {}
+
+    void add(Node node, const Value& value) {
+        if (contains(node)) {
+            values_[slots_[node]] += value;
+            return;
+        }
+        slots_[node] = static_cast<Node>(nodes_.size());
+        nodes_.push_back(node);
+        values_.push_back(value);
+    }
+
+    void clear() {
+        for (const Node node : nodes_) slots_[node] = -1;
+        nodes_.clear();
+        values_.clear();
+    }
+
+    [[nodiscard]] bool contains(Node node) const { return slots_[node] >= 0; }
+    [[nodiscard]] Value operator[](Node node) const { return contains(node) ? values_[slots_[node]] : Value{}; }
+    void fetch(Node node) const { detail::prefetch(&slots_[node]); }
+
+    /// The touched entries, in the order in which they were first added to.
+    [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+    [[nodiscard]] std::span<const Value> values() const { return values_; }
+
+private:
+    std::vector<Node> slots_;
+    std::vector<Node> nodes_;
+    std::vector<Value> values_;
+};
+
+using SparseRow = SparseSums<double>;
+
+}  // namespace meander
