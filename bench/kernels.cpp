@@ -1,6 +1,8 @@
 /// The sparse and the tall-skinny kernels, beside other libraries on the same memory.
 #include <meander/linalg/orthonormalize.hpp>
 #include <meander/linalg/sparse.hpp>
+#include <meander/similarity/autocovariance.hpp>
+#include <meander/walk/standard.hpp>
 
 #ifdef MEANDER_BENCH_GRAPHBLAS
 extern "C" {
@@ -125,11 +127,39 @@ void projection(benchmark::State& state, const Graph& graph) {
         their_block.noalias() -= their_basis * along;
     });
     state.counters["x_eigen"] = baseline / seconds;
-    state.counters["gflops"] = 4e-9 * static_cast<double>(basis.rows() * basis.cols() * block.cols()) / seconds;
+    const auto entries = static_cast<double>(basis.rows() * basis.cols());
+    state.counters["arithmetic_share"] =
+        4 * entries * static_cast<double>(block.cols()) / seconds / bench::arithmetic_limit();
+    state.counters["bandwidth_share"] = 2 * entries * sizeof(float) / seconds / bench::memory_bandwidth();
     bench::verify(state, their_block.isApprox(block.eigen(), 1e-4F), "projection");
 }
 
+/// Sixteen rows of the autocovariance, beside multiplying unit vectors.
+void walk_rows(benchmark::State& state, const Graph& graph) {
+    Workspace workspace;
+    const auto similarity = autocovariance(standard_walk(graph));
+    const std::vector<Node> nodes = all_nodes(row_block);
+    const Scratch<float> units(workspace, graph.size(), row_block);
+    const Scratch<float> ours(workspace, graph.size(), row_block);
+    const Scratch<float> theirs(workspace, graph.size(), row_block);
+    Workspace one_thread(1);  // Each thread of a ranking has its own block.
+    const double seconds = bench::measure(state, 5, [&] { rows_of(similarity, nodes, ours, one_thread); });
+    set_units(nodes, units, workspace);
+    state.counters["x_products"] =
+        bench::best_seconds(5, [&] { similarity.apply(units, theirs, one_thread); }) / seconds;
+    bench::verify(state, ours.eigen().isApprox(theirs.eigen(), 1e-4F), "rows");
+}
+
+void limits(benchmark::State& state, const Graph& /*none*/) {
+    bench::measure(state, 1, [&] {
+        state.counters["GB_per_s"] = bench::memory_bandwidth() / 1e9;
+        state.counters["GFLOP_per_s"] = bench::arithmetic_limit() / 1e9;
+    });
+}
+
 const bench::Suite kernels([] {
+    bench::add("limits", {"none"}, limits);
+    bench::add("walk_rows", {"file", "10k", "1M"}, walk_rows);
     for (const std::string graph : {"file", "10k", "1M"}) {
         for (const bool weighted : {false, true}) {
             for (const Index cols : {16, 32, 128}) {

@@ -1,4 +1,5 @@
 /// meander-bench [--graph=FILE] [--benchmark_filter=REGEX]
+#include <array>
 #include <fstream>
 #include <iostream>
 #include <string_view>
@@ -84,6 +85,28 @@ double memory_bandwidth() {
                });
     }();
     return bandwidth;
+}
+
+double arithmetic_limit() {
+    static const double limit = [] {
+        using V = detail::Simd<float>;
+        constexpr Index pieces = 256;
+        constexpr Index rounds = 200'000;
+        constexpr int chains = 12;
+        Workspace workspace;
+        const auto work = [](Index piece, Workspace&) {
+            const V factor = V::all(1 / static_cast<float>(piece + 2));
+            std::array<V, chains> sums{};
+            for (int k = 0; k < chains; ++k) sums[k] = V::all(static_cast<float>(k));
+            for (Index round = 0; round < rounds; ++round) {
+                MEANDER_UNROLL
+                for (V& sum : sums) sum = madd(sum, factor, factor);
+            }
+            for (const V sum : sums) benchmark::DoNotOptimize(sum.sum());
+        };
+        return 2.0 * pieces * rounds * chains * V::width / best_seconds(5, [&] { workspace.for_each(pieces, work); });
+    }();
+    return limit;
 }
 
 double peak_gigabytes(FunctionRef<void()> work) {

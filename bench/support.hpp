@@ -55,6 +55,9 @@ double measure(benchmark::State& state, int runs, const Work& work) {
 /// The rate at which all cores together read memory, in bytes a second.
 double memory_bandwidth();
 
+/// The rate at which all cores together multiply and add floats in this build's registers, in operations a second.
+double arithmetic_limit();
+
 /// The most memory that `work` and what already exists held at once, in GB. Linux only; elsewhere 0.
 double peak_gigabytes(meander::FunctionRef<void()> work);
 

@@ -184,3 +184,21 @@ TEST_CASE("a model of another shape or a later version is refused") {
     CHECK_ERROR(FileError, "no array 'bns.0.bias'",
                 changed([](TensorFile& file) { file.tensors.erase("bns.0.bias"); }));
 }
+
+TEST_CASE("likeness is the same from dense profiles as from sparse rows") {
+    const PlantedGraph club = karate_club();
+    const Graph graph = with_node(club.graph, "alone", {});
+    const FeatureCosine cosine(random_matrix(graph.size(), 5, 1));
+    Workspace workspace(1);
+    const Matrix<float> profiles = detail::dense_profiles(cosine.units(), graph, workspace);
+    REQUIRE(profiles.rows() == graph.size());
+    detail::Likeness dense(cosine, graph, profiles);
+    detail::Likeness sparse(cosine, graph, {});
+    for (const Node u : {0, 34, 7}) {
+        dense.start_from(u);
+        sparse.start_from(u);
+        for (Node v = 0; v < graph.size(); ++v) {
+            for (const int k : {0, 1, 2}) CHECK_NEAR(dense.with(v)[k], sparse.with(v)[k], 1e-6);
+        }
+    }
+}

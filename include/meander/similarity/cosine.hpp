@@ -19,6 +19,8 @@ public:
 
     [[nodiscard]] Index size() const { return units_.size(); }
     [[nodiscard]] Index width() const { return units_.width(); }
+    /// The features with each row scaled to length 1.
+    [[nodiscard]] const Features& units() const { return units_; }
 
     template <Real Scalar>
     void rows(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {

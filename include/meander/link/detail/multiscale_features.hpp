@@ -9,46 +9,14 @@
 #include <vector>
 
 #include <meander/embed/factorize.hpp>
+#include <meander/link/detail/likeness.hpp>
 #include <meander/link/detail/local_walk.hpp>
 #include <meander/link/detail/reranker.hpp>
 #include <meander/similarity/autocovariance.hpp>
-#include <meander/similarity/cosine.hpp>
 #include <meander/similarity/neighborhood.hpp>
 #include <meander/walk/standard.hpp>
 
 namespace meander::detail {
-
-/// What follows from the features alone, and so is the same in every round of training.
-struct FeatureSpace {
-    static constexpr Index close_per_node = 16;
-
-    FeatureCosine cosine;
-    /// On a small graph, each node's closest others, by their cosine.
-    Graph close;
-
-    FeatureSpace(const Features& features, const NodeNames& names, int threads)
-        : cosine(weigh_by_rarity(features)), close(names, EdgeList{}) {
-        if (features.size() > most_nodes_for_all_pairs) return;
-        EdgeList edges;
-        for (const auto [u, v, score] :
-             top_links(cosine, close, {.top = close_per_node, .per_node = true, .threads = threads})) {
-            if (score > 0) edges.add({u, v}, score);
-        }
-        close = Graph(names, edges);
-    }
-
-    /// Columns count by their inverse document frequency. Those that most nodes have are measurements instead.
-    static Features weigh_by_rarity(const Features& features) {
-        std::vector<double> factors = features.column_factors();
-        std::vector<double> counts(features.width());
-        for (Index i = 0; i < features.size(); ++i) {
-            for (const Node column : features.columns(i)) ++counts[column];
-        }
-        for (Index j = 0; j < features.width(); ++j)
-            factors[j] *= std::log(1 + static_cast<double>(features.size()) / std::max(counts[j], 1.0));
-        return features.scaled([&](Index, Index column) { return factors[column]; });
-    }
-};
 
 class MultiscaleFeatures {
 public:
@@ -63,7 +31,10 @@ public:
         for (double& weight : edges.weights) weight /= unit;
         add_view(edges);
         Workspace workspace(threads);
-        if (space_) add_view(reweighed(edges, workspace));
+        if (space_) {
+            add_view(reweighed(edges, workspace));
+            profiles_ = dense_profiles(space_->cosine.units(), graph_, workspace);
+        }
 
         const FactorizeOptions low_rank{
             .dimensions = 64, .select = Select::largest_magnitude, .tolerance = 0.02, .seed = seed, .threads = threads};
@@ -84,7 +55,7 @@ public:
         for (const WalkView& walk : views_) walks.emplace_back(walk.graph, walk.inverse_degrees);
         SparseRow around(graph_.size());
         std::optional<Likeness> likeness;
-        if (space_) likeness.emplace(space_->cosine, graph_);
+        if (space_) likeness.emplace(space_->cosine, graph_, profiles_);
         for (Index i = 0; i < out.rows(); ++i) {
             const auto [u, v] = pairs[i];
             if (i == 0 || u != pairs[i - 1].source) {
@@ -131,48 +102,6 @@ private:
         std::vector<float> log_degrees{};
     };
 
-    /// The cosines of one source at a time.
-    class Likeness {
-    public:
-        Likeness(const FeatureCosine& cosine, const Graph& graph)
-            : cosine_(cosine), graph_(graph), own_(cosine.width()), around_(cosine.width()), seen_(graph.size()) {}
-
-        void start_from(Node source) {
-            if (source_ >= 0) {
-                cosine_.erase_from(own_, source_);
-                for (const Node w : graph_.neighbors(source_)) cosine_.erase_from(around_, w);
-            }
-            source_ = source;
-            seen_.clear();
-            cosine_.add_to(own_, source);
-            for (const Node w : graph_.neighbors(source))
-                cosine_.add_to(around_, w, 1 / static_cast<double>(graph_.neighbors(source).size()));
-        }
-
-        /// Their cosine, and the mean cosine of each with the other's neighbours, or their own if it has none.
-        [[nodiscard]] std::array<double, 3> with(Node target) {
-            const double direct = to(target);
-            double far = 0;
-            for (const Node w : graph_.neighbors(target))
-                far += to(w) / static_cast<double>(graph_.neighbors(target).size());
-            return {direct, graph_.neighbors(source_).empty() ? direct : cosine_.against(around_, target),
-                    graph_.neighbors(target).empty() ? direct : far};
-        }
-
-    private:
-        double to(Node node) {
-            if (!seen_.contains(node)) seen_.add(node, cosine_.against(own_, node));
-            return seen_[node];
-        }
-
-        const FeatureCosine& cosine_;
-        const Graph& graph_;
-        Node source_ = -1;
-        std::vector<double> own_;
-        std::vector<double> around_;
-        SparseRow seen_;
-    };
-
     static float log_of(double value) { return std::log(static_cast<float>(value)); }
     [[nodiscard]] double degree(Node node) const { return static_cast<double>(graph_.neighbors(node).size()); }
     [[nodiscard]] double typical(Node node) const { return typical_cosines_[node]; }
@@ -214,6 +143,7 @@ private:
     std::vector<WalkView> views_;
     /// Of each node with its closest others.
     std::vector<double> typical_cosines_;
+    Matrix<float> profiles_;
     DotProducts embedding_{{}};
     std::vector<LinkPredictor> proposers_;
 };

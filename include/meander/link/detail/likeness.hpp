@@ -1,0 +1,127 @@
+/// How alike the features of two nodes are, and those of each and of the other's neighbours.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include <meander/link/predictor.hpp>
+#include <meander/similarity/cosine.hpp>
+
+namespace meander::detail {
+
+/// What follows from the features alone, and so is the same in every round of training.
+struct FeatureSpace {
+    static constexpr Index close_per_node = 16;
+
+    FeatureCosine cosine;
+    /// On a small graph, each node's closest others, by their cosine.
+    Graph close;
+
+    FeatureSpace(const Features& features, const NodeNames& names, int threads)
+        : cosine(weigh_by_rarity(features)), close(names, EdgeList{}) {
+        if (features.size() > most_nodes_for_all_pairs) return;
+        EdgeList edges;
+        for (const auto [u, v, score] :
+             top_links(cosine, close, {.top = close_per_node, .per_node = true, .threads = threads})) {
+            if (score > 0) edges.add({u, v}, score);
+        }
+        close = Graph(names, edges);
+    }
+
+    /// Columns count by their inverse document frequency. Those that most nodes have are measurements instead.
+    static Features weigh_by_rarity(const Features& features) {
+        std::vector<double> factors = features.column_factors();
+        std::vector<double> counts(features.width());
+        for (Index i = 0; i < features.size(); ++i) {
+            for (const Node column : features.columns(i)) ++counts[column];
+        }
+        for (Index j = 0; j < features.width(); ++j)
+            factors[j] *= std::log(1 + static_cast<double>(features.size()) / std::max(counts[j], 1.0));
+        return features.scaled([&](Index, Index column) { return factors[column]; });
+    }
+};
+
+/// For features that are not very sparse: each node's unit row, and beside it the mean of its neighbours', or its own
+/// again if it has none. Otherwise empty.
+inline Matrix<float> dense_profiles(const Features& units, const Graph& graph, Workspace& workspace) {
+    const Index width = units.width();
+    if (6 * units.matrix()->nonZeros() < units.size() * width) return {};
+    const Index half = round_up(width, 32);
+    Matrix<float> profiles = allocate_matrix<float>(units.size(), 2 * half);
+    const View<float> rows = profiles;
+    set_zero(rows, workspace);
+    for_rows(rows.rows(), half, workspace, [&](Index u) {
+        for (std::size_t e = 0; e < units.columns(u).size(); ++e)
+            rows(u, units.columns(u)[e]) = static_cast<float>(units.values(u)[e]);
+    });
+    for_rows(rows.rows(), half, workspace, [&](Index u) {
+        const std::span<const Node> neighbors = graph.neighbors(u);
+        if (neighbors.empty()) std::copy_n(rows.row(u), half, rows.row(u) + half);
+        for (const Node v : neighbors)
+            axpy(1 / static_cast<float>(neighbors.size()), rows.row(v), rows.row(u) + half, half);
+    });
+    return profiles;
+}
+
+/// The cosines of one source at a time.
+class Likeness {
+public:
+    /// Borrows all three. With `profiles`, it needs nothing else.
+    Likeness(const FeatureCosine& cosine, const Graph& graph, View<const float> profiles)
+        : cosine_(cosine),
+          graph_(graph),
+          profiles_(profiles),
+          own_(cosine.width()),
+          around_(cosine.width()),
+          seen_(graph.size()) {}
+
+    void start_from(Node source) {
+        if (profiles_.rows() > 0) {
+            source_ = source;
+            return;
+        }
+        if (source_ >= 0) {
+            cosine_.erase_from(own_, source_);
+            for (const Node w : graph_.neighbors(source_)) cosine_.erase_from(around_, w);
+        }
+        source_ = source;
+        seen_.clear();
+        cosine_.add_to(own_, source);
+        for (const Node w : graph_.neighbors(source))
+            cosine_.add_to(around_, w, 1 / static_cast<double>(graph_.neighbors(source).size()));
+    }
+
+    /// Their cosine, and the mean cosine of each with the other's neighbours, or their own if it has none.
+    [[nodiscard]] std::array<double, 3> with(Node target) {
+        if (profiles_.rows() > 0) {
+            const Index half = profiles_.cols() / 2;
+            const float* const u = profiles_.row(source_);
+            const float* const v = profiles_.row(target);
+            return {dot(u, v, half), dot(u + half, v, half), dot(u, v + half, half)};
+        }
+        const double direct = to(target);
+        double far = 0;
+        for (const Node w : graph_.neighbors(target))
+            far += to(w) / static_cast<double>(graph_.neighbors(target).size());
+        return {direct, graph_.neighbors(source_).empty() ? direct : cosine_.against(around_, target),
+                graph_.neighbors(target).empty() ? direct : far};
+    }
+
+private:
+    double to(Node node) {
+        if (!seen_.contains(node)) seen_.add(node, cosine_.against(own_, node));
+        return seen_[node];
+    }
+
+    const FeatureCosine& cosine_;
+    const Graph& graph_;
+    View<const float> profiles_;
+    Node source_ = -1;
+    std::vector<double> own_;
+    std::vector<double> around_;
+    SparseRow seen_;
+};
+
+}  // namespace meander::detail
