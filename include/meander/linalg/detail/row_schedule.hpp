@@ -64,6 +64,15 @@ public:
     template <Real Scalar>
     void multiply(ConstView<Scalar> in, View<Scalar> out, std::span<const double> row_factors,
                   Workspace& workspace) const {
+        if (constexpr Index width = Simd<Scalar>::width; in.cols() > 2 && in.cols() < width) {
+            // Each column short of a register would take its own pass over the matrix.
+            const Scratch<Scalar> wide_in(workspace, in.rows(), width);
+            const Scratch<Scalar> wide_out(workspace, out.rows(), width);
+            set_zero(wide_in, workspace);
+            copy(in, wide_in.left_cols(in.cols()), workspace);
+            multiply(wide_in, wide_out, row_factors, workspace);
+            return copy(wide_out.left_cols(out.cols()), out, workspace);
+        }
         const bool narrow = in.cols() * static_cast<Index>(sizeof(Scalar)) <= cache_line_bytes;
         SpmmTask<Scalar> task{.order = order_.data(),
                               .offsets = offsets_.data(),

@@ -88,6 +88,11 @@ void spmm_rows(const SpmmTask<Scalar>& task, Index begin, Index end) {
     cover.template operator()<Simd<Scalar>, 4>();
     cover.template operator()<Simd<Scalar>, 2>();
     cover.template operator()<Simd<Scalar>, 1>();
+    if (first > 0 && first < task.out.cols()) {
+        // One more register, overlapping the last, costs as much as one of the columns that are left.
+        first = task.out.cols() - Simd<Scalar>::width;
+        cover.template operator()<Simd<Scalar>, 1>();
+    }
     cover.template operator()<Simd<Scalar, false>, 1>();
 }
 
