@@ -1,0 +1,27 @@
+# Models that were saved in format version 1 still open, and give the numbers that they gave then. They were made
+# from inputs like those below. Add a folder for each new version, and never rewrite one.
+stored=$(realpath "$(dirname "$0")/models-v1")
+source "$(dirname "$0")/common.sh"
+
+meander generate ring-of-cliques --nodes 60 --blocks 6 -o graph.txt --labels groups.tsv
+awk 'NR > 1 { print $1, $2 + $1 % 3, $1 * 7 % 11, $2 * $2 - $1 % 5 }' groups.tsv >features.txt
+
+{
+    meander predict graph.txt --features features.txt --model "$stored/gelato.safetensors" --node 9 --top 2
+    meander predict graph.txt --features features.txt --model "$stored/multiscale.safetensors" --node 9 --top 1
+    meander classify graph.txt --features features.txt --model "$stored/diffusion.safetensors" | sed -n '2p;33p'
+    meander anomalies graph.txt --features features.txt --model "$stored/wavelet.safetensors" | sed -n '2p;33p' | cut -f1,2
+    mkdir set
+    printf '1, 2\n2, 3\n4, 5\n5, 6\n' >set/S_A.txt
+    printf '%s\n' 1 1 1 2 2 2 >set/S_graph_indicator.txt
+    printf '%s\n' 0 1 0 0 2 0 >set/S_node_labels.txt
+    meander explain set --model "$stored/gcn.safetensors" --examples -o out.json --json | grep -E '"(inputs|median_cost)"' | tr -d ,
+} >found.txt
+
+paste found.txt "$stored/expected.txt" | awk '{
+    for (k = 1; k <= NF / 2; ++k) {
+        want = $(k + NF / 2)
+        if (NF % 2 || ($k != want && (want + 0 != want || ($k - want) ^ 2 > 1e-6 * want ^ 2))) { print "differs:", $0; exit 1 }
+    }
+}'
+[ "$(lines found.txt)" = "$(lines "$stored/expected.txt")" ]
