@@ -46,7 +46,7 @@ public:
     Arguments arguments() override {
         return with_graph({{"-o,--output", &output_, "node, score, scale and group (-1 for none): .tsv or .csv"},
                            {"--features", &features_,
-                            "Node features: Matrix Market, .npy, or a table whose first column is the node"},
+                            "Required but for --text: Matrix Market, .npy, or a table whose first column is the node"},
                            {"--labels", &labels_, "Known normal and anomalous nodes, to train on"},
                            {"--normal", &normal_, "The label of normal nodes, unless it is 0, normal, false or no"},
                            {"--test", &test_, "Other labels, to measure the AUC on"},
@@ -61,7 +61,7 @@ public:
         if (features_.empty() && !edges.has_own_features()) throw UsageError("--features is required");
         if (features_.empty() && !(model_.empty() && save_model_.empty()))
             throw UsageError("a saved model needs --features, since another corpus has other words");
-        OutputFile& file = session.output(output_);
+        OutputFile& file = session.table_output(output_);
         OutputFile* const saved = session.optional_output(save_model_);
         OutputFile* const plot = session.plot_output(plot_);
         const AttributedGraph data = edges.read_with_features(session, features_);
@@ -95,23 +95,8 @@ public:
 
 private:
     [[nodiscard]] std::vector<Node> read_classes(Session& session, const std::string& path, const Graph& graph) const {
-        std::vector<Node> classes(graph.size(), -1);
-        if (path.empty()) return classes;
-        const Labels labels = read_labels(session, path, graph.names());
-        const auto is_normal = [&](const std::string& name) {
-            const std::string word = lowercase(name);
-            return normal_.empty() ? detail::to_number(word) == 0 || word == "normal" || word == "false" || word == "no"
-                                   : name == normal_;
-        };
-        require(std::ranges::any_of(labels.classes, is_normal), path,
-                " labels no node as normal; it has labels such as '", labels.classes[0],
-                "', so name the normal one with --normal");
-        for (const Node u : labels.labelled_nodes()) {
-            for (const Node label : labels.of_node[u]) {
-                if (lowercase(labels.classes[label]) != "unknown")
-                    classes[u] = std::max(classes[u], is_normal(labels.classes[label]) ? 0 : 1);
-            }
-        }
+        if (path.empty()) return std::vector<Node>(graph.size(), -1);
+        std::vector<Node> classes = anomaly_classes(read_labels(session, path, graph.names()), normal_);
         session.say(concat("of those, ", std::ranges::count(classes, 0), " are normal and ",
                            std::ranges::count(classes, 1), " anomalous"));
         return classes;

@@ -35,9 +35,8 @@ public:
         if (features_.empty() && !(save_model_.empty() && model_.empty()))
             throw UsageError(
                 "a saved model needs --features, whose columns mean the same on the next run, as those of a new "
-                "embedding "
-                "or of another corpus would not");
-        OutputFile& file = session.output(output_);
+                "embedding or of another corpus would not");
+        OutputFile& file = session.table_output(output_);
         OutputFile* const saved = session.optional_output(save_model_);
         OutputFile* const plot = session.plot_output(plot_);
         const auto [graph, features] = edges.read_with_features(session, features_);
@@ -74,13 +73,23 @@ public:
         }
         if (test_.empty()) return;
         std::vector<Node> truth(graph.size(), -1);
-        for (const Node u : tested) truth[u] = classes.find(test.classes[test.of_node[u][0]]).value_or(classes.size());
+        for (const Node u : tested) truth[u] = position_of(test.classes[test.of_node[u][0]], classes);
+        require(std::ranges::any_of(tested, [&](Node u) { return truth[u] < classes.size(); }), test_,
+                " has none of the classes that were learned: it has '", test.classes[0], "', and those are like '",
+                classes[0], "'");
         session.say(concat("the accuracy on the test nodes, less any that were given, is ",
                            brief(accuracy(result.labels, truth))));
         session.summary.set("test_accuracy", accuracy(result.labels, truth));
     }
 
 private:
+    /// Past the end if it is none of them. pandas writes 3 as 3.0 in a column with a gap.
+    static Node position_of(const std::string& label, const NodeNames& classes) {
+        if (const std::optional<Node> same = classes.find(label)) return *same;
+        const auto respelt = [&](const std::string& name) { return name == label + ".0" || name + ".0" == label; };
+        return static_cast<Node>(std::ranges::find_if(classes, respelt) - classes.begin());
+    }
+
     static Chart hop_chart(const std::vector<double>& weights) {
         Series line{.name = ""};
         for (const double weight : weights) line.points.push_back({static_cast<double>(line.points.size()), weight});

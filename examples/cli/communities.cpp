@@ -17,7 +17,7 @@ public:
              {"--tree", &tree_, "Also write each community's parent, level, size and natural scale"},
              {"--scales",
               &scales_,
-              "How natural scales are found for that and for --plot",
+              "How natural scales are found, for --tree and --plot",
               {"automatic", "exact", "local"}},
              {.name = "--time",
               .target = &time_,
@@ -37,7 +37,7 @@ public:
         if ((time_ || scan_) && !tree_.empty())
             throw UsageError("--tree is for the hierarchy, not for --time or --scan");
         if (!time_ && !scan_ && !stability_.empty()) throw UsageError("--stability needs --time or --scan");
-        OutputFile& file = session.output(output_);
+        OutputFile& file = session.table_output(output_);
         OutputFile* const tree = session.optional_output(tree_);
         OutputFile* const plot = session.plot_output(plot_);
         OutputFile* const plot_quality = session.plot_output(plot_quality_);

@@ -50,7 +50,7 @@ public:
     }
 
     void run(Session& session) override {
-        OutputFile& file = session.output(output_);
+        OutputFile& file = session.table_output(output_);
         OutputFile* const labels = session.optional_output(labels_);
         model_.edges = edges_ ? static_cast<Index>(std::min(*edges_, 1e18)) : Index{10} * model_.nodes;
         if (model_.blocks == 0) model_.blocks = kind_ == "polarized" ? 2 : 10;

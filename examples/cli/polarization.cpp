@@ -15,7 +15,7 @@ using namespace meander;
 /// A histogram of the pairs' cosines.
 Series distribution(const std::string& name, const std::vector<NodePair>& pairs, const DotProducts& cosine) {
     constexpr Index bins = 25;
-    Series series{.name = concat(name, " (", pairs.size(), ')')};
+    Series series{.name = name};
     for (Index bin = 0; bin < bins; ++bin) series.points.push_back({.x = static_cast<double>(2 * bin + 1) / bins - 1});
     for (const auto [u, v] : pairs) {
         series.points[std::clamp<Index>(static_cast<Index>((cosine(u, v) + 1) / 2 * bins), 0, bins - 1)].y +=
@@ -38,12 +38,12 @@ Chart similarity_chart(const Graph& graph, Session& session) {
         if (pair.source != pair.target && graph.weight(pair.source, pair.target) == 0) absent.push_back(pair);
     }
     const EdgeList edges = graph.edges();
-    Chart chart{.title = "Similarity of positive, negative and absent pairs",
-                .x_label = "cosine of the POLE vectors",
-                .y_label = "share of the pairs",
-                .series = {distribution("absent, sampled", absent, cosine),
-                           distribution("positive", edges_of_sign(edges, 1), cosine),
-                           distribution("negative", edges_of_sign(edges, -1), cosine)}};
+    Chart chart{
+        .title = "Similarity of positive, negative and absent pairs",
+        .x_label = "cosine of the POLE vectors",
+        .y_label = "share of the pairs",
+        .series = {distribution("absent", absent, cosine), distribution("positive", edges_of_sign(edges, 1), cosine),
+                   distribution("negative", edges_of_sign(edges, -1), cosine)}};
     chart.series[0].muted = true;
     return chart;
 }
@@ -64,7 +64,7 @@ public:
     }
 
     void run(Session& session) override {
-        OutputFile& file = session.output(output_);
+        OutputFile& file = session.table_output(output_);
         OutputFile* const plot = session.plot_output(plot_);
         const Graph graph = edges.read(session);
         options_.nodes = find_nodes(nodes_, graph.names());

@@ -34,7 +34,7 @@ public:
 
     void run(Session& session) override {
         if (negative_ && !method_.empty() && method_ != "pole") throw UsageError("--negative needs --method pole");
-        OutputFile& file = session.output(output_);
+        OutputFile& file = session.table_output(output_);
         const Graph graph = recipe_.prepare(edges.read(session), session);
         require(!negative_ || graph.negative_edge(),
                 "--negative needs a graph with negative edges, and this one has none");
@@ -73,7 +73,7 @@ public:
     }
 
     void run(Session& session) override {
-        OutputFile& file = session.output(output_);
+        OutputFile& file = session.table_output(output_);
         Vectors embedding = read_vectors(session, path_);
         const NeighborOptions options{.top = top_,
                                       .nodes = find_nodes(nodes_, embedding.names),

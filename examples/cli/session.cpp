@@ -67,6 +67,14 @@ OutputFile& Session::output(const std::string& path) {
     return file;
 }
 
+OutputFile& Session::table_output(const std::string& path) {
+    for (const char* other : {".npy", ".npz", ".mtx", ".emb", ".json", ".svg", ".xlsx", ".gz", ".safetensors"}) {
+        if (extension_of(path) == other)
+            throw UsageError(concat("this writes a table, so end '", path, "' with .tsv or .csv"));
+    }
+    return output(path);
+}
+
 OutputFile* Session::plot_output(const std::string& path) {
     if (!path.empty() && path != "-" && extension_of(path) != ".svg")
         throw UsageError(concat("--plot writes SVG, so end '", path, "' with .svg"));

@@ -35,6 +35,8 @@ public:
     /// The same for an option that may not be given; then null.
     meander::OutputFile* optional_output(const std::string& path) { return path.empty() ? nullptr : &output(path); }
 
+    /// The same for a table, which must not pass for another format.
+    meander::OutputFile& table_output(const std::string& path);
     /// The same for --plot.
     meander::OutputFile* plot_output(const std::string& path);
 

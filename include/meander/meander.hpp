@@ -4,6 +4,7 @@
 #include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/energy.hpp>
 #include <meander/anomaly/groups.hpp>
+#include <meander/anomaly/labels.hpp>
 #include <meander/anomaly/wavelet_network.hpp>
 #include <meander/anomaly/wavelets.hpp>
 #include <meander/classify/classify.hpp>

@@ -104,3 +104,15 @@ TEST_CASE("anomaly detection can be cancelled") {
     CHECK_CANCELS(train_wavelet_network(club.graph, features, club.groups, {.progress = cancel}));
     CHECK_CANCELS(spectral_energy(club.graph, feature_signal(features), {.progress = cancel}));
 }
+
+TEST_CASE("the normal class goes by its name, not by its position") {
+    const auto classes_of = [](std::vector<std::string> names, std::string_view normal = {}) {
+        Labels labels = Labels::from_groups(std::vector{0, 1, 2, -1});
+        labels.classes = std::move(names);
+        return anomaly_classes(labels, normal);
+    };
+    CHECK(classes_of({"fraud", "Normal", "unknown"}) == std::vector{1, 0, -1, -1});
+    CHECK(classes_of({"-1", "0", "1"}) == std::vector{-1, 0, 1, -1});
+    CHECK(classes_of({"-1", "0", "1"}, "1") == std::vector{1, 1, 0, -1});
+    CHECK_ERROR(InvalidInput, "--normal", classes_of({"a", "b", "c"}));
+}

@@ -6,10 +6,13 @@ grep -q '^node,community,level1' found.csv
 [ "$(lines found.csv)" = 301 ]
 meander communities graph.txt --scan --labels groups.tsv -o scan.tsv --plot scan.svg --json | at_least communities 3
 meander communities graph.txt --time 1 --stability linearized -o flat.tsv --json | at_least stability 0.5
+fails 2 '.tsv or .csv' communities graph.txt -o found.json
 fails 2 'one partition' communities graph.txt --time 1 --scan
 
 awk 'NR % 4 == 1' groups.tsv >few.tsv
 meander classify graph.txt --labels few.tsv --test groups.tsv -o labels.tsv --plot hops.svg --json | at_least test_accuracy 0.85
+sed '1!s/$/.0/' few.tsv >floats.tsv
+meander classify graph.txt --labels floats.tsv --test groups.tsv -o labels.tsv --json | at_least test_accuracy 0.85
 meander embed graph.txt --dim 16 -o features.tsv
 meander classify graph.txt --features features.tsv --labels few.tsv --epochs 50 --save-model nodes.safetensors -o first.tsv
 meander classify graph.txt --features features.tsv --model nodes.safetensors -o again.tsv

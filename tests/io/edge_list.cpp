@@ -1,3 +1,4 @@
+#include <meander/graph/block_model.hpp>
 #include <meander/io/read_graph.hpp>
 
 #include "support/graphs.hpp"
@@ -157,4 +158,26 @@ TEST_CASE("Matrix Market files are graphs too") {
     CHECK_ERROR(FileError, "square", parse(banner + "coordinate pattern general\n2 3 0\n"));
     CHECK_ERROR(FileError, "complex", parse(banner + "coordinate complex general\n2 2 0\n"));
     CHECK_ERROR(FileError, "limit", parse(banner + "coordinate real general\n1000000000000 1000000000000 1\n"));
+}
+
+TEST_CASE("what pandas and NumPy write by default is read rightly, or refused with its cause") {
+    const EdgeList edges = block_model({.nodes = 40, .edges = 150}).graph.edges();
+    const auto saved = [&](std::string text, FunctionRef<std::string(Index row, Node u, Node v)> line) {
+        for (Index e = 0; e < edges.size(); ++e) text += line(e, edges.pairs[e].source, edges.pairs[e].target) + '\n';
+        return text;
+    };
+    const std::string plain = edges_of(saved("", [](Index, Node u, Node v) { return concat(u, ' ', v); }));
+    const auto indexed = [](Index row, Node u, Node v) { return concat(row, ' ', u, ' ', v); };
+    CHECK(edges_of(saved(" source target\n", indexed)) == plain);
+    CHECK(edges_of(saved("0,1,2\n", [](Index, Node u, Node v) { return concat(u, ',', v, ",1.0"); })) == plain);
+    CHECK_ERROR(FileError, "counts the rows", parse(saved("", indexed)));
+    CHECK(parse(saved("", indexed), {.weight_column = "3"}).size() == edges.size());
+    CHECK(parse(saved("", [](Index row, Node, Node) {
+              return concat(row, ' ', row / 2, ' ', 1 + row % 20);
+          })).weighted());
+    CHECK_ERROR(FileError, "write both as integers",
+                parse(saved("", [](Index, Node u, Node v) { return concat(u, ',', v, ".0"); })));
+    CHECK(edges_of("1 1.0\n1.0 2.0\n") == "1-1.0:1 1.0-2.0:1 ");
+    CHECK_ERROR(FileError, "look like a matrix", parse("0 0 0 1 1 2 2 3 4 5\n1 2 3 2 4 5 6 7 8 9\n"));
+    CHECK_ERROR(FileError, "GraphML", parse("<?xml version='1.0'?>\n<graphml>\n"));
 }

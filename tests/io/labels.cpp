@@ -33,3 +33,22 @@ TEST_CASE("marks of missing values are no labels, but a continent is") {
     CHECK(parse_labels({"labels", "0,a\n1,NA\n2,nan\n3,#N/A\n"}, nodes).labels.groups() == std::vector{0, -1, -1, -1});
     CHECK(parse_labels({"labels", "0,EU\n1,NA\n"}, nodes).labels.groups() == std::vector{0, 1, -1, -1});
 }
+
+TEST_CASE("labels are the same with row numbers, unnamed columns, or a column for each class") {
+    const NodeNames nodes = NodeNames::numbered(9);
+    const auto read = [&](std::string text, FunctionRef<std::string(int row, int node)> line) {
+        for (int row = 0; row < 9; ++row) text += line(row, 8 - row) + '\n';
+        const Labels labels = parse_labels({"labels", text}, nodes).labels;
+        CHECK(labels.classes == NodeNames::numbered(3));
+        return labels.of_node;
+    };
+    const auto pair = [](int, int node) { return concat(node, ',', node % 3); };
+    const auto numbered = [&](int row, int node) { return concat(row, ',', pair(row, node)); };
+    const auto one_hot = [](int, int node) { return concat(node, std::array{",1,0,0", ",0,1,0", ",0,0,1"}[node % 3]); };
+    const std::vector<std::vector<Node>> expected = read("", pair);
+    CHECK(read("0,1\n", pair) == expected);
+    CHECK(read("", numbered) == expected);
+    CHECK(read(",0,1\n", numbered) == expected);
+    CHECK(read("node,0,1,2\n", one_hot) == expected);
+    CHECK(read("", one_hot) == expected);
+}

@@ -45,6 +45,7 @@ TEST_CASE("damaged embeddings are refused") {
     CHECK_ERROR(FileError, "declares 2 vectors, but holds 1", parse("2 2\na 1 2\n"));
     CHECK_ERROR(FileError, "line 3: expected a node and 2", parse("node,x,y\na,1,2\nb,1\n"));
     CHECK_ERROR(FileError, "two nodes are named 'a'", parse("a,1\na,2\n"));
+    CHECK_ERROR(FileError, "must be the node", parse("5.899e-01 1\n-1.25e-01 2\n3.0001e+00 3\n"));
     CHECK_ERROR(FileError, "'nan'", parse("1 2\na 1 nan\n"));
     CHECK_ERROR(FileError, "declares a 2 x 2 matrix, but holds 1", parse(npy_header<float>(2, 2) + "abcd"));
     CHECK_ERROR(FileError, "header", parse(npy_header<float>(2, 2).substr(0, 40)));

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <meander/anomaly/detect.hpp>
+#include <meander/anomaly/labels.hpp>
 #include <meander/nn/node_training.hpp>
 #include <meander/walk/standard.hpp>
 #include <meander/walk/symmetric.hpp>
@@ -183,6 +184,12 @@ private:
         validate);
     if (!split.held_out.empty()) result.validation_auc = validate();
     return result;
+}
+
+/// With labels as anomaly_classes reads them.
+[[nodiscard]] inline WaveletTraining train_wavelet_network(const Graph& graph, const Features& features,
+                                                           const Labels& known, const WaveletOptions& options = {}) {
+    return train_wavelet_network(graph, features, anomaly_classes(known), options);
 }
 
 /// A score is the log odds of being anomalous, were both classes equally common.

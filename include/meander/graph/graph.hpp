@@ -192,9 +192,10 @@ private:
 /// Throws InvalidInput, naming an edge, if any weight is negative.
 inline void require_unsigned(const Graph& graph, std::string_view method) {
     if (const std::optional<NodePair> edge = graph.negative_edge()) {
-        throw InvalidInput(concat("edge ", graph.describe(*edge), " has the negative weight ",
-                                  graph.weight(edge->source, edge->target), ", which ", method,
-                                  " cannot take; use a signed method (POLE), or drop the weights (--unweighted)"));
+        throw InvalidInput(concat(
+            "edge ", graph.describe(*edge), " has the negative weight ", graph.weight(edge->source, edge->target),
+            ", which ", method,
+            " cannot take; POLE embeds signed graphs and predicts their links, or drop the weights (--unweighted)"));
     }
 }
 

@@ -37,7 +37,7 @@ struct Labels {
         return nodes;
     }
 
-    /// Each node's first class, or -1.
+    /// Each node's first class, or -1. These are positions in `classes`, and not the labels' own numbers.
     [[nodiscard]] std::vector<Node> groups() const {
         std::vector<Node> first;
         for (const std::vector<Node>& own : of_node) first.push_back(own.empty() ? -1 : own[0]);

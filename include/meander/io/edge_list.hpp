@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <meander/io/detail/lookalikes.hpp>
 #include <meander/io/detail/name_table.hpp>
 #include <meander/io/graph_file.hpp>
 #include <meander/io/output_file.hpp>
@@ -100,7 +101,8 @@ void for_each_edge(RowReader& rows, const EdgeColumns& columns, const Visit& vis
         if (columns.weight >= 0) {
             const std::string_view field = rows[columns.weight];
             weight = rows.number(field.starts_with('{') ? weight_in_dictionary(field) : field, "weight",
-                                 "; if this column holds no weights, use --unweighted or --weight-column");
+                                 "; quote names that hold the delimiter, or if this column holds no weights, use "
+                                 "--unweighted or --weight-column");
         }
         visit(source, target, weight);
     }
@@ -117,49 +119,16 @@ inline EdgeList read_edges(RowReader& rows, const EdgeColumns& columns, NameCode
     return edges;
 }
 
-/// Where names start with # or %, as hashtags do, an edge can pass for a comment.
-inline void reject_commented_edges(const Source& source, const std::vector<RowReader>& pieces, const NodeNames& names,
-                                   char delimiter) {
-    const auto marked = [](std::string_view name) { return name.size() > 1 && (name[0] == '#' || name[0] == '%'); };
-    if (std::none_of(names.begin(), names.end(), marked)) return;
-    for (const RowReader& piece : pieces) {
-        for (const std::string_view comment : piece.comments()) {
-            RowReader row(source, comment, {.delimiter = delimiter, .quotes = false, .comments = false});
-            if (row.next() && row.size() >= 2 && marked(row[0]) && row[0][1] != ' ') {
-                row.fail("some nodes start with ", row[0][0],
-                         ", so this may be an edge or a comment; use --no-comments, "
-                         "or put a space after the mark");
-            }
-        }
-    }
-}
-
-/// A header of unknown words above names of text shows only as the one pair that is joined to nothing else.
-inline void reject_likely_header(const Table& table, const Graph& graph) {
-    RowReader first = table.rows();
-    if (graph.size() < 8 || !first.next() || first.size() > 2) return;
-    for (const std::string_view name : first.fields()) {
-        if (name.find_first_of("0123456789") != std::string_view::npos) return;
-    }
-    std::vector<Index> ends(graph.size());
-    const std::vector<NodePair> pairs = graph.edges().pairs;
-    for (const auto [u, v] : pairs) {
-        ++ends[u];
-        ++ends[v];
-    }
-    const auto lone = [&](NodePair pair) { return ends[pair.source] == 1 && ends[pair.target] == 1; };
-    if (lone({graph.names().at(first[0]), graph.names().at(first[1])}) &&
-        std::count_if(pairs.begin(), pairs.end(), lone) == 1) {
-        first.fail(excerpt(first[0]), " and ", excerpt(first[1]),
-                   " occur nowhere else, so this may be a header or an edge; say which with --header or --no-header");
-    }
-}
-
 }  // namespace detail
 
 [[nodiscard]] inline GraphFile parse_edge_list(const Source& source, const ReadOptions& options = {}) {
+    detail::reject_other_formats(source);
     const Table table(source, options.table, 2);
     if (table.width() == 0) source.fail("has no edges");
+    if (options.weight_column.empty()) {
+        detail::reject_matrix(source, table);
+        detail::reject_row_numbers(source, table);
+    }
     const detail::EdgeColumns columns = detail::choose_columns(source, table, options);
 
     Workspace workspace(options.threads);
@@ -178,6 +147,7 @@ inline void reject_likely_header(const Table& table, const Graph& graph) {
     });
     const NodeNames names = detail::resolve_names(codes, lists, workspace);
     detail::reject_commented_edges(source, pieces, names, table.delimiter());
+    detail::reject_float_twins(source, names, lists);
 
     GraphFile file{.graph = Graph(names, lists, options.direction, workspace),
                    .layout = detail::describe_layout(table, columns)};

@@ -63,7 +63,9 @@ inline NodeNames row_numbers(const Source& source, Index rows, const NodeNames& 
     std::vector<Node> order;
     for (const std::string& name : names) {
         const std::optional<Node> row = row_names.find(name);
-        if (!row) source.fail("has ", rows.size(), " rows, but none for the node ", detail::excerpt(name));
+        if (!row)
+            source.fail("has ", rows.size(), " rows, named like ", detail::excerpt(row_names[0]),
+                        ", but none for the node ", detail::excerpt(name));
         order.push_back(*row);
     }
     return {.graph = with_names(graph, names), .features = names == row_names ? rows : rows.rows(order)};

@@ -1,4 +1,5 @@
-/// Labels: `node label` rows, with a node repeated or several labels in a row for multi-label data.
+/// Labels: `node label` rows, with a node repeated or several labels in a row for multi-label data; or a column of 0
+/// and 1 for each class.
 #pragma once
 
 #include <algorithm>
@@ -35,6 +36,47 @@ inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels) {
     });
 }
 
+/// Whether rows are `row number, node, label`: a second column that names a new node each time holds no labels.
+inline bool has_row_numbers(const Table& table, const NodeNames& names) {
+    std::vector<bool> seen(names.size());
+    Index count = 0;
+    for (RowReader rows = table.rows(); rows.next(); ++count) {
+        const std::optional<Node> node = names.find(rows[1]);
+        if (table.width() != 3 || rows[0] != concat(count) || !node || seen[*node]) return false;
+        seen[*node] = true;
+    }
+    return count >= 8 && (table.header().empty() || table.header()[0].empty());
+}
+
+inline std::optional<bool> to_flag(std::string_view field) {
+    const std::string word = lowercase(field);
+    const double number = word == "true" ? 1 : word == "false" ? 0 : to_number(word).value_or(-1);
+    return number == 0 || number == 1 ? std::optional(number == 1) : std::nullopt;
+}
+
+/// Whether there is a column of 0 and 1 for each class, from column `first` on.
+inline bool has_indicators(const Table& table, Index first) {
+    const auto is_flag = [](std::string_view field) { return to_flag(field).has_value(); };
+    for (RowReader rows = table.rows(); rows.next();) {
+        if (rows.size() != table.width() || rows.size() < first + 2) return false;
+        if (!std::all_of(rows.fields().begin() + first, rows.fields().end(), is_flag)) return false;
+    }
+    return true;
+}
+
+/// Whether the first row is the "0,1" of pandas' unnamed columns: it alone gives a node a second label.
+inline bool has_counting_header(const Table& table) {
+    RowReader rows = table.rows();
+    if (!table.header().empty() || !rows.next() || rows.size() != 2 || rows[0] != "0" || rows[1] != "1") return false;
+    std::vector<std::string_view> nodes;
+    while (rows.next()) {
+        if (rows.size() > 2) return false;
+        nodes.push_back(rows[0]);
+    }
+    std::ranges::sort(nodes);
+    return nodes.size() >= 8 && std::ranges::count(nodes, "0") == 1 && std::ranges::adjacent_find(nodes) == nodes.end();
+}
+
 }  // namespace detail
 
 /// A row with a node and no label, or a mark such as NA, leaves that node unlabelled. Under a header, a column named
@@ -43,16 +85,22 @@ inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels) {
                                             const TableOptions& options = {}) {
     const Table table(source, options, 1);
     const std::vector<std::string>& header = table.header();
-    const Index key = table.node_column();
+    const Index key = detail::has_row_numbers(table, names) ? 1 : table.node_column();
+    const Index first = key == table.node_column() ? table.first_column() : key;
     // What names a node is no header, whatever its words.
-    if (!options.header && !header.empty() && names.find(header[key])) {
+    if (!options.header && !header.empty() && names.find(header[table.node_column()])) {
         return parse_labels(source, names,
                             {.delimiter = options.delimiter, .header = false, .comments = options.comments});
+    }
+    if (!options.header && detail::has_counting_header(table)) {
+        return parse_labels(source, names,
+                            {.delimiter = options.delimiter, .header = true, .comments = options.comments});
     }
     const auto is_label = [](const std::string& name) { return detail::role_of(name) == detail::Role::label; };
     const Index named = detail::column_with(header, detail::Role::label);
     const bool one_column =
-        std::count_if(header.begin(), header.end(), is_label) == 1 && std::ssize(header) > table.first_column() + 2;
+        std::count_if(header.begin(), header.end(), is_label) == 1 && std::ssize(header) > first + 2;
+    const bool indicators = !one_column && key == first && detail::has_indicators(table, key + 1);
 
     LabelFile file;
     std::vector<std::pair<Node, std::string>> found;
@@ -60,9 +108,13 @@ inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels) {
     for (detail::RowReader rows = table.rows(); rows.next();) {
         const std::optional<Node> node = names.find(rows[key]);
         if (!node && file.unmatched_rows++ == 0) example = rows[key];
-        for (Index column = table.first_column(); node && column < rows.size(); ++column) {
-            if (column != key && !rows[column].empty() && (!one_column || column == named))
+        for (Index column = first; node && column < rows.size(); ++column) {
+            if (column == key || rows[column].empty() || (one_column && column != named)) continue;
+            if (!indicators) {
                 found.emplace_back(*node, rows[column]);
+            } else if (detail::to_flag(rows[column]) == true) {
+                found.emplace_back(*node, column < std::ssize(header) ? header[column] : concat(column - key - 1));
+            }
         }
     }
     detail::drop_missing(found);
@@ -70,7 +122,7 @@ inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels) {
         source.fail("matches no node: it has ", detail::excerpt(example), ", but the nodes are named like ",
                     detail::excerpt(names[0]));
     }
-    if (found.empty()) source.fail("has no labels");
+    if (found.empty()) source.fail("has no labels; each row needs a node and its label");
 
     std::vector<std::string> classes;
     for (const auto& entry : found) classes.push_back(entry.second);

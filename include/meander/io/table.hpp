@@ -3,10 +3,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <meander/graph/names.hpp>
 #include <meander/io/detail/column_names.hpp>
 #include <meander/io/detail/dialect.hpp>
 #include <meander/io/detail/row_reader.hpp>
@@ -43,13 +45,8 @@ public:
         if (header_row < 0) return;
         header_.assign(sample[header_row].fields.begin(), sample[header_row].fields.end());
         body_ = sample[header_row].rest;
-        // R leaves its column of row numbers out of the header, where pandas gives it an empty name.
-        const auto numbered = [&](Index row) {
-            return row < std::ssize(sample) && sample[row].fields[0] == concat(row - header_row);
-        };
-        if (std::ssize(header_) + 1 == width_ && starts_quoted(body_) && numbered(header_row + 1)) {
+        if (std::ssize(header_) + 1 == width_ && has_unnamed_index(sample, header_row))
             header_.insert(header_.begin(), "");
-        }
     }
     Table(Source&&, const TableOptions&, Index) = delete;
 
@@ -98,6 +95,19 @@ private:
         return text.substr(text.find_first_not_of("\r\n")).starts_with('"');
     }
 
+    /// R leaves its quoted row numbers out of the header. pandas gives them an empty name, which among spaces shows
+    /// only as an indent.
+    [[nodiscard]] bool has_unnamed_index(const std::vector<Row>& sample, Index header_row) const {
+        if (starts_quoted(body_) && sample[header_row + 1].fields[0] == "1") return true;
+        if (header_row > 0 || dialect_.delimiter != ' ' || !detail::text_of(source_).starts_with(' ')) return false;
+        std::vector<std::string_view> keys;
+        for (const Row& row : std::span(sample).subspan(1)) {
+            if (!is_digits(row.fields[0]) || std::ranges::count(keys, row.fields[0]) > 0) return false;
+            keys.push_back(row.fields[0]);
+        }
+        return true;
+    }
+
     /// Whether the row has text in a column that holds only numbers in the rows at the end of the sample.
     static bool breaks_pattern(const std::vector<Row>& sample, Index row) {
         const Index first = std::max(row + 1, std::min<Index>(std::ssize(sample) / 2, 10));
@@ -139,13 +149,19 @@ private:
         return false;
     }
 
-    /// Whether the first row is the "0,1,2" that pandas writes for unnamed columns, above names that are all text.
+    /// Whether the first row is the "0,1,2" that pandas writes for unnamed columns: above names that are all text, or
+    /// above a last column whose whole numbers are written as "2.0".
     [[nodiscard]] bool counts_columns(const std::vector<Row>& sample) const {
         for (std::size_t column = 0; column < sample[0].fields.size(); ++column) {
             if (sample[0].fields[column] != concat(column)) return false;
         }
-        return sample.size() > 2 && dialect_.delimiter != ' ' &&
-               std::all_of(sample.begin() + 1, sample.end(), [&](const Row& row) { return has_textual_keys(row); });
+        if (sample.size() <= 2 || dialect_.delimiter == ' ') return false;
+        const std::span<const Row> rest = std::span(sample).subspan(1);
+        const auto pointed = [](const Row& row) { return row.fields.back().find('.') != std::string_view::npos; };
+        const auto whole = [](const Row& row) { return row.fields.back().ends_with(".0"); };
+        return std::ranges::all_of(rest, [&](const Row& row) { return has_textual_keys(row); }) ||
+               (std::ssize(sample) == detail::sample_rows && std::ranges::all_of(rest, pointed) &&
+                std::ranges::any_of(rest, whole));
     }
 
     static bool is_missing(std::string_view field) {

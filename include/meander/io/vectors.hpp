@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -106,8 +107,22 @@ inline NodeNames distinct_names(const Source& source, std::vector<std::string> n
     try {
         return names;
     } catch (const InvalidInput& error) {
-        source.fail(error.what());
+        source.fail(error.what(), "; each row needs its own node, in the first column");
     }
+}
+
+/// A matrix without a column of nodes would lose its first dimension, and measurements would be taken for names.
+inline void reject_bare_matrix(const Source& source, const NodeNames& names, const TableOptions& options) {
+    const auto measured = [](const std::string& name) {
+        const double number = to_number(name).value_or(0);
+        return std::abs(number - std::round(number)) > 0;
+    };
+    // Identifiers such as 0704.0001 have no sign.
+    const auto negative = [&](const std::string& name) { return name.starts_with('-') && measured(name); };
+    if (2 * std::ranges::count_if(names, measured) <= names.size() || std::ranges::none_of(names, negative)) return;
+    if (const Table table(source, options, 1); column_with(table.header(), Role::node) >= 0) return;
+    source.fail("the first column must be the node, but holds numbers such as ", excerpt(names[0]),
+                "; add a column named node");
 }
 
 /// Rows that, from column `first` on, hold a name in column `key` and `dimensions` numbers.
@@ -164,8 +179,14 @@ template <Real Scalar>
 /// The vectors in `source`; if that is a .npy file, with the names beside the path in its name.
 template <Real Scalar = float>
 [[nodiscard]] NamedVectors<Scalar> parse_embedding(const Source& source, const TableOptions& options = {}) {
-    if (!is_npy(source)) return parse_vectors<Scalar>(source, options);
+    if (!is_npy(source)) {
+        NamedVectors<Scalar> read = parse_vectors<Scalar>(source, options);
+        detail::reject_bare_matrix(source, read.names, options);
+        return read;
+    }
     Matrix<Scalar> vectors = parse_npy<Scalar>(source);
+    if (!exists(names_path(source.name)))
+        source.fail("needs its nodes' names, one on a line, in ", names_path(source.name).string());
     const Source listed = read_source(names_path(source.name));
     const std::vector<std::string_view> lines = detail::split(detail::text_of(listed), "\r\n");
     if (std::ssize(lines) != vectors.rows()) {

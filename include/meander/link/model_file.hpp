@@ -77,7 +77,7 @@ inline MultiscaleModel read_multiscale(const ModelReader& file) {
     const std::string kind = file.has("model") ? file.text("model") : file.has("lins.0.weight") ? "gelato" : "";
     if (kind == "gelato") return detail::read_gelato(file);
     if (kind == "multiscale") return detail::read_multiscale(file);
-    file.fail("holds no Gelato or multiscale model");
+    file.fail_as_no("Gelato or multiscale model");
 }
 
 [[nodiscard]] inline LinkModel load_link_model(const std::filesystem::path& path) {

@@ -98,10 +98,13 @@ public:
         return file_.metadata.at(key);
     }
 
+    [[noreturn]] void fail_as_no(std::string_view what) const {
+        fail("holds no ", what,
+             has("model") ? concat(", but a model of the kind ", detail::excerpt(text("model"))) : "");
+    }
+
     void require_kind(std::string_view kind, std::string_view what) const {
-        if (!has("model") || text("model") != kind)
-            fail("holds no ", what,
-                 has("model") ? concat(", but a model of the kind ", detail::excerpt(text("model"))) : "");
+        if (!has("model") || text("model") != kind) fail_as_no(what);
     }
 
     [[nodiscard]] double number(const std::string& key) const {

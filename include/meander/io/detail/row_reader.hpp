@@ -20,6 +20,9 @@ namespace meander::detail {
 [[nodiscard]] inline std::string_view text_of(const Source& source) {
     std::string_view text = source.bytes;
     if (text.starts_with("\x1f\x8b")) source.fail("is compressed with gzip; decompress it first");
+    if (text.starts_with("PK\x03\x04")) source.fail("is a zip archive, as .npz and .xlsx files are; save it as text");
+    if (text.starts_with("\x93NUMPY"))
+        source.fail("is a .npy file, which serves for features and embeddings only; save it as text");
     if (text.find('\0') != std::string_view::npos) {
         source.fail("has zero bytes, so it is binary or UTF-16; save it as UTF-8 text");
     }
