@@ -1,5 +1,9 @@
 # Turns the C++ in the given pages into one file. A snippet may take `graph` and `features` as given.
-BEGIN { print "#include <iostream>\n#include <meander/meander.hpp>" }
+BEGIN {
+    print "#include <iostream>\n#include <meander/meander.hpp>"
+    print "#include <meander/anomaly/model_file.hpp>\n#include <meander/classify/model_file.hpp>"
+    print "#include <meander/link/model_file.hpp>"
+}
 /^```cpp/ { inside = 1; body = ""; start = FNR + 1; next }
 inside && /^```/ {
     inside = 0
