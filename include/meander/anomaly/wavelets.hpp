@@ -1,9 +1,9 @@
 /// Filters of a graph's spectrum, as polynomials of a step S = I - L, whose Laplacian L has its eigenvalues in [0, 2].
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include <meander/linalg/operator.hpp>

@@ -1,11 +1,11 @@
 /// A hierarchy, a scan over time, and quality curves, as SVG.
 #pragma once
 
-#include <tuple>
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include <meander/community/hierarchy.hpp>

@@ -109,8 +109,8 @@ Embedding<Scalar> factorize_operator(const Op& op, const FactorizeOptions& optio
                                .seed = options.seed,
                                .progress = options.progress};
     if constexpr (Symmetric) {
-        return embedding_from<Scalar>({.right = eigenpairs<Scalar, Expect::many>(op, request, workspace), .left = {}}, op.size(),
-                                      options, workspace);
+        return embedding_from<Scalar>({.right = eigenpairs<Scalar, Expect::many>(op, request, workspace), .left = {}},
+                                      op.size(), options, workspace);
     } else {
         return embedding_from(singular_triplets<Scalar>(op, request, workspace), op.size(), options, workspace);
     }

@@ -1,12 +1,12 @@
 /// k-means by Lloyd's iteration, from greedy k-means++ seeds (Arthur and Vassilvitskii, 2007).
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include <meander/core/progress.hpp>

@@ -1,11 +1,11 @@
 /// The edit map: the graphs that are one move from a given one.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <meander/core/random.hpp>

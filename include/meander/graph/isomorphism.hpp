@@ -1,10 +1,10 @@
 /// Whether two labelled graphs are the same but for their numbering.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include <meander/core/random.hpp>

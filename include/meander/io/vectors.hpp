@@ -119,9 +119,10 @@ inline void reject_bare_matrix(const Source& source, const NodeNames& names, con
     };
     // Identifiers such as 0704.0001 have no sign.
     const auto negative = [&](const std::string& name) { return name.starts_with('-') && measured(name); };
-    if (2 * std::ranges::count_if(names, measured) <= names.size() || std::ranges::none_of(names, negative)) return;
+    const auto example = std::ranges::find_if(names, negative);
+    if (example == names.end() || 2 * std::ranges::count_if(names, measured) <= names.size()) return;
     if (const Table table(source, options, 1); column_with(table.header(), Role::node) >= 0) return;
-    source.fail("the first column must be the node, but holds numbers such as ", excerpt(names[0]),
+    source.fail("the first column must be the node, but holds numbers such as ", excerpt(*example),
                 "; add a column named node");
 }
 

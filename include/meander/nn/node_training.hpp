@@ -1,11 +1,11 @@
 /// The training loop of the models that label nodes: full passes over the graph, with early stopping.
 #pragma once
 
-#include <tuple>
 #include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include <meander/core/progress.hpp>

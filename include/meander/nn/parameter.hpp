@@ -1,7 +1,7 @@
 #pragma once
 
-#include <utility>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include <meander/linalg/dense.hpp>

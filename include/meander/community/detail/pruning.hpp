@@ -1,7 +1,6 @@
 /// Keeps of a split what the edges give evidence for, by the length of their description.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -9,6 +8,7 @@
 #include <numbers>
 #include <queue>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <meander/community/detail/flow_quality.hpp>

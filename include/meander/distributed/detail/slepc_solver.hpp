@@ -2,10 +2,10 @@
 /// measured again, and a fresh solve with the pairs moved out of the way looks for missed copies of repeated values.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <utility>
 #include <vector>
 
 #include <meander/distributed/petsc.hpp>

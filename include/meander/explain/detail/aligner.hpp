@@ -2,10 +2,10 @@
 /// matching back along the edges. A whole branch can so move in one round, which swaps of two nodes need thousands for.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include <meander/core/random.hpp>

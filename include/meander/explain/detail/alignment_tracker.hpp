@@ -2,10 +2,10 @@
 /// time, and the work that went into an alignment is never lost.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include <meander/explain/detail/aligner.hpp>

@@ -1,12 +1,12 @@
 /// What the searches for an alignment share: a graph prepared for them, a mapping with its score, and a lower bound.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include <meander/graph/labelled_graph.hpp>

@@ -2,10 +2,10 @@
 /// stress (Zheng, Pawar and Goodman, 2019).
 #pragma once
 
-#include <tuple>
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <tuple>
 #include <vector>
 
 #include <meander/core/random.hpp>

@@ -1,13 +1,13 @@
 /// The distances from a graph that is being edited to some of the inputs.
 #pragma once
 
-#include <utility>
 #include <cstdint>
 #include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <meander/explain/moves.hpp>

@@ -5,12 +5,12 @@
 /// O(edges x rows), forward and backward.
 #pragma once
 
-#include <utility>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <meander/eval/logistic.hpp>
