@@ -182,10 +182,10 @@ private:
         return ritz;
     }
 
-    /// Residuals seldom fall by more than a factor of 3 in a step, and on a small graph a check costs several steps.
+    /// Residuals seldom fall by more than half in a step, and on a small graph a check costs several steps.
     [[nodiscard]] Index steps_worth_waiting(double shortfall) const {
         const Index check_cost = 4 * active().cols() * active().cols() / (basis_.rows() * shape_.width);
-        return std::max(check_cost, static_cast<Index>(std::ceil(std::log(std::min(shortfall, 1e30)) / std::log(3.0))));
+        return std::max(check_cost, static_cast<Index>(std::ceil(std::log2(std::min(shortfall, 1e30)))));
     }
 
     void restart(const Ritz& ritz) {

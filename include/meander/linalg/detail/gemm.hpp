@@ -23,17 +23,17 @@ namespace detail {
 /// 16 is one register wide, and it takes 8 sums to keep both multipliers busy.
 inline constexpr Index tile_rows = Simd<float>::width == 16 ? 8 : 6;
 
-/// Updates the first Packets registers of the at most tile_rows rows of `out`. `ahead` is the distance from an entry
+/// Updates the first Packets registers of the at most Rows rows of `out`. `ahead` is the distance from an entry
 /// of `a` to the matching one of a later tile.
-template <class V, int Packets, bool Transposed, Real Scalar>
+template <class V, int Packets, bool Transposed, Index Rows = tile_rows, Real Scalar>
 void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const View<Scalar>& out, Update update,
                Index ahead) {
-    // A short tile repeats its last row, which needs no second kernel.
-    std::array<const Scalar*, tile_rows> left{};
-    std::array<std::array<V, Packets>, tile_rows> sums;
+    // A short tile repeats its last row, which needs no second kernel. A tall one is always whole.
+    std::array<const Scalar*, Rows> left{};
+    std::array<std::array<V, Packets>, Rows> sums;
     MEANDER_UNROLL
-    for (Index r = 0; r < tile_rows; ++r) {
-        left[r] = a.row(0) + std::min(r, out.rows() - 1) * (Transposed ? 1 : a.stride());
+    for (Index r = 0; r < Rows; ++r) {
+        left[r] = a.row(0) + (Rows > tile_rows ? r : std::min(r, out.rows() - 1)) * (Transposed ? 1 : a.stride());
         MEANDER_UNROLL
         for (int p = 0; p < Packets; ++p) sums[r][p] = V::all(0);
     }
@@ -48,7 +48,7 @@ void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const V
     for (Index start = 0; start < depth; start += Transposed ? depth : line) {
         if constexpr (!Transposed) {
             MEANDER_UNROLL
-            for (Index r = 0; r < tile_rows; ++r) prefetch(left[r] + start + ahead);
+            for (Index r = 0; r < Rows; ++r) prefetch(left[r] + start + ahead);
         }
         const Index stop = (Transposed ? depth : std::min(depth, start + line)) * step;
         for (Index k = start * step; k < stop; k += step, right += right_stride) {
@@ -57,7 +57,7 @@ void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const V
             MEANDER_UNROLL
             for (int p = 0; p < Packets; ++p) factors[p] = V::load(right + p * V::width);
             MEANDER_UNROLL
-            for (Index r = 0; r < tile_rows; ++r) {
+            for (Index r = 0; r < Rows; ++r) {
                 const V entry = V::all(left[r][k]);
                 MEANDER_UNROLL
                 for (int p = 0; p < Packets; ++p) sums[r][p] = madd(entry, factors[p], sums[r][p]);
@@ -66,7 +66,7 @@ void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const V
     }
     const V sign = V::all(update == Update::subtract ? -1 : 1);
     MEANDER_UNROLL
-    for (Index r = 0; r < tile_rows; ++r) {
+    for (Index r = 0; r < Rows; ++r) {
         if (r >= out.rows()) break;
         MEANDER_UNROLL
         for (int p = 0; p < Packets; ++p) {
@@ -80,7 +80,14 @@ void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const V
 template <bool Transposed, Real Scalar>
 void gemm(ConstView<Scalar> a, ConstView<Scalar> b, View<Scalar> out, Update update, Index rows_after = 0) {
     using V = Simd<Scalar>;
-    for (Index i = 0; i < out.rows(); i += tile_rows) {
+    Index i = 0;
+    if constexpr (Transposed && V::width == 16) {
+        // With 32 registers, a tile for a block of 16 can take a whole cache line from each row of `a`.
+        for (; out.cols() == 16 && i + 16 <= out.rows(); i += 16)
+            gemm_tile<V, 1, true, 16>(a.middle_cols(i, 16), b, out.middle_rows(i, 16), update,
+                                      a.stride() * std::min(rows_after, a.rows()));
+    }
+    for (; i < out.rows(); i += tile_rows) {
         const Index rows = std::min(tile_rows, out.rows() - i);
         const View<const Scalar> left = Transposed ? a.middle_cols(i, rows) : a.middle_rows(i, rows);
         const Index ahead = a.stride() * (Transposed ? std::min(rows_after, a.rows())

@@ -19,7 +19,7 @@ namespace meander::detail {
 class RowSchedule {
 public:
     /// How far past its last entry the kernel may look.
-    static constexpr Index most_lookahead = 32;
+    static constexpr Index most_lookahead = lines_in_flight;
 
     /// Row order[k] of the given arrays comes k-th; without an order, row k. No `values` means that all are 1.
     RowSchedule(std::span<const Node> offsets, const Node* columns, const double* values, double unit,
@@ -73,7 +73,8 @@ public:
             multiply(wide_in, wide_out, row_factors, workspace);
             return copy(wide_out.left_cols(out.cols()), out, workspace);
         }
-        const bool narrow = in.cols() * static_cast<Index>(sizeof(Scalar)) <= cache_line_bytes;
+        const Index lines_per_row =
+            ceil_div(std::max<Index>(in.cols(), 1) * static_cast<Index>(sizeof(Scalar)), cache_line_bytes);
         SpmmTask<Scalar> task{.order = order_.data(),
                               .offsets = offsets_.data(),
                               .columns = columns_.data(),
@@ -81,7 +82,7 @@ public:
                               .row_factors = row_factors.empty() ? nullptr : row_factors.data(),
                               .in = in,
                               .out = out,
-                              .lookahead = narrow ? most_lookahead : most_lookahead / 2};
+                              .lookahead = std::max<Index>(most_lookahead / lines_per_row, 24)};
         if constexpr (std::same_as<Scalar, float>) {
             task.values = floats_.data();
         } else {

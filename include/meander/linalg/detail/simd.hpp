@@ -77,6 +77,10 @@ MEANDER_INLINE void axpy(Scalar factor, const Scalar* x, Scalar* y, Index size) 
                       [=]<class V>(V, Index i) { madd(V::all(factor), V::load(x + i), V::load(y + i)).store(y + i); });
 }
 
+/// How many cache lines a kernel keeps on their way from memory. With 32, a gather beyond the cache takes 1.7 times as
+/// long; many more would push each other out of the first level.
+inline constexpr Index lines_in_flight = 192;
+
 MEANDER_INLINE void prefetch([[maybe_unused]] const void* address) {
 #if defined(__GNUC__)
     __builtin_prefetch(address);

@@ -31,7 +31,7 @@ void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index firs
     // Narrow strips keep several sums going, or each addition would wait for the one before.
     constexpr int chains = Packets >= 4 ? 1 : 2;
     constexpr Index line = cache_line_bytes / sizeof(Scalar);
-    constexpr Index rows_ahead = Packets >= 4 ? 3 : 8;
+    constexpr Index rows_ahead = Packets >= 4 ? 3 : 16;
     const Index last_row = task.out.rows() - 1;
     const Scalar* const in = task.in.row(0) + first;
     const Index stride = task.in.stride();
