@@ -78,7 +78,7 @@ double memory_bandwidth() {
         constexpr Index cols = Index{1} << 18;
         const Scratch<float> gigabyte(workspace, rows, cols);
         set_zero(gigabyte, workspace);
-        return rows * cols * sizeof(float) / best_seconds(5, [&] {
+        return rows * cols * sizeof(float) / best_seconds(100, [&] {
                    workspace.for_each(rows, [&](Index i, Workspace&) {
                        benchmark::DoNotOptimize(detail::dot(gigabyte.row(i), gigabyte.row(i) + cols / 2, cols / 2));
                    });
@@ -91,7 +91,7 @@ double arithmetic_limit() {
     static const double limit = [] {
         using V = detail::Simd<float>;
         constexpr Index pieces = 256;
-        constexpr Index rounds = 200'000;
+        constexpr Index rounds = 50'000;
         constexpr int chains = 12;
         Workspace workspace;
         const auto work = [](Index piece, Workspace&) {
@@ -104,7 +104,7 @@ double arithmetic_limit() {
             }
             for (const V sum : sums) benchmark::DoNotOptimize(sum.sum());
         };
-        return 2.0 * pieces * rounds * chains * V::width / best_seconds(5, [&] { workspace.for_each(pieces, work); });
+        return 2.0 * pieces * rounds * chains * V::width / best_seconds(100, [&] { workspace.for_each(pieces, work); });
     }();
     return limit;
 }

@@ -31,7 +31,8 @@ struct ColumnSample {
 template <Walk W>
 ColumnSample sample_columns(const Pmi<W>& similarity, Index columns, std::uint64_t seed, Workspace& workspace) {
     constexpr double sightings_per_node = 100;
-    ColumnSample sample{.nodes = Random(seed, -1).permutation(similarity.size())};
+    // Not the stream that numbers a generated graph, which would put its hubs first.
+    ColumnSample sample{.nodes = Random(seed, -4).permutation(similarity.size())};
     std::erase_if(sample.nodes, [&](Node node) { return similarity.walk().stationary()[node] == 0; });
     const Index visited = std::ssize(sample.nodes);
     if (visited <= columns) return sample;

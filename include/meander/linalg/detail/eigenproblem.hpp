@@ -135,8 +135,10 @@ private:
     /// Applies the operator to x, y, 3x and 3y. That shows its size, whether it is symmetric, and its own rounding
     /// error, which is far above epsilon times its norm when it is a difference of nearly equal terms.
     void probe() {
-        const Scratch<double> in(workspace_, size_, 4);
-        const Scratch<double> out(workspace_, size_, 4);
+        // A whole register of columns costs no more than four.
+        const Scratch<double> in(workspace_, size_, std::max<Index>(4, Simd<double>::width));
+        const Scratch<double> out(workspace_, size_, in.cols());
+        set_zero(in, workspace_);
         set_random(in.left_cols(2), options_.seed, workspace_);
         combine(3, in.left_cols(2), 0, in.left_cols(2), in.middle_cols(2, 2), workspace_);
         apply(in, out);

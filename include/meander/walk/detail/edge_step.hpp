@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <limits>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <meander/graph/graph.hpp>
@@ -69,16 +71,16 @@ protected:
                         Workspace& workspace) const {
         set_zero(out, workspace);
         SparseRow column(size());
-        SparseRow flows(size());
+        SparseRow next(size());
         for (Index j = 0; j < out.cols(); ++j, column.clear()) {
-            column.add(nodes[j], coefficients.back());
-            for (Index k = std::ssize(coefficients) - 2; k >= 0; --k, flows.clear()) {
-                spread(column, flows);
-                column.clear();
-                for (const Node v : flows.nodes()) column.add(v, flows[v] * degrees_->inverse[v]);
-                column.add(nodes[j], coefficients[k]);
+            for (Index k = std::ssize(coefficients) - 1; k > 0; --k, next.clear()) {
+                spread(column, [&](Node v, double share) { next.add(v, share); });
+                next.add(nodes[j], coefficients[k]);
+                std::swap(column, next);
             }
-            for (const Node v : column.nodes()) out(v, j) = static_cast<Scalar>(column[v]);
+            // The last step has most of the walks. It needs no list of where they end, so its misses overlap.
+            spread(column, [=](Node v, double share) { out(v, j) += static_cast<Scalar>(share); });
+            out(nodes[j], j) += static_cast<Scalar>(coefficients[0]);
         }
     }
 
@@ -88,21 +90,24 @@ private:
         std::vector<double> share;
     };
 
-    /// flows += A column, in units of the largest weight.
-    void spread(const SparseRow& column, SparseRow& flows) const {
+    /// Calls add(node, term) with the terms of M column.
+    template <std::invocable<Node, double> Add>
+    void spread(const SparseRow& column, const Add& add) const {
+        const double unit = graph_.largest_weight();
+        const double* const inverse = degrees_->inverse.data();
         for (const Node u : column.nodes()) {
             const double value = column[u];
             const std::span<const Node> neighbors = graph_.neighbors(u);
             const std::span<const double> weights = graph_.weights(u);
             for (std::size_t e = 0; value != 0 && e < neighbors.size(); ++e)
-                flows.add(neighbors[e], value * (weights[e] / graph_.largest_weight()));
+                add(neighbors[e], value * (weights[e] / unit) * inverse[neighbors[e]]);
         }
     }
 
     /// By the typical number of walks, and not by the nodes at hand, so that a column does not depend on its block.
     static Index affordable_steps(const Graph& graph) {
         // Following an edge for one column costs as much as this many entries of a product, for each of its columns.
-        constexpr double scatter_cost = 48;
+        constexpr double scatter_cost = 64;
         constexpr Index most = 16;
         const auto entries = static_cast<double>(graph.adjacency().nonZeros());
         double branching = 0;
