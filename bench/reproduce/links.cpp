@@ -71,8 +71,8 @@ void attributed(const Path& data, const AttributedSet& set, bool train_gelato_to
     row("autocovariance", set.published[3], autocovariance_predictor(train, {.scoring = Scoring::exact}).scores());
     row("cosine", set.published[4], FeatureCosine(features));
     row("Gelato, the authors' weights", set.published[5], gelato_predictor(authors, train, features).scores());
-    row("multiscale without features", NAN, multiscale_predictor(train_multiscale(train), train).scores());
-    row("multiscale", NAN, multiscale_predictor(train_multiscale(train, features), train, features).scores());
+    row("multiscale without features", NAN, multiscale_predictor(train).scores());
+    row("multiscale", NAN, multiscale_predictor(train, features).scores());
 }
 
 void attributed_sets(const Data& data, bool train_gelato_too) {
@@ -97,7 +97,7 @@ void embedding(const Data& data) {
     row("the paper's protocol", 0.1802, link_scores(embed(split.train)));
     row("autocovariance predictor", NAN, autocovariance_predictor(split.train).scores());
     row("autocovariance by sampling", NAN, link_scores(embed_by_sampling(autocovariance(standard_walk(split.train)))));
-    row("multiscale", NAN, multiscale_predictor(train_multiscale(split.train), split.train).scores());
+    row("multiscale", NAN, multiscale_predictor(split.train).scores());
 
     const Graph blogs = read_graph(data.folder / "blogcatalog/edges.txt");
     const Labels interests = read_labels(data.folder / "blogcatalog/labels.txt", blogs.names());
