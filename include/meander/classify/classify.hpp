@@ -144,10 +144,11 @@ inline Classification classify(const Step<float>& step, const Features& features
     require(features.matrix()->nonZeros() > 0 && std::ranges::max(result.model.scaling.factors) > 0,
             "all features are constant, so they say nothing; leave them out");
     FeatureInput<float> input(features, result.model.scaling, workspace);
+    const std::vector<Node> labelled = labels.labelled_nodes();
     std::optional<StoredHops<float>> stored;
-    if (precomputes(features, std::ssize(labels.labelled_nodes()), options))
-        stored.emplace(step, input, labels.labelled_nodes(), options.hops + 1, options.dropout, options.seed,
-                       options.progress, workspace);
+    if (precomputes(features, std::ssize(labelled), options))
+        stored.emplace(step, input, labelled, options.hops + 1, options.dropout, options.seed, options.progress,
+                       workspace);
     DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
     DiffusionNetwork<float>& network = result.model.network;
     Random random(options.seed, 1);
@@ -182,7 +183,7 @@ inline Classification classify(const Step<float>& step, const Features& features
     }
     if (options.validation.empty() && !valid.empty() && split.train.size() <= most_to_repeat) {
         schedule.epochs = result.epochs;
-        fit(labels.labelled_nodes(), {});
+        fit(labelled, {});
     }
     stored.reset();
     predict_all({step, input, workspace}, features.size(), result);

@@ -46,8 +46,7 @@ private:
 
     /// factor * gram^(-1/2), damped in the directions that single precision does not resolve.
     static Matrix<float> inverse_root(const Matrix<double>& gram, double factor, Workspace& workspace) {
-        if (!std::all_of(gram.data(), gram.data() + gram.size(), [](double entry) { return std::isfinite(entry); }))
-            throw NotConverged("training diverged; lower the learning rate");
+        if (!gram.allFinite()) throw NotConverged("training diverged; lower the learning rate");
         const auto damped = [=](double value, double largest) {
             return factor / std::sqrt(std::max(value, 0.0) + 1e-6 * largest + 1e-30);
         };

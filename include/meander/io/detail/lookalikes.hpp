@@ -14,7 +14,8 @@
 namespace meander::detail {
 
 inline void reject_other_formats(const Source& source) {
-    const std::string start = lowercase(text_of(source).substr(0, 16));
+    const Source head{.name = source.name, .bytes = source.bytes.substr(0, 32)};
+    const std::string start = lowercase(text_of(head));
     for (const std::string_view mark : {"<?xml", "<graphml", "<gexf", "graph [\n", "*vertices "}) {
         if (start.starts_with(mark))
             source.fail("looks like GraphML, GEXF, GML or Pajek; save it as an edge list or as Matrix Market");

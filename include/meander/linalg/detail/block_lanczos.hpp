@@ -163,7 +163,6 @@ private:
         const double least = std::max(0.0, merit(ritz.values[open - 1], select));
         const double harmless = 0.02 * problem_.rule().allowed_residual(least);
         // A part of the next block along the basis comes back in the residuals, enlarged by up to the range of values.
-
         ignorable_ = problem_.norm() > 0
                          ? std::min(1e-5, 0.1 * problem_.options().tolerance * least / problem_.norm()) * least / 2
                          : 0;
