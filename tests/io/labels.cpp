@@ -34,6 +34,16 @@ TEST_CASE("marks of missing values are no labels, but a continent is") {
     CHECK(parse_labels({"labels", "0,EU\n1,NA\n"}, nodes).labels.groups() == std::vector{0, 1, -1, -1});
 }
 
+TEST_CASE("-1 is no label among numbered classes, but is a side or a sentiment") {
+    const auto groups = [](std::string_view text) {
+        return parse_labels({"labels", std::string(text)}, NodeNames::numbered(5)).labels.groups();
+    };
+    CHECK(groups("0,0\n1,2\n2,-1\n3,1\n") == std::vector{0, 2, -1, 1, -1});
+    CHECK(groups("0,0.0\n1,1.0\n2,-1.0\n3,-1.0\n4,-1.0\n") == std::vector{0, 1, -1, -1, -1});
+    CHECK(groups("0,1\n1,1\n2,-1\n3,-1\n4,-1\n") == std::vector{0, 0, 1, 1, 1});
+    CHECK(groups("0,0\n1,1\n2,-1\n3,-1\n4,1\n") == std::vector{0, 1, 2, 2, 1});
+}
+
 TEST_CASE("labels are the same with row numbers, unnamed columns, or a column for each class") {
     const NodeNames nodes = NodeNames::numbered(9);
     const auto read = [&](std::string text, FunctionRef<std::string(int row, int node)> line) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 #include <string>
 #include <utility>
@@ -22,9 +23,25 @@ struct LabelFile {
 
 namespace detail {
 
+/// Whether -1 marks the unlabelled nodes, as in scikit-learn: beside classes numbered up to 2 or more, or where it
+/// fills most of a file that lists every node. Otherwise it is a side or a sentiment.
+inline bool minus_one_is_missing(const std::vector<std::pair<Node, std::string>>& labels, Index nodes) {
+    Index marks = 0;
+    double largest = 0;
+    bool has_zero = false;
+    for (const auto& each : labels) {
+        const double number = to_number(each.second).value_or(NAN);
+        if (number != -1 && !(number >= 0)) return false;
+        marks += number == -1 ? 1 : 0;
+        largest = std::max(largest, number);
+        has_zero = has_zero || number == 0;
+    }
+    return largest >= 2 || (has_zero && largest == 1 && std::ssize(labels) >= nodes && 2 * marks > nodes);
+}
+
 /// Drops the marks that R, pandas and spreadsheets write for a missing value. Among other codes of two capitals, NA is
 /// North America or Namibia.
-inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels) {
+inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels, Index nodes) {
     const bool codes = std::ranges::any_of(labels, [](const auto& each) {
         const std::string& text = each.second;
         return text.size() == 2 && text != "NA" &&
@@ -34,6 +51,8 @@ inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels) {
         constexpr std::array<std::string_view, 8> marks{"nan", "NaN", "<NA>", "N/A", "#N/A", "NULL", "null", "?"};
         return std::ranges::count(marks, each.second) > 0 || (!codes && each.second == "NA");
     });
+    if (minus_one_is_missing(labels, nodes))
+        std::erase_if(labels, [](const auto& each) { return to_number(each.second) == -1; });
 }
 
 /// Whether rows are `row number, node, label`: a second column that names a new node each time holds no labels.
@@ -117,7 +136,7 @@ inline bool has_counting_header(const Table& table) {
             }
         }
     }
-    detail::drop_missing(found);
+    detail::drop_missing(found, names.size());
     if (found.empty() && file.unmatched_rows > 0 && names.size() > 0) {
         source.fail("matches no node: it has ", detail::excerpt(example), ", but the nodes are named like ",
                     detail::excerpt(names[0]));
