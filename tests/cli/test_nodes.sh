@@ -25,6 +25,14 @@ meander anomalies graph.txt --features odd.tsv --test truth.txt --normal fine -o
 meander anomalies graph.txt --features odd.tsv --labels truth.txt --normal fine --save-model odd.safetensors -o first.tsv
 meander anomalies graph.txt --features odd.tsv --model odd.safetensors -o again.tsv
 cmp first.tsv again.tsv
+# Each kind of model finds its columns by name.
+awk '{ first = $2; $2 = $3; $3 = $5; $5 = first; print }' OFS='\t' odd.tsv >shuffled.tsv
+meander train graph.txt --features odd.tsv --eta 0 --alpha 0 --beta 1 --self-loops all --epochs 2 -o links.safetensors
+for use in 'anomalies --model odd.safetensors' 'classify --model nodes.safetensors' 'predict --top 9 --model links.safetensors'; do
+    meander $use graph.txt --features odd.tsv -o first.tsv
+    meander $use graph.txt --features shuffled.tsv -o again.tsv
+    cmp first.tsv again.tsv
+done
 fails 1 '--normal' anomalies graph.txt --features odd.tsv --labels truth.txt
 fails 1 'no anomaly detector' anomalies graph.txt --features odd.tsv --model nodes.safetensors
 

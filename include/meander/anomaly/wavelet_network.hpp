@@ -197,9 +197,9 @@ private:
                                          int threads = 0) {
     features.require_rows(graph.size());
     Workspace workspace(threads);
-    std::vector<double> scores =
-        detail::WaveletPass<float>(graph, features, model.scaling, model.network.filters, workspace)
-            .scores(model.network, all_nodes(graph.size()));
+    std::vector<double> scores = detail::WaveletPass<float>(graph, features.arranged_as(model.scaling.names),
+                                                            model.scaling, model.network.filters, workspace)
+                                     .scores(model.network, all_nodes(graph.size()));
     return with_groups(graph, std::move(scores), threads);
 }
 

@@ -251,7 +251,7 @@ template <DiscreteWalk W>
     features.require_rows(walk.size());
     require(walk.size() > 0, "the graph has no nodes");
     Workspace workspace(threads);
-    FeatureInput<float> input(features, model.scaling, workspace);
+    FeatureInput<float> input(features.arranged_as(model.scaling.names), model.scaling, workspace);
     const detail::Step<float> step = detail::step_for<float>(model.network.diffusion, walk);
     Classification result{.model = model};
     detail::predict_all({step, input, workspace}, walk.size(), result);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,33 @@ public:
     [[nodiscard]] std::span<const Node> columns(Index node) const { return row_columns(*matrix_, node); }
     [[nodiscard]] std::span<const double> values(Index node) const { return row_values(*matrix_, node); }
 
+    /// Empty unless they were given, as by the header of a table.
+    [[nodiscard]] const NodeNames& column_names() const { return column_names_; }
+
+    [[nodiscard]] Features with_column_names(NodeNames names) const {
+        require(names.size() == 0 || names.size() == width(), "there are ", names.size(), " names for ", width(),
+                " features");
+        Features named = *this;
+        named.column_names_ = std::move(names);
+        return named;
+    }
+
+    /// With the columns in the order in which a model learned them. If no name is shared, as when either side has none,
+    /// they are taken to be in that order already.
+    [[nodiscard]] Features arranged_as(const NodeNames& learned) const {
+        const auto present = [&](const std::string& name) { return column_names_.find(name).has_value(); };
+        if (learned == column_names_ || std::ranges::none_of(learned, present)) return *this;
+        for (const std::string& name : learned)
+            require(present(name), "the model takes the feature '", name, "', but no column has that name");
+        for (const std::string& name : column_names_)
+            require(learned.find(name).has_value(), "the model was not trained with the feature '", name, "'");
+        std::vector<Node> sources;
+        for (const std::string& name : learned) sources.push_back(column_names_.at(name));
+        return Features(std::make_shared<SparseMatrix>(size(), width()),
+                        [&](Index i, Index j) { return matrix_->coeff(i, sources[j]); })
+            .with_column_names(learned);
+    }
+
     /// Row k of the result is row nodes[k] of these.
     [[nodiscard]] Features rows(std::span<const Node> nodes) const {
         auto chosen = std::make_shared<SparseMatrix>(nodes.size(), width());
@@ -45,7 +73,7 @@ public:
                 chosen->insertBack(k, columns(nodes[k])[e]) = values(nodes[k])[e];
         }
         chosen->finalize();
-        return Features(std::move(chosen));
+        return Features(std::move(chosen)).with_column_names(column_names_);
     }
 
     /// Each entry times factor(row, column).
@@ -55,7 +83,7 @@ public:
             for (SparseMatrix::InnerIterator entry(*result, i); entry; ++entry)
                 entry.valueRef() *= factor(i, entry.col());
         }
-        return Features(std::move(result));
+        return Features(std::move(result)).with_column_names(column_names_);
     }
 
     /// For each column, a factor that brings its largest magnitude to 1; or 1, where that is between 0.05 and 2
@@ -103,6 +131,7 @@ private:
     }
 
     std::shared_ptr<const SparseMatrix> matrix_ = std::make_shared<SparseMatrix>();
+    NodeNames column_names_;
 };
 
 /// A graph and the features of its nodes, in the same order.

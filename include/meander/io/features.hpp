@@ -54,8 +54,8 @@ inline NodeNames row_numbers(const Source& source, Index rows, const NodeNames& 
         rows = is_npy(source) ? Features(parse_npy<double>(source)) : detail::sparse_features(source);
         row_names = detail::row_numbers(source, rows.size(), graph.names());
     } else {
-        const NamedVectors<double> table = parse_vectors<double>(source, options);
-        rows = table.vectors;
+        const auto [table, columns] = detail::parse_vector_file<double>(source, options);
+        rows = Features(table.vectors).with_column_names(columns);
         row_names = table.names;
     }
     if (rows.empty()) source.fail("has no columns");

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -151,30 +152,49 @@ NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Inde
     return {.names = distinct_names(source, std::move(names)), .vectors = std::move(vectors)};
 }
 
+/// The header's words above the numbers, unless one is missing or repeated.
+inline NodeNames value_columns(const Table& table, Index dimensions) {
+    std::vector<std::string> words;
+    for (Index j = table.first_column(); j < std::ssize(table.header()); ++j) {
+        if (j != table.node_column() && !table.header()[j].empty()) words.push_back(table.header()[j]);
+    }
+    return std::ssize(std::set(words.begin(), words.end())) == dimensions ? NodeNames(std::move(words)) : NodeNames();
+}
+
+template <Real Scalar>
+struct VectorFile {
+    NamedVectors<Scalar> rows;
+    NodeNames columns{};
+};
+
+template <Real Scalar>
+VectorFile<Scalar> parse_vector_file(const Source& source, const TableOptions& options) {
+    RowReader rows(source, text_of(source), {.quotes = false, .comments = false});
+    if (rows.next() && rows.size() == 2 && is_digits(rows[0]) && is_digits(rows[1])) {
+        const Index count = rows.whole_number(0, "number of vectors");
+        const Index dimensions = rows.whole_number(1, "number of dimensions");
+        RowReader second = rows;
+        const bool one_column_table = second.next() && second.size() == 2 && dimensions != 1;
+        if (!one_column_table) {
+            NamedVectors<Scalar> result = read_named_rows<Scalar>(source, rows, 0, 0, dimensions);
+            if (result.names.size() != count)
+                source.fail("declares ", count, " vectors, but holds ", result.names.size());
+            return {.rows = std::move(result)};
+        }
+    }
+    const Table table(source, options, 1);
+    RowReader body = table.rows();
+    const Index dimensions = std::max(table.width(), std::ssize(table.header())) - table.first_column() - 1;
+    return {.rows = read_named_rows<Scalar>(source, body, table.node_column(), table.first_column(), dimensions),
+            .columns = value_columns(table, dimensions)};
+}
+
 }  // namespace detail
 
 /// A table whose first column is the node, or word2vec text, which starts with a line of its two sizes.
 template <Real Scalar>
 [[nodiscard]] NamedVectors<Scalar> parse_vectors(const Source& source, const TableOptions& options = {}) {
-    detail::RowReader rows(source, detail::text_of(source), {.quotes = false, .comments = false});
-    if (rows.next() && rows.size() == 2 && is_digits(rows[0]) && is_digits(rows[1])) {
-        const Index count = rows.whole_number(0, "number of vectors");
-        const Index dimensions = rows.whole_number(1, "number of dimensions");
-        detail::RowReader second = rows;
-        const bool one_column_table = second.next() && second.size() == 2 && dimensions != 1;
-        if (!one_column_table) {
-            NamedVectors<Scalar> result = detail::read_named_rows<Scalar>(source, rows, 0, 0, dimensions);
-            if (result.names.size() != count)
-                source.fail("declares ", count, " vectors, but holds ", result.names.size());
-            return result;
-        }
-    }
-    const Table table(source, options, 1);
-
-    detail::RowReader body = table.rows();
-    return detail::read_named_rows<Scalar>(
-        source, body, table.node_column(), table.first_column(),
-        std::max(table.width(), std::ssize(table.header())) - table.first_column() - 1);
+    return detail::parse_vector_file<Scalar>(source, options).rows;
 }
 
 /// The vectors in `source`; if that is a .npy file, with the names beside the path in its name.

@@ -42,11 +42,15 @@ struct GelatoModel {
     EdgeNetwork<float> network{};
     /// The ablation without a walk: the network scores each pair by itself.
     bool network_alone = false;
+    /// Of the feature columns, if they had any.
+    NodeNames feature_names{};
 };
 
 namespace detail {
 
-inline Features scale_features(const Features& features, const std::vector<double>& factors) {
+inline Features scale_features(const Features& given, const GelatoModel& model) {
+    const Features features = given.arranged_as(model.feature_names);
+    const std::vector<double>& factors = model.feature_factors;
     require(features.width() == std::ssize(factors), "the model takes ", factors.size(), " features, but there are ",
             features.width());
     if (std::all_of(factors.begin(), factors.end(), [](double factor) { return factor == 1; })) return features;
@@ -153,7 +157,7 @@ private:
                                         int threads = 0) {
     model.settings.validate();
     features.require_rows(graph.size());
-    const Features scaled = detail::scale_features(features, model.feature_factors);
+    const Features scaled = detail::scale_features(features, model);
     Workspace workspace(threads);
     const detail::AugmentedEdges edges(graph, FeatureCosine(scaled), model.settings.eta, workspace);
     const std::vector<double> logits = model.settings.needs_network()
@@ -167,8 +171,7 @@ private:
                                                     const Features& features, int threads = 0) {
     features.require_rows(graph.size());
     if (model.network_alone)
-        return predictor_from(
-            detail::NetworkScores(model.network, detail::scale_features(features, model.feature_factors)), graph);
+        return predictor_from(detail::NetworkScores(model.network, detail::scale_features(features, model)), graph);
     return predictor_from(autocovariance(standard_walk(gelato_graph(model, graph, features, threads))), graph);
 }
 

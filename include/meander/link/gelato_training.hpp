@@ -196,9 +196,10 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
 
     Workspace workspace(options.threads);
     GelatoTraining result{.model = {.feature_factors = features.column_factors(),
-                                    .network_alone = options.variant == GelatoVariant::mlp}};
-    const detail::TrainingData data = detail::training_data(
-        graph, detail::scale_features(features, result.model.feature_factors), options, workspace);
+                                    .network_alone = options.variant == GelatoVariant::mlp,
+                                    .feature_names = features.column_names()}};
+    const detail::TrainingData data =
+        detail::training_data(graph, detail::scale_features(features, result.model), options, workspace);
     std::optional<FeatureCosine> cosine(data.features);
     const std::vector<GelatoSettings> candidates = detail::shortlist(data, *cosine, options, workspace);
     const detail::AugmentedEdges edges(data.train, *cosine, candidates[0].eta, workspace, options.progress);

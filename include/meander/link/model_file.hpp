@@ -22,6 +22,7 @@ using LinkModel = std::variant<GelatoModel, MultiscaleModel>;
     file.set("self_loops", model.settings.self_loops ? "true" : "false");
     file.set("markov_time", model.network_alone ? 0 : 3);
     file.add("feature_factors", model.feature_factors);
+    file.add("feature_names", model.feature_names);
     for (std::size_t k = 0; model.settings.needs_network() && k < 3; ++k) {
         file.add(concat("lins.", k), model.network.linear[k]);
         if (k < 2) file.add(concat("bns.", k), model.network.norm[k]);
@@ -48,6 +49,7 @@ inline GelatoModel read_gelato(const ModelReader& file) {
     if (!model.network_alone && file.number("markov_time") != 3)
         file.fail("is for the Markov time ", file.text("markov_time"), ", but Gelato's is 3");
     if (file.has("feature_factors")) model.feature_factors = file.tensor("feature_factors", {-1}).values;
+    model.feature_names = file.column_names("feature_names", std::ssize(model.feature_factors));
     if (!model.settings.needs_network() && !model.network_alone) return model;
 
     EdgeNetwork<float>& network = model.network;

@@ -17,6 +17,8 @@ namespace meander {
 struct FeatureScaling {
     std::vector<double> shifts{};
     std::vector<double> factors{};
+    /// Of the columns, if they had any.
+    NodeNames names{};
 
     [[nodiscard]] bool sparse() const { return shifts.empty(); }
 
@@ -25,7 +27,7 @@ struct FeatureScaling {
         // Each column gets a row of weights, with their gradients and moments.
         require_memory(1024 * static_cast<double>(features.width()),
                        concat("a model of ", features.width(), " features"), "use fewer");
-        FeatureScaling scaling{.factors = features.column_factors()};
+        FeatureScaling scaling{.factors = features.column_factors(), .names = features.column_names()};
         if (4 * features.matrix()->nonZeros() < features.size() * features.width()) return scaling;
         // The columns' factors keep the squares from overflowing.
         const auto sum_by_column = [&](const auto& term) {

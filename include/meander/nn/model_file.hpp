@@ -52,6 +52,7 @@ public:
     void add(const std::string& name, const FeatureScaling& scaling) {
         add(name + ".factors", scaling.factors);
         if (!scaling.sparse()) add(name + ".shifts", scaling.shifts);
+        add(name + ".names", scaling.names);
     }
 
     /// As arrays of bytes, since a setting could hold UTF-8 only.
@@ -159,6 +160,7 @@ public:
     [[nodiscard]] FeatureScaling scaling(const std::string& name) const {
         FeatureScaling result{.factors = tensor(name + ".factors", {-1}).values};
         if (has(name + ".shifts")) result.shifts = tensor(name + ".shifts", {std::ssize(result.factors)}).values;
+        result.names = column_names(name + ".names", std::ssize(result.factors));
         return result;
     }
 
@@ -170,6 +172,13 @@ public:
                 text += static_cast<char>(static_cast<int>(std::clamp(byte, 0.0, 255.0)));
         }
         return result;
+    }
+
+    /// None, or one for each of `width` features.
+    [[nodiscard]] NodeNames column_names(const std::string& name, Index width) const {
+        const NodeNames found = has(name + ".0") ? names(name) : NodeNames();
+        if (found.size() > 0 && found.size() != width) fail("has ", found.size(), " names for ", width, " features");
+        return found;
     }
 
 private:
