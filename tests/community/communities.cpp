@@ -133,6 +133,30 @@ TEST_CASE("weights alone can make communities") {
     for (Node u = 0; u < 36; ++u) CHECK((found.count == 3 && found.labels[u] == found.labels[u % 3]));
 }
 
+TEST_CASE("a complete graph of similarities divides by a slight contrast, but not by noise") {
+    const double contrast = GENERATE(0.0, 0.2);
+    EdgeList edges = complete_graph(60).edges();
+    Random random(3);
+    for (Index e = 0; e < edges.size(); ++e)
+        edges.weights[e] =
+            0.5 + 0.1 * random.uniform() + (edges.pairs[e].source % 3 == edges.pairs[e].target % 3 ? contrast : 0);
+    const Communities found = communities(Graph(NodeNames::numbered(60), edges), {.scales = no_scales});
+    CHECK(found.count == (contrast > 0 ? 3 : 1));
+    for (Node u = 0; u < 60; ++u) CHECK(found.labels[u] == found.labels[u % 3]);
+}
+
+TEST_CASE("one extreme weight does not hide the communities") {
+    const auto [graph, blocks] = unequal_blocks({30, 30, 30}, 0.4, 0.02);
+    EdgeList edges = graph.edges();
+    edges.weights[0] = 1e6;
+    CHECK(agreement(communities(Graph(graph.names(), edges), {.scales = no_scales}).labels, blocks).ami > 0.9);
+}
+
+TEST_CASE("a scan starts early enough for small cliques in a large graph") {
+    const StabilityScan scan = scan_stability(ring_of_cliques(400, 4).graph, {.runs = 2});
+    CHECK(std::ranges::any_of(scan.robust, [&](Index k) { return scan.partitions[k].count == 400; }));
+}
+
 TEST_CASE("communities are connected on awkward graphs") {
     for (const auto& [name, graph] : awkward_graphs(40)) {
         CAPTURE(name);

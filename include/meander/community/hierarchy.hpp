@@ -15,7 +15,7 @@
 namespace meander {
 
 enum class NaturalScales : std::uint8_t {
-    /// Exact where that takes about a second, and otherwise local.
+    /// Exact if that takes a few seconds at most, and otherwise local.
     automatic,
     /// By walks on the whole graph, for each community.
     exact,
@@ -98,6 +98,7 @@ public:
 
     Communities run() {
         std::vector<Part> open = components();
+        std::vector<Part> parts_of_splits;
         for (int level = 0; !open.empty(); ++level) {
             std::vector<std::vector<Part>> children(open.size());
             const std::string stage = concat("splitting level ", level + 1);
@@ -112,11 +113,20 @@ public:
             std::vector<Part> next;
             for (std::size_t p = 0; p < open.size(); ++p) {
                 if (children[p].empty() && level == 0) record(open[p], -1, 0);
-                for (Part& child : children[p]) record(next.emplace_back(std::move(child)), open[p].id, level);
+                for (Part& child : children[p]) {
+                    record(child, open[p].id, level);
+                    parts_of_splits.push_back({.id = child.id, .nodes = child.nodes});
+                    next.push_back(std::move(child));
+                }
             }
-            find_scales(next);
+            if (options_.scales == NaturalScales::local || options_.scales == NaturalScales::automatic)
+                find_scales(next, false);
             open = std::move(next);
         }
+        // The two estimates differ, so one of them serves the whole tree.
+        const bool affordable = std::ssize(parts_of_splits) * graph_.adjacency().nonZeros() < 30'000'000;
+        if (options_.scales == NaturalScales::exact || (options_.scales == NaturalScales::automatic && affordable))
+            find_scales(parts_of_splits, true);
         return numbered();
     }
 
@@ -136,12 +146,9 @@ private:
         for (const Node node : part.nodes) deepest_[node] = part.id;
     }
 
-    void find_scales(const std::vector<Part>& parts) {
-        if (options_.scales == NaturalScales::none || parts.empty()) return;
+    void find_scales(const std::vector<Part>& parts, bool exact) {
+        if (parts.empty()) return;
         const QualityOptions defaults;
-        const bool exact =
-            options_.scales == NaturalScales::exact || (options_.scales == NaturalScales::automatic &&
-                                                        std::ssize(parts) * graph_.adjacency().nonZeros() < 10'000'000);
         const StandardWalk whole(graph_);
         const double volume = (graph_.adjacency() / graph_.largest_weight()).sum();
         for_each_with_progress(

@@ -112,7 +112,9 @@ inline std::vector<Partition> stable_partitions(const Graph& graph, const Stabil
 inline constexpr Index most_nodes_for_exact_scan = 1000;
 
 struct ScanOptions {
-    /// Ascending. Unless given, half octaves from 1/32 to 256, ending early when each component is one community.
+    /// Ascending. Unless given, half octaves from 1/32, or the graph's density if that is less, to 256, ending early
+    /// when
+    /// each component is one community.
     std::vector<double> times{};
     /// Unless given, exact up to most_nodes_for_exact_scan.
     std::optional<bool> linearized{};
@@ -172,7 +174,10 @@ inline std::vector<Index> robust_scales(const StabilityScan& scan, Index compone
     require(graph.size() > 0, "the graph has no nodes");
     require(std::ranges::is_sorted(options.times), "the times must be ascending");
     std::vector<double> times = options.times;
-    for (int k = -10; k <= 16 && options.times.empty(); ++k) times.push_back(std::exp2(k / 2.0));
+    // At about the time that equals the density, neighbours begin to join.
+    const double density = static_cast<double>(graph.adjacency().nonZeros() + 1) / std::pow(graph.size(), 2);
+    for (int k = std::min(-10, static_cast<int>(2 * std::log2(density))); k <= 16 && options.times.empty(); ++k)
+        times.push_back(std::exp2(k / 2.0));
     const Index components = connected_components(graph).count();
     Workspace workspace(options.threads);
     StabilityScan scan;

@@ -79,8 +79,27 @@ inline std::vector<Node> significant_split(const Network<double>& network, Split
     return significant ? std::move(best.groups) : std::vector<Node>();
 }
 
-/// The same. Uneven weights leave less evidence than the bare edges, so a split of those is tried too. The weights
-/// judge between the two, or can veto the second.
+/// A graph of similarities joins nearly all pairs, and its weights are no counts: 0.7 against 0.5 can be certain. What
+/// it says is which of them are above their geometric mean.
+inline Network<double> heavy_against_light(Network<double> network) {
+    constexpr double light = 0.01;
+    double mean = 0;
+    for (const double link : network.links) mean += std::log(link) / static_cast<double>(network.links.size());
+    for (double& link : network.links) link = std::log(link) > mean ? 1 : light;
+    return network;
+}
+
+/// With the heaviest hundredth of the weights lowered to the next, so that no single one decides.
+inline Network<double> without_extremes(Network<double> network) {
+    std::vector<double> links(network.links.begin(), network.links.end());
+    const auto cap = links.end() - 3 - std::ssize(links) / 100;
+    std::nth_element(links.begin(), cap, links.end());
+    for (double& link : network.links) link = std::min(link, *cap);
+    return network;
+}
+
+/// As significant_split. Uneven weights leave less evidence than the bare edges, so a split of those is tried too. The
+/// weights judge between the two, or can veto the second.
 inline std::vector<Node> divide(const Network<double>& network, SplitRules rules, Random& random,
                                 Workspace& workspace) {
     constexpr Node fewest_nodes = 6;
@@ -90,11 +109,16 @@ inline std::vector<Node> divide(const Network<double>& network, SplitRules rules
     Network<double> bare = network;
     std::ranges::fill(bare.links, 1);
     std::vector<Node> by_edges = significant_split(bare, rules, random, workspace);
-    if (by_edges.empty()) return groups;
-    const std::vector<double> degrees = degrees_of(network);
-    const double to_beat =
-        groups.empty() ? modularity(bare, degrees_of(bare), 1, by_edges) / 2 : modularity(network, degrees, 1, groups);
-    return modularity(network, degrees, 1, by_edges) > to_beat ? by_edges : groups;
+    const auto quality = [](const Network<double>& on, const std::vector<Node>& split) {
+        return modularity(on, degrees_of(on), 1, split);
+    };
+    if (!groups.empty())
+        return !by_edges.empty() && quality(network, by_edges) > quality(network, groups) ? by_edges : groups;
+    if (!by_edges.empty() && quality(without_extremes(network), by_edges) > quality(bare, by_edges) / 2)
+        return by_edges;
+    const bool dense = 4 * std::ssize(network.links) >= Index{network.size()} * network.size();
+    if (!rules.whole_component || !dense) return {};
+    return significant_split(heavy_against_light(network), {.thorough = rules.thorough}, random, workspace);
 }
 
 }  // namespace meander::detail
