@@ -2,7 +2,7 @@
 #include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
 #include <meander/explain/pictures.hpp>
-#include <meander/io/labels.hpp>
+#include <meander/io/table.hpp>
 #include <meander/io/tu.hpp>
 
 #include "session.hpp"
@@ -102,11 +102,11 @@ public:
         OutputFile* const plot_recourse = session.plot_output(plot_recourse_);
         OutputFile* const saved = session.optional_output(save_model_);
         if (desired_ && *desired_ != std::floor(*desired_)) throw UsageError("--desired needs a whole number");
-        const GraphSet set = read_tu(folder_);
+        const GraphSet set = read_set(session);
         session.say(concat("read ", counted(std::ssize(set.graphs), "graph"), " with ",
                            counted(std::ssize(labels_in(set.graphs)), "node label"), " and ",
                            counted(std::ssize(distinct(set.classes)), "class")));
-        const LabelNames names = read_names(session, labels_in(set.graphs));
+        const LabelNames names = read_names(session);
         std::optional<LearnedDistance> learned;
         if (!distance_model_.empty()) learned = parse_learned_distance(session.input(distance_model_));
         const GcnModel<float> model = model_.empty() ? train(session, set) : parse_gcn(session.input(model_));
@@ -135,13 +135,29 @@ public:
     }
 
 private:
-    [[nodiscard]] LabelNames read_names(Session& session, const std::vector<Label>& labels) const {
+    [[nodiscard]] GraphSet read_set(const Session& session) const {
+        GraphSet set = read_tu(folder_);
+        for (const std::filesystem::path& file : std::filesystem::recursive_directory_iterator(
+                 folder_, std::filesystem::directory_options::skip_permission_denied)) {
+            if (extension_of(file) == ".txt") session.protect(file.string());
+        }
+        return set;
+    }
+
+    /// The first name given to a number counts, since a TU set's readme goes on to name edges and classes.
+    [[nodiscard]] LabelNames read_names(Session& session) const {
         if (label_names_.empty()) return {};
-        std::vector<std::string> numbers(labels.size());
-        std::ranges::transform(labels, numbers.begin(), concat<Label>);
-        const Labels table = parse_labels(session.input(label_names_), numbers).labels;
+        const Source source = session.input(label_names_);
+        const Table table(source, {.header = false}, 1);
         LabelNames names;
-        for (const Node k : table.labelled_nodes()) names[labels[k]] = table.classes[table.of_node[k][0]];
+        for (auto rows = table.rows(); rows.next();) {
+            const double label = detail::to_number(rows[0]).value_or(NAN);
+            if (label != std::round(label) || std::abs(label) > 2e9 || rows.size() < 2) continue;
+            std::string name(rows[rows.size() - 1]);
+            for (Index j = rows.size() - 2; j > 0 && table.delimiter() == ' '; --j) name = concat(rows[j], ' ', name);
+            names.try_emplace(static_cast<Label>(label), name);
+        }
+        if (names.empty()) source.fail("names no label; each row needs a node label's number, and then its name");
         return names;
     }
 
@@ -217,11 +233,11 @@ private:
                                desired));
             return;
         }
-        session.say(concat("a summary of ", counted(std::ssize(result.counterfactuals), "graph"), " of class ", desired,
-                           " covers ", brief(100 * result.coverage), "% of ",
-                           counted(std::ssize(result.inputs), "input"), "; the median distance is ",
-                           brief(result.median_cost),
-                           std::ssize(result.counterfactuals) < options_.size ? "; no more would help" : ""));
+        session.say(
+            concat("a summary of ", counted(std::ssize(result.counterfactuals), "graph"), " of class ", desired,
+                   " covers ", brief(100 * result.coverage), "% of ", counted(std::ssize(result.inputs), "input"),
+                   "; the median distance is ", brief(result.median_cost),
+                   std::ssize(result.counterfactuals) < options_.size ? "; the search found no more that help" : ""));
     }
 
     std::string folder_;

@@ -81,12 +81,16 @@ OutputFile* Session::plot_output(const std::string& path) {
     return optional_output(path);
 }
 
-Source Session::input(const std::string& path) {
+void Session::protect(const std::string& path) const {
     for (const OutputFile& file : outputs_) {
         if (!file.temporary_path().empty() && same_file(file.path(), path)) {
             throw UsageError(concat("the output would overwrite the input ", path));
         }
     }
+}
+
+Source Session::input(const std::string& path) {
+    protect(path);
     // zlib passes plain files through.
     const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
         path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);

@@ -40,6 +40,9 @@ public:
     /// The same for --plot.
     meander::OutputFile* plot_output(const std::string& path);
 
+    /// Refuses an input that an output would overwrite.
+    void protect(const std::string& path) const;
+
     /// The contents of a file or of "-", decompressed if need be.
     [[nodiscard]] meander::Source input(const std::string& path);
 

@@ -12,13 +12,14 @@ awk 'BEGIN {
         }
     }
 }'
-printf '0 C\n1 O\n2 N\n' >names.txt
+printf 'Labels:\n0 C\n1 O\n2 amine N\nBonds:\n2 double\n' >names.txt
 meander explain set --size 3 --rounds 2 --valence --save-model model.safetensors -o first.json --plot summary.svg \
     --plot-recourse recourse.svg --graph 3 --label-names names.txt --json | at_least coverage 0.7
-grep -q '>N<' summary.svg
+grep -q '>amine N<' summary.svg
 grep -q '"op": "relabel"' first.json
 meander explain set --size 3 --rounds 2 --valence --model model.safetensors --threads 1 -o again.json
 cmp first.json again.json
+fails 2 'overwrite the input' explain set --model model.safetensors -o set/S_A.txt
 fails 1 'no class 4' explain set --model model.safetensors --desired 4
 sed -i '1s/.*/9/' set/S_node_labels.txt
 meander explain set --model model.safetensors --rounds 0 --without importance -o again.json --json | at_least left_out 1

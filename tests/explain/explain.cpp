@@ -4,6 +4,7 @@
 #include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
 #include <meander/explain/pictures.hpp>
+#include <meander/graph/planted.hpp>
 
 #include "support/gradients.hpp"
 #include "support/labelled.hpp"
@@ -141,5 +142,21 @@ TEST_CASE("the graph classifier's gradient, training and file") {
     CHECK_ERROR(InvalidInput, "node label 8", classifier(LabelledGraph({8}, {})));
     CHECK_ERROR(InvalidInput, "no class 1", GcnClassifier(loaded, 1));
     CHECK_ERROR(FileError, "no learned distance", parse_learned_distance({"model", model_bytes(loaded)}));
+    TensorFile deeper = parse_safetensors({"model", model_bytes(loaded)});
+    deeper.tensors["lin1.bias"] = {{1}, {0.5}};
+    CHECK_ERROR(FileError, "'lin1.bias'", parse_gcn({"model", to_safetensors(deeper)}));
     CHECK_ERROR(InvalidInput, "two classes", train_gcn({{set.graphs[0]}, {1}}));
+}
+
+TEST_CASE("a GCN learns from a few graphs without labels") {
+    GraphSet set;
+    for (int g = 0; g < 40; ++g) {
+        const Graph graph = unequal_blocks({12}, g % 2 == 0 ? 0.2 : 0.7, 0, g).graph;
+        set.graphs.emplace_back(std::vector<Label>(12), graph.edges().pairs);
+        set.classes.push_back(g % 2);
+    }
+    const GcnClassifier classifier(train_gcn(set, {.width = 12, .epochs = 40, .seed = GENERATE(0U, 1U, 2U)}).model, 1);
+    int right = 0;
+    for (int g = 0; g < 40; ++g) right += (classifier(set.graphs[g]) >= 0.5) == (g % 2 == 1) ? 1 : 0;
+    CHECK(right >= 36);
 }

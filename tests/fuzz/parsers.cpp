@@ -71,7 +71,7 @@ void parse_as_model(const Source& source) {
 std::vector<std::string> model_seeds() {
     Random random(1);
     const LabelledGraph pair({0, 1}, {{0, 1}});
-    const FeatureScaling scaling{{0, 0}, {1, 1}};
+    const FeatureScaling scaling{{0}, {1, 1}, {1}};
     ModelWriter distance("distance");
     distance.set("node_labels", 0);
     for (const char* name : {"pre", "post.0", "post.2"}) distance.add(name, Linear<float>(1, 1, random));

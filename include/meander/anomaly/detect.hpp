@@ -14,7 +14,8 @@
 #include <meander/anomaly/groups.hpp>
 #include <meander/anomaly/wavelets.hpp>
 #include <meander/core/progress.hpp>
-#include <meander/nn/feature_input.hpp>
+#include <meander/nn/feature_scaling.hpp>
+#include <meander/nn/layers.hpp>
 #include <meander/walk/standard.hpp>
 
 namespace meander {
@@ -39,9 +40,12 @@ struct AnomalyOptions {
     } else {
         const Scratch<float> projection(workspace, features.width(), directions);
         set_random(projection, seed, workspace);
-        scale_rows(scaling.factors, projection, projection, workspace);
-        signal.resize(features.size(), directions);
-        SparseOperator(features.matrix()).apply(projection, view(signal), workspace);
+        signal.setZero(features.size(), directions);
+        for_rows(signal.rows(), directions, workspace, [&](Index i) {
+            scaling.for_each_entry(features, i, [&](Node j, double value, bool) {
+                detail::axpy(static_cast<float>(value), projection.row(j), view(signal).row(i), directions);
+            });
+        });
     }
     const std::vector<double> sums = column_sums<float>(signal, workspace);
     for_rows(signal.rows(), signal.cols(), workspace, [&](Index i) {

@@ -13,6 +13,7 @@
 
 #include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/labels.hpp>
+#include <meander/nn/feature_input.hpp>
 #include <meander/nn/node_training.hpp>
 #include <meander/walk/standard.hpp>
 #include <meander/walk/symmetric.hpp>

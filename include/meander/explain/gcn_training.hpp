@@ -59,16 +59,23 @@ public:
         mixing_.finish();
     }
 
-    [[nodiscard]] double accuracy(GcnModel<Scalar>& model, Workspace& workspace) {
-        const Matrix<Scalar> logits = forward(model, false, workspace);
+    [[nodiscard]] double accuracy(const GcnModel<Scalar>& model, Workspace& workspace) {
+        const Matrix<Scalar> logits = forward(model, Scales::stored, workspace);
         double right = 0;
         for (Index g = 0; g < logits.rows(); ++g) right += likeliest(view(logits), g) == classes_[g] ? 1 : 0;
         return right / static_cast<double>(logits.rows());
     }
 
+    /// Stores these graphs' scales in the model. Running averages would lag behind the weights on a small set, whose
+    /// epochs are a batch or two.
+    void calibrate(GcnModel<Scalar>& model, Workspace& workspace) {
+        forward(model, Scales::own, workspace);
+        for (std::size_t l = 0; l < layers_.size(); ++l) model.norms[l].running = layers_[l].scales;
+    }
+
     /// Adds the gradient, and returns the loss.
     double backpropagate(GcnModel<Scalar>& model, Workspace& workspace) {
-        Matrix<Scalar> logits = forward(model, true, workspace);
+        Matrix<Scalar> logits = forward(model, Scales::own, workspace);
         const double loss = cross_entropy(view(logits), classes_);
         model.output.backward(pooled_, logits, pooled_, workspace);
         const Scratch<Scalar> gradient(workspace, mixing_.rows(), pooled_.cols());
@@ -94,6 +101,8 @@ public:
     }
 
 private:
+    enum class Scales : std::uint8_t { own, stored };
+
     struct Layer {
         Matrix<Scalar> mixed;
         ColumnScales scales;
@@ -101,7 +110,7 @@ private:
     };
 
     /// The convolutions' biases stay zero, since normalisation would cancel them.
-    Matrix<Scalar> forward(GcnModel<Scalar>& model, bool training, Workspace& workspace) {
+    Matrix<Scalar> forward(const GcnModel<Scalar>& model, Scales which, Workspace& workspace) {
         const Index width = model.output.inputs();
         layers_.resize(model.convolutions.size());
         for (std::size_t l = 0; l < layers_.size(); ++l) {
@@ -112,7 +121,7 @@ private:
             l == 0 ? gather_rows(view(weight), inputs_, view(output))
                    : multiply(layers_[l - 1].output, weight, view(output), workspace);
             mixing_.multiply(output, mixed, workspace);
-            scales = training ? model.norms[l].observe(mixed, workspace) : model.norms[l].running;
+            scales = which == Scales::own ? ColumnScales::of<Scalar>(mixed, workspace) : model.norms[l].running;
             model.norms[l].forward(mixed, scales, output, workspace);
             relu(view(output), workspace);
         }
@@ -184,6 +193,8 @@ std::vector<Parameter<Scalar>*> parameters_of(GcnModel<Scalar>& model) {
     const auto held = static_cast<Index>(options.held_out * static_cast<double>(order.size()));
     std::vector<Node> train(order.begin() + 2 * held, order.end());
     detail::GcnBatch<float> validation(set, std::span(order).first(held), model);
+    detail::GcnBatch<float> calibration(set, std::span(train).first(std::min(std::ssize(train), 8 * batch_size)),
+                                        model);
     const Index batches = ceil_div(std::ssize(train), batch_size);
     GcnTraining result;
     for (int epoch = 0; epoch < options.epochs; ++epoch) {
@@ -196,6 +207,7 @@ std::vector<Parameter<Scalar>*> parameters_of(GcnModel<Scalar>& model) {
             detail::GcnBatch<float>(set, chosen, model).backpropagate(model, workspace);
             adam.step(options.learning_rate * (1 - done), 1e-4);
         }
+        calibration.calibrate(model, workspace);
         const double accuracy = held > 0 ? validation.accuracy(model, workspace) : NAN;
         if (!(accuracy < result.validation_accuracy)) result = {.model = model, .validation_accuracy = accuracy};
     }

@@ -57,6 +57,7 @@ inline std::vector<Label> labels_setting(const ModelReader& file, const std::str
     }
     if (file.has("classes")) model.classes = detail::labels_setting(file, "classes");
     model.output = file.linear("fc", width, model.classes.empty() ? -1 : std::ssize(model.classes));
+    file.require_all_used();
     if (model.output.outputs() < 2) file.fail("has one output, but needs one for each class");
     while (std::ssize(model.classes) < model.output.outputs())
         model.classes.push_back(static_cast<Label>(model.classes.size()));
@@ -77,6 +78,7 @@ inline std::vector<Label> labels_setting(const ModelReader& file, const std::str
     }
     model.hidden = file.linear("post.0", width * (std::ssize(model.layers) + 1));
     model.output = file.linear("post.2", model.hidden.outputs());
+    file.require_all_used();
     return model;
 }
 

@@ -49,7 +49,7 @@ struct GelatoModel {
 namespace detail {
 
 inline Features scale_features(const Features& given, const GelatoModel& model) {
-    const Features features = given.arranged_as(model.feature_names);
+    Features features = given.arranged_as(model.feature_names);
     const std::vector<double>& factors = model.feature_factors;
     require(features.width() == std::ssize(factors), "the model takes ", factors.size(), " features, but there are ",
             features.width());

@@ -1,4 +1,4 @@
-/// Node features as the input of a first layer: scaled alike whatever their units, and held sparsely or densely.
+/// Node features as the input of a first layer, held sparsely or densely.
 #pragma once
 
 #include <algorithm>
@@ -6,94 +6,33 @@
 #include <cstdint>
 #include <vector>
 
-#include <meander/graph/features.hpp>
 #include <meander/linalg/compressed.hpp>
+#include <meander/nn/feature_scaling.hpp>
 #include <meander/nn/layers.hpp>
 
 namespace meander {
 
-/// An entry becomes (entry - shift) * factor. Dense features, such as measurements, are standardised; sparse ones, such
-/// as words, have no shifts and so stay sparse.
-struct FeatureScaling {
-    std::vector<double> shifts{};
-    std::vector<double> factors{};
-    /// Of the columns, if they had any.
-    NodeNames names{};
-
-    [[nodiscard]] bool sparse() const { return shifts.empty(); }
-
-    [[nodiscard]] static FeatureScaling of(const Features& features) {
-        require(features.size() * features.width() > 0, "there are no features");
-        // Each column gets a row of weights, with their gradients and moments.
-        require_memory(1024 * static_cast<double>(features.width()),
-                       concat("a model of ", features.width(), " features"), "use fewer");
-        FeatureScaling scaling{.factors = features.column_factors(), .names = features.column_names()};
-        if (4 * features.matrix()->nonZeros() < features.size() * features.width()) return scaling;
-        // The columns' factors keep the squares from overflowing.
-        const auto sum_by_column = [&](const auto& term) {
-            std::vector<double> sums(features.width());
-            for (Index i = 0; i < features.size(); ++i) {
-                for (SparseMatrix::InnerIterator entry(*features.matrix(), i); entry; ++entry)
-                    sums[entry.col()] += term(entry.value() * scaling.factors[entry.col()], entry.col()) /
-                                         static_cast<double>(features.size());
-            }
-            return sums;
-        };
-        const std::vector<double> present = sum_by_column([](double, Index) { return 1.0; });
-        const std::vector<double> means = sum_by_column([](double value, Index) { return value; });
-        const std::vector<double> squares =
-            sum_by_column([&](double value, Index j) { return std::pow(value - means[j], 2); });
-        for (Index j = 0; j < features.width(); ++j) {
-            const double absent = std::round((1 - present[j]) * static_cast<double>(features.size())) /
-                                  static_cast<double>(features.size());
-            const double deviation = std::sqrt(squares[j] + absent * means[j] * means[j]);
-            scaling.shifts.push_back(means[j] / scaling.factors[j]);
-            scaling.factors[j] = deviation > 1e-9 ? scaling.factors[j] / deviation : 0;
-        }
-        return scaling;
-    }
-
-    void require_width(const Features& features) const {
-        require(features.width() == std::ssize(factors), "the model takes ", factors.size(),
-                " features, but there are ", features.width());
-    }
-
-    template <Real Scalar>
-    [[nodiscard]] Matrix<Scalar> dense(const Features& features, Workspace& workspace) const {
-        require_width(features);
-        Matrix<Scalar> rows = allocate_matrix<Scalar>(features.size(), features.width());
-        for_rows(rows.rows(), rows.cols(), workspace, [&](Index i) {
-            const auto set = [&](Index j, double value) {
-                rows(i, j) = static_cast<Scalar>((value - (sparse() ? 0 : shifts[j])) * factors[j]);
-            };
-            for (Index j = 0; j < rows.cols(); ++j) set(j, 0);
-            for (SparseMatrix::InnerIterator entry(*features.matrix(), i); entry; ++entry)
-                set(entry.col(), entry.value());
-        });
-        return rows;
-    }
-};
-
-/// Sparse rows get the length 1, and dense ones have that length on average.
+/// A row's measurements have the length 1 on average, and its other entries get that length.
 template <Real Scalar>
 class FeatureInput {
 public:
     FeatureInput(const Features& features, const FeatureScaling& scaling, Workspace& workspace)
         : size_(features.size()), width_(features.width()), sparse_(scaling.sparse()) {
         scaling.require_width(features);
+        const double usual_length = std::sqrt(scaling.measurements.size());
         if (!sparse_) {
             dense_ = scaling.dense<Scalar>(features, workspace);
-            combine(1 / std::sqrt(width_), dense_, 0, dense_, view(dense_), workspace);
+            combine(1 / usual_length, dense_, 0, dense_, view(dense_), workspace);
             return;
         }
         for (Index i = 0; i < size_; ++i, rows_.end_row()) {
-            const std::span<const Node> columns = features.columns(i);
-            const auto scaled = [&](std::size_t e) { return features.values(i)[e] * scaling.factors[columns[e]]; };
             double square = 1e-300;
-            for (std::size_t e = 0; e < columns.size(); ++e) square += scaled(e) * scaled(e);
+            scaling.for_each_entry(features, i,
+                                   [&](Node, double value, bool measured) { square += measured ? 0 : value * value; });
             const double length = std::sqrt(square);
-            for (std::size_t e = 0; e < columns.size(); ++e)
-                rows_.add(columns[e], static_cast<Scalar>(scaled(e) / length));
+            scaling.for_each_entry(features, i, [&](Node j, double value, bool measured) {
+                rows_.add(j, static_cast<Scalar>(value / (measured ? usual_length : length)));
+            });
         }
         rows_.finish();
         columns_ = rows_.transposed(width_);

@@ -1,12 +1,14 @@
 /// Layers in safetensors files, under PyTorch's names and shapes. Needs nlohmann/json.
 #pragma once
 
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <meander/io/safetensors.hpp>
-#include <meander/nn/feature_input.hpp>
+#include <meander/nn/feature_scaling.hpp>
+#include <meander/nn/layers.hpp>
 
 namespace meander {
 
@@ -51,7 +53,12 @@ public:
 
     void add(const std::string& name, const FeatureScaling& scaling) {
         add(name + ".factors", scaling.factors);
-        if (!scaling.sparse()) add(name + ".shifts", scaling.shifts);
+        if (!scaling.shifts.empty()) add(name + ".shifts", scaling.shifts);
+        if (!scaling.shifts.empty() && scaling.sparse()) {
+            std::vector<double> marks(scaling.factors.size());
+            for (const Node j : scaling.measurements) marks[j] = 1;
+            add(name + ".measured", marks);
+        }
         add(name + ".names", scaling.names);
     }
 
@@ -119,11 +126,21 @@ public:
     [[nodiscard]] const Tensor& tensor(const std::string& name, const std::vector<Index>& shape) const {
         if (!file_.tensors.contains(name)) fail("has no array '", name, "'");
         const Tensor& found = file_.tensors.at(name);
+        used_.insert(name);
         const auto fits = [](Index wanted, Index extent) { return wanted == extent || (wanted < 0 && extent > 0); };
         if (!std::equal(shape.begin(), shape.end(), found.shape.begin(), found.shape.end(), fits)) {
             fail("its array '", name, "' is ", describe(found.shape), ", but should be ", describe(shape));
         }
         return found;
+    }
+
+    /// For models from elsewhere: without one of its layers, a model would be another.
+    void require_all_used() const {
+        for (const auto& entry : file_.tensors) {
+            if (!used_.contains(entry.first) && !entry.first.ends_with(".num_batches_tracked"))
+                fail("has the array ", detail::excerpt(entry.first),
+                     ", which is no part of the architecture that can be loaded");
+        }
     }
 
     [[nodiscard]] Linear<float> linear(const std::string& name, Index inputs = -1, Index outputs = -1) const {
@@ -159,8 +176,15 @@ public:
 
     [[nodiscard]] FeatureScaling scaling(const std::string& name) const {
         FeatureScaling result{.factors = tensor(name + ".factors", {-1}).values};
-        if (has(name + ".shifts")) result.shifts = tensor(name + ".shifts", {std::ssize(result.factors)}).values;
-        result.names = column_names(name + ".names", std::ssize(result.factors));
+        const Index width = std::ssize(result.factors);
+        result.names = column_names(name + ".names", width);
+        if (!has(name + ".shifts")) return result;
+        result.measurements = all_nodes(width);
+        if (has(name + ".measured")) {
+            const std::vector<double> marks = tensor(name + ".measured", {width}).values;
+            std::erase_if(result.measurements, [&](Node j) { return marks[j] == 0; });
+        }
+        result.shifts = tensor(name + ".shifts", {std::ssize(result.measurements)}).values;
         return result;
     }
 
@@ -201,6 +225,7 @@ private:
 
     Source source_;
     TensorFile file_;
+    mutable std::set<std::string> used_;
 };
 
 }  // namespace meander

@@ -1,0 +1,164 @@
+/// Brings node features to one scale, whatever their units.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include <meander/graph/features.hpp>
+#include <meander/linalg/dense.hpp>
+
+namespace meander {
+namespace detail {
+
+struct Spread {
+    double mean = 0;
+    /// Zero for a column that varies by rounding alone.
+    double deviation = 0;
+};
+
+/// Of each column times its factor, over the values within four deviations of the mean in `before`.
+inline std::vector<Spread> column_spreads(const Features& features, std::span<const double> factors,
+                                          std::span<const Spread> before) {
+    const auto averages = [&](const auto& term) {
+        std::vector<double> sums(features.width());
+        std::vector<double> counts(sums);
+        std::vector<double> zeros(features.width(), static_cast<double>(features.size()));
+        const auto add = [&](Index j, double value, double times) {
+            if (std::abs(value - before[j].mean) > 4 * before[j].deviation) return;
+            counts[j] += times;
+            sums[j] += times * term(j, value);
+        };
+        for (Index i = 0; i < features.size(); ++i) {
+            for (SparseMatrix::InnerIterator entry(*features.matrix(), i); entry; ++entry) {
+                --zeros[entry.col()];
+                add(entry.col(), entry.value() * factors[entry.col()], 1);
+            }
+        }
+        for (Index j = 0; j < features.width(); ++j) {
+            add(j, 0, zeros[j]);
+            sums[j] /= std::max(counts[j], 1.0);
+        }
+        return sums;
+    };
+    const std::vector<double> means = averages([](Index, double value) { return value; });
+    const std::vector<double> variances =
+        averages([&](Index j, double value) { return std::pow(value - means[j], 2); });
+    std::vector<Spread> spreads;
+    for (Index j = 0; j < features.width(); ++j) {
+        const double deviation = std::sqrt(variances[j]);
+        spreads.push_back({means[j], deviation > 1e-9 * std::abs(means[j]) ? deviation : 0});
+    }
+    return spreads;
+}
+
+/// Leaves out the few extreme values beside which all others would look alike. The factors bring the columns to at
+/// most 2, which keeps the squares from overflowing.
+inline std::vector<Spread> usual_spreads(const Features& features, std::span<const double> factors) {
+    constexpr int most_trimmings = 6;
+    std::vector<Spread> spreads = column_spreads(features, factors, std::vector(factors.size(), Spread{0, 1}));
+    for (int round = 0, narrowed = 1; round < most_trimmings && narrowed > 0; ++round) {
+        const std::vector<Spread> trimmed = column_spreads(features, factors, spreads);
+        narrowed = 0;
+        for (std::size_t j = 0; j < spreads.size(); ++j) {
+            if (trimmed[j].deviation == 0 || trimmed[j].deviation > spreads[j].deviation / 2) continue;
+            spreads[j] = trimmed[j];
+            ++narrowed;
+        }
+    }
+    return spreads;
+}
+
+/// All columns of dense features. Among sparse ones, those in which most nodes have a value, and not all the same.
+inline std::vector<Node> measurement_columns(const Features& features) {
+    std::vector<Node> columns = all_nodes(features.width());
+    if (4 * features.matrix()->nonZeros() >= features.size() * features.width()) return columns;
+    std::vector<Index> counts(features.width());
+    std::vector<double> last(features.width());
+    std::vector<bool> varies(features.width());
+    for (Index i = 0; i < features.size(); ++i) {
+        for (SparseMatrix::InnerIterator entry(*features.matrix(), i); entry; ++entry) {
+            if (counts[entry.col()]++ > 0 && entry.value() != last[entry.col()]) varies[entry.col()] = true;
+            last[entry.col()] = entry.value();
+        }
+    }
+    std::erase_if(columns, [&](Node j) { return !varies[j] || 2 * counts[j] <= features.size(); });
+    return columns;
+}
+
+}  // namespace detail
+
+/// Measurements are standardised. Other columns, such as words or categories, only get a factor, and so stay sparse.
+struct FeatureScaling {
+    /// One for each measurement.
+    std::vector<double> shifts{};
+    /// One for each column.
+    std::vector<double> factors{};
+    /// The columns that are measurements, ascending.
+    std::vector<Node> measurements{};
+    /// Of the columns, if they had any.
+    NodeNames names{};
+
+    [[nodiscard]] bool sparse() const { return measurements.size() < factors.size(); }
+
+    [[nodiscard]] static FeatureScaling of(const Features& features) {
+        require(features.size() * features.width() > 0, "there are no features");
+        // Each column gets a row of weights, with their gradients and moments.
+        require_memory(1024 * static_cast<double>(features.width()),
+                       concat("a model of ", features.width(), " features"), "use fewer");
+        FeatureScaling scaling{.factors = features.column_factors(),
+                               .measurements = detail::measurement_columns(features),
+                               .names = features.column_names()};
+        if (scaling.measurements.empty()) return scaling;
+        const std::vector<detail::Spread> spreads = detail::usual_spreads(features, scaling.factors);
+        for (const Node j : scaling.measurements) {
+            const auto [mean, deviation] = spreads[j];
+            scaling.shifts.push_back(mean / scaling.factors[j]);
+            scaling.factors[j] = deviation > 0 ? scaling.factors[j] / deviation : 0;
+        }
+        return scaling;
+    }
+
+    void require_width(const Features& features) const {
+        require(features.width() == std::ssize(factors), "the model takes ", factors.size(),
+                " features, but there are ", features.width());
+    }
+
+    /// Calls visit(column, value, whether it is a measurement) for a node's measurements and its other entries, in
+    /// order. Far from the mean a measurement grows by its logarithm, so that one node cannot drown the rest.
+    void for_each_entry(const Features& features, Index node, std::invocable<Node, double, bool> auto&& visit) const {
+        constexpr double usual_range = 8;
+        const std::span<const Node> columns = features.columns(node);
+        const std::span<const double> values = features.values(node);
+        std::size_t e = 0;
+        const auto others_before = [&](Index end) {
+            for (; e < columns.size() && columns[e] < end; ++e)
+                visit(columns[e], values[e] * factors[columns[e]], false);
+        };
+        for (std::size_t k = 0; k < measurements.size(); ++k) {
+            const Node j = measurements[k];
+            others_before(j);
+            const double z = ((e < columns.size() && columns[e] == j ? values[e++] : 0) - shifts[k]) * factors[j];
+            visit(j,
+                  std::abs(z) <= usual_range
+                      ? z
+                      : std::copysign(usual_range * (1 + std::log(std::abs(z) / usual_range)), z),
+                  true);
+        }
+        others_before(features.width());
+    }
+
+    template <Real Scalar>
+    [[nodiscard]] Matrix<Scalar> dense(const Features& features, Workspace& workspace) const {
+        require_width(features);
+        Matrix<Scalar> rows = allocate_matrix<Scalar>(features.size(), features.width());
+        for_rows(rows.rows(), rows.cols(), workspace, [&](Index i) {
+            rows.row(i).setZero();
+            for_each_entry(features, i, [&](Node j, double value, bool) { rows(i, j) = static_cast<Scalar>(value); });
+        });
+        return rows;
+    }
+};
+
+}  // namespace meander
