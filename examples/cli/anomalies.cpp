@@ -48,6 +48,7 @@ public:
                            {"--features", &features_,
                             "Required but for --text: Matrix Market, .npy, or a table whose first column is the node"},
                            {"--labels", &labels_, "Known normal and anomalous nodes, to train on"},
+                           label_column_argument(label_column_),
                            {"--normal", &normal_, "The label of normal nodes, unless it is 0, normal, false or no"},
                            {"--test", &test_, "Other labels, to measure the AUC on"},
                            {"--save-model", &save_model_, "With --labels: keep the model, as safetensors"},
@@ -96,7 +97,7 @@ public:
 private:
     [[nodiscard]] std::vector<Node> read_classes(Session& session, const std::string& path, const Graph& graph) const {
         if (path.empty()) return std::vector<Node>(graph.size(), -1);
-        std::vector<Node> classes = anomaly_classes(read_labels(session, path, graph.names()), normal_);
+        std::vector<Node> classes = anomaly_classes(read_labels(session, path, graph.names(), label_column_), normal_);
         session.say(concat("of those, ", std::ranges::count(classes, 0), " are normal and ",
                            std::ranges::count(classes, 1), " anomalous"));
         return classes;
@@ -124,6 +125,7 @@ private:
     std::string output_ = "-";
     std::string features_;
     std::string labels_;
+    std::string label_column_;
     std::string normal_;
     std::string test_;
     std::string save_model_;

@@ -17,6 +17,7 @@ public:
         return with_graph(
             {{"-o,--output", &output_, "node, label and probability: .tsv or .csv"},
              {"--labels", &labels_, "The known labels: a node and its label on each line"},
+             label_column_argument(label_column_),
              {"--features", &features_, "Node features. Without them, an embedding of the graph stands in"},
              {"--method",
               &method_,
@@ -40,8 +41,8 @@ public:
         OutputFile* const saved = session.optional_output(save_model_);
         OutputFile* const plot = session.plot_output(plot_);
         const auto [graph, features] = edges.read_with_features(session, features_);
-        const Labels known = labels_.empty() ? Labels() : read_labels(session, labels_, graph.names());
-        const Labels test = test_.empty() ? Labels() : read_labels(session, test_, graph.names());
+        const Labels known = labels_.empty() ? Labels() : read_labels(session, labels_, graph.names(), label_column_);
+        const Labels test = test_.empty() ? Labels() : read_labels(session, test_, graph.names(), label_column_);
         std::vector<Node> tested = test.labelled_nodes();
         std::erase_if(tested, [&](Node u) { return known.size() > 0 && !known.of_node[u].empty(); });
         require(test_.empty() || !tested.empty(),
@@ -103,6 +104,7 @@ private:
 
     std::string output_ = "-";
     std::string labels_;
+    std::string label_column_;
     std::string features_;
     std::string method_ = "linear";
     std::string test_;

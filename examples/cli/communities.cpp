@@ -27,6 +27,7 @@ public:
              {"--scan", &scan_, "Instead, Markov Stability at the times where it is robust"},
              {"--stability", &stability_, "Exact up to 1000 nodes by default", {"exact", "linearized"}},
              {"--labels", &labels_, "Known groups, to compare each level with"},
+             label_column_argument(label_column_),
              {"--plot", &plot_, "Draw the hierarchy, or the scan, as SVG"},
              {"--plot-quality", &plot_quality_, "Draw the largest communities' quality against time, as SVG"}});
     }
@@ -42,7 +43,7 @@ public:
         OutputFile* const plot = session.plot_output(plot_);
         OutputFile* const plot_quality = session.plot_output(plot_quality_);
         const Graph graph = edges.read(session);
-        const Labels known = labels_.empty() ? Labels() : read_labels(session, labels_, graph.names());
+        const Labels known = labels_.empty() ? Labels() : read_labels(session, labels_, graph.names(), label_column_);
         const Communities found =
             time_ || scan_ ? by_stability(session, graph, plot) : hierarchy(session, graph, tree, plot);
         if (plot_quality != nullptr)
@@ -143,6 +144,7 @@ private:
     std::string scales_ = "automatic";
     std::string stability_;
     std::string labels_;
+    std::string label_column_;
     std::string plot_;
     std::string plot_quality_;
     std::optional<double> time_;

@@ -44,7 +44,8 @@ public:
             {"--choose-time", &choose_time_, "Try several times, on held-out --labels or else edges"},
             {"--start", &start_, "An earlier embedding, to start from and to agree with in sign"},
             {"--plot", &plot_, "Draw the embedding in two dimensions, as SVG"},
-            {"--labels", &labels_, "Labels, to colour the plot and to choose the time"}};
+            {"--labels", &labels_, "Labels, to colour the plot and to choose the time"},
+            label_column_argument(label_column_)};
         return with_graph(own + recipe_.arguments());
     }
 
@@ -60,7 +61,7 @@ public:
         const Graph graph = edges.read(session);
         require_writable_names(output_, graph.names());
         const std::optional<Labels> labels =
-            labels_.empty() ? std::nullopt : std::optional(read_labels(session, labels_, graph.names()));
+            labels_.empty() ? std::nullopt : std::optional(read_labels(session, labels_, graph.names(), label_column_));
         recipe_.settle(graph, session);
         if (choose_time_) choose(graph, labels, session);
         if (start) start_from(*start, graph);
@@ -130,6 +131,7 @@ private:
     std::string output_ = "-";
     std::string plot_;
     std::string labels_;
+    std::string label_column_;
     std::string start_;
     bool choose_time_ = false;
     EmbedRecipe recipe_;

@@ -14,12 +14,13 @@ public:
     Arguments arguments() override {
         return {{"EMBEDDING", &path_, "A file that embed wrote"},
                 {.name = "--labels", .target = &labels_, .help = "node label rows", .required = true},
+                label_column_argument(label_column_),
                 {"--normalize", &normalize_, "Scale each vector to length 1 first"}};
     }
 
     void run(Session& session) final {
         Vectors embedding = read_vectors(session, path_);
-        const Labels labels = read_labels(session, labels_, embedding.names);
+        const Labels labels = read_labels(session, labels_, embedding.names, label_column_);
         Workspace workspace(1);
         if (normalize_) normalize_rows(view(embedding.rows), workspace);
         for (const auto& [name, value] : evaluate(embedding.rows, labels, session)) {
@@ -35,6 +36,7 @@ protected:
 private:
     std::string path_;
     std::string labels_;
+    std::string label_column_;
     bool normalize_ = false;
 };
 

@@ -123,8 +123,8 @@ AttributedGraph read_features(Session& session, const std::string& path, const G
     return read;
 }
 
-Labels read_labels(Session& session, const std::string& path, const NodeNames& names) {
-    LabelFile file = parse_labels(session.input(path), names);
+Labels read_labels(Session& session, const std::string& path, const NodeNames& names, const std::string& column) {
+    LabelFile file = parse_labels(session.input(path), names, {}, column);
     std::string line = concat("read labels for ", counted(std::ssize(file.labels.labelled_nodes()), "node"), " in ",
                               counted(file.labels.classes.size(), "class"));
     if (file.labels.multi_label()) line += ", some nodes with several";

@@ -69,7 +69,12 @@ struct Vectors {
 [[nodiscard]] meander::AttributedGraph read_features(Session& session, const std::string& path,
                                                      const meander::Graph& graph);
 
-[[nodiscard]] meander::Labels read_labels(Session& session, const std::string& path, const meander::NodeNames& names);
+[[nodiscard]] inline Argument label_column_argument(std::string& column) {
+    return {"--label-column", &column, "The column of labels, by name or from 1, if there are several"};
+}
+
+[[nodiscard]] meander::Labels read_labels(Session& session, const std::string& path, const meander::NodeNames& names,
+                                          const std::string& column);
 
 [[nodiscard]] std::vector<meander::Node> find_nodes(const std::vector<std::string>& wanted,
                                                     const meander::NodeNames& names);

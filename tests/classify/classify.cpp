@@ -115,3 +115,28 @@ TEST_CASE("dense features are standardised whatever their units") {
     expected << -1, -1, 0, -1, 1, 0, 1, -1, 0, 1, 1, 0;
     CHECK(FeatureScaling::of(rows).dense<double>(rows, workspace).isApprox(expected));
 }
+
+TEST_CASE("a measurement counts beside many categories, and beside one extreme value") {
+    const PlantedGraph planted = unequal_blocks({60, 60}, 0.02, 0.02);
+    const bool categories = GENERATE(false, true);
+    Eigen::MatrixXd rows = Eigen::MatrixXd::Zero(120, categories ? 31 : 1);
+    for (Node u = 0; u < 120; ++u) {
+        if (categories) rows(u, u % 30) = 1;
+        rows(u, rows.cols() - 1) = 2000 + 10 * planted.groups[u] + u % 3;
+    }
+    rows(1, rows.cols() - 1) = 1e12;
+    const Classification result =
+        classify(planted.graph, rows, every_nth(planted.groups, 2), {.hops = 1, .epochs = 150});
+    CHECK(result.model.scaling.sparse() == categories);
+    CHECK(accuracy(result.labels, planted.groups) > 0.8);
+    CHECK(classify(parse_diffusion_model({"model", model_bytes(result.model)}), planted.graph, rows).probabilities ==
+          result.probabilities);
+}
+
+TEST_CASE("without features, labels spread within more components than the embedding has dimensions") {
+    const PlantedGraph cliques = unequal_blocks(std::vector<Node>(40, 3), 1, 0);
+    std::vector<Node> classes = cliques.groups;
+    Random random(2);
+    for (Node u = 0; u < 120; ++u) classes[u] = u % 3 == 0 ? static_cast<Node>(random.below(4)) : classes[u - 1];
+    CHECK(classify(cliques.graph, {}, every_nth(classes, 3), {.hops = 2, .epochs = 20}).labels == classes);
+}

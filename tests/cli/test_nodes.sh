@@ -33,6 +33,9 @@ for use in 'anomalies --model odd.safetensors' 'classify --model nodes.safetenso
     meander $use graph.txt --features shuffled.tsv -o again.tsv
     cmp first.tsv again.tsv
 done
+sed 's/$/ checked/' truth.txt >noted.txt
+fails 1 'both normal and anomalous' anomalies graph.txt --features odd.tsv --test noted.txt --normal fine
+meander anomalies graph.txt --features odd.tsv --test noted.txt --normal fine --label-column 2 -o scores.tsv --json | at_least score 0.95
 fails 1 '--normal' anomalies graph.txt --features odd.tsv --labels truth.txt
 fails 1 'no anomaly detector' anomalies graph.txt --features odd.tsv --model nodes.safetensors
 
@@ -42,6 +45,8 @@ meander classify corpus.txt --text --labels topics.txt -o topics.tsv
 grep -q '^3	pets' topics.tsv
 grep -q '^4	money' topics.tsv
 printf 'paper,author\np1,ann\np2,ann\np3,bo\np4,bo\n' >wrote.csv
+meander embed wrote.csv --dim 2 -o named.npy
+meander anomalies wrote.csv --features named.npy -o scores.tsv
 printf 'ann,mit\nbo,mit\n' >works.csv
 meander info wrote.csv --meta-path --json | at_least components 2
 meander info wrote.csv --meta-path --then works.csv --json | at_least edges 6

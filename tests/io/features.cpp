@@ -52,3 +52,20 @@ TEST_CASE("safetensors read back, and damaged ones are refused") {
     for (std::size_t size = 0; size < bytes.size(); ++size)
         CHECK_THROWS_AS(parse_safetensors({"f", bytes.substr(0, size)}), FileError);
 }
+
+TEST_CASE("the graph's names settle a header of numbers, and which column is pandas' index") {
+    const Graph graph = path_graph(9);
+    const auto read = [&](std::string text, bool indexed) {
+        for (int row = 0; row < 9; ++row)
+            text += concat('\n', indexed ? concat(row, ',') : "", 8 - row, ',', row, ",0");
+        return Eigen::MatrixXd(parse_features({"f", text}, graph).features.matrix()->toDense());
+    };
+    CHECK((read(",account,a,b", true) == read("node,a,b", false)));
+    const Graph pair(NodeNames({"ann", "bob"}), EdgeList{{{0, 1}}});
+    const auto nodes_under = [&](const std::string& first) {
+        return parse_features({"f", first + "\nann,5,1,2\nbob,0.5,1,2\n"}, pair).graph.size();
+    };
+    CHECK(nodes_under("name,400,410,425") == 2);
+    CHECK(nodes_under("account,2019,2020,2021") == 2);
+    CHECK(nodes_under("cy,1,7,2") == 3);
+}

@@ -62,3 +62,25 @@ TEST_CASE("labels are the same with row numbers, unnamed columns, or a column fo
     CHECK(read("node,0,1,2\n", one_hot) == expected);
     CHECK(read("", one_hot) == expected);
 }
+
+TEST_CASE("the column of labels is found among others, or named") {
+    const auto read = [](std::string text, std::string_view order, std::string_view column = {}) {
+        for (int node = 0; node < 9; ++node) {
+            text += '\n';
+            for (const char kind : order) {
+                text += kind == 'i'   ? concat(node)
+                        : kind == 'n' ? concat("Person ", node)
+                        : kind == 'c' ? concat(node % 3)
+                                      : concat(kind);
+            }
+        }
+        return parse_labels({"labels", text}, NodeNames::numbered(9), {}, column).labels.of_node;
+    };
+    const std::vector<std::vector<Node>> expected = read("node,label", "i,c");
+    CHECK(read("class,node_id", "c,i") == expected);
+    CHECK(read("Id,Label,timeset,party", "i,n,,c") == expected);
+    CHECK(read("id,name,party", "i,n,c") == expected);
+    CHECK(read("id,note,party", "i,x,c", "Party") == expected);
+    CHECK(read("", "i,x,c", "3") == expected);
+    CHECK_ERROR(FileError, "no column 'side'", read("id,party", "i,c", "side"));
+}

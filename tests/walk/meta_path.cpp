@@ -31,6 +31,7 @@ TEST_CASE("a meta-path walk is the product of its relations' steps") {
     CHECK(reversed.isApprox(steps.transpose()));
     flow.diagonal().setZero();
     CHECK(Matrix<double>(meta_path_graph(paths).adjacency()).isApprox(8 * flow));
+    CHECK_ERROR(InvalidInput, "meta-path 2 starts", meta_path_walk({{relation({{0, 1}})}, {relation({{1, 0}})}}));
     CHECK_ERROR(InvalidInput, "relation 1", meta_path_walk({{authors, relation({{4, 0}})}}));
 }
 

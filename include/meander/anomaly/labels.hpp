@@ -27,10 +27,17 @@ namespace meander {
     }
     require(!meanings.empty(), "no node has a label");
     require(std::ranges::count(meanings, 0) > 0, "no node is labelled as normal; there are labels such as '",
-            labels.classes[0], "', so name the normal one (--normal)");
+            labels.classes[0], "', so name the normal one (--normal) or another column (--label-column)");
     std::vector<Node> classes(labels.size(), -1);
     for (Node u = 0; u < labels.size(); ++u) {
-        for (const Node label : labels.of_node[u]) classes[u] = std::max(classes[u], meanings[label]);
+        Node first = 0;
+        for (const Node label : labels.of_node[u]) {
+            if (meanings[label] < 0) continue;
+            if (classes[u] < 0) classes[u] = meanings[first = label];
+            require(meanings[label] == classes[u], "a node is both normal and anomalous, with the labels '",
+                    labels.classes[first], "' and '", labels.classes[label],
+                    "'; if they are in different columns, name one (--label-column)");
+        }
     }
     return classes;
 }

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include <meander/classify/detail/diffusion_pass.hpp>
+#include <meander/classify/detail/label_spreading.hpp>
 #include <meander/embed/factorize.hpp>
 #include <meander/eval/holdout.hpp>
 #include <meander/graph/components.hpp>
@@ -83,13 +85,25 @@ DiffusionNetwork<Scalar> untrained_network(Index features, Index classes, const 
     return network;
 }
 
-inline void predict_all(DiffusionPass<float> pass, Index nodes, Classification& result) {
-    result.probabilities = pass.logits(result.model.network, all_nodes(nodes));
-    require_finite(view(result.probabilities), "the model's output");
-    for (Index u = 0; u < nodes; ++u) {
-        softmax(std::span(view(result.probabilities).row(u), result.probabilities.cols()));
-        result.labels.push_back(likeliest(view(result.probabilities), u));
+/// From the known classes, with -1 for the rest, to probabilities for all nodes that count as much as the network's.
+using SecondOpinion = std::function<Matrix<float>(std::span<const Node> classes)>;
+
+/// Turns the logits of some nodes into probabilities, averaged with `second` unless it is empty, and picks the classes.
+inline std::vector<Node> decide(Matrix<float>& logits, std::span<const Node> nodes, const Matrix<float>& second) {
+    require_finite(view(logits), "the model's output");
+    std::vector<Node> labels;
+    for (Index k = 0; k < logits.rows(); ++k) {
+        softmax(std::span(view(logits).row(k), logits.cols()));
+        if (second.size() > 0) logits.row(k) = (logits.row(k) + second.row(nodes[k])) / 2;
+        labels.push_back(likeliest(view(logits), k));
     }
+    return labels;
+}
+
+inline void predict_all(DiffusionPass<float> pass, Index nodes, Classification& result,
+                        const Matrix<float>& second = {}) {
+    result.probabilities = pass.logits(result.model.network, all_nodes(nodes));
+    result.labels = decide(result.probabilities, all_nodes(nodes), second);
     Random random(0);
     result.hop_weights = pass.hop_weights(result.model.network, loss_sample(all_nodes(nodes), random));
 }
@@ -120,13 +134,14 @@ inline bool precomputes(const Features& features, Index labelled, const Classify
 }
 
 inline Classification classify(const Step<float>& step, const Features& features, const Labels& labels,
-                               const ClassifyOptions& options) {
+                               const ClassifyOptions& options, const SecondOpinion& second = {}) {
     constexpr int epochs_without_validation = 200;
     constexpr std::size_t most_to_repeat = 2000;
     for (const std::vector<Node>& own : labels.of_node) {
         if (own.size() < 2) continue;
-        throw InvalidInput(concat("a node has several labels, '", labels.classes[own[0]], "' and '",
-                                  labels.classes[own[1]], "', but classification gives each one"));
+        throw InvalidInput(concat(
+            "a node has several labels, '", labels.classes[own[0]], "' and '", labels.classes[own[1]],
+            "', but classification gives each one; if they are in different columns, name one (--label-column)"));
     }
     require(options.hops >= 1 && options.hops <= 1000 && options.channels >= 1 && options.dropout >= 0 &&
                 options.dropout < 1,
@@ -175,18 +190,21 @@ inline Classification classify(const Step<float>& step, const Features& features
         schedule.epochs = std::min(schedule.epochs, epochs_without_validation);
     const std::vector<Node> valid = loss_sample(split.held_out, random);
     result.epochs = fit(split.train, valid);
+    const auto opinion_from = [&](const std::vector<Node>& nodes) {
+        return second ? second(only_at(classes, nodes)) : Matrix<float>();
+    };
     if (!valid.empty()) {
-        const Matrix<float> logits = pass.logits(network, valid);
-        std::vector<Node> predicted;
-        for (Index k = 0; k < logits.rows(); ++k) predicted.push_back(likeliest(view(logits), k));
-        result.validation_accuracy = accuracy(predicted, classes_at(classes, valid));
+        Matrix<float> logits = pass.logits(network, valid);
+        result.validation_accuracy =
+            accuracy(decide(logits, valid, opinion_from(split.train)), classes_at(classes, valid));
     }
     if (options.validation.empty() && !valid.empty() && split.train.size() <= most_to_repeat) {
         schedule.epochs = result.epochs;
         fit(labelled, {});
     }
     stored.reset();
-    predict_all({step, input, workspace}, features.size(), result);
+    predict_all({step, input, workspace}, features.size(), result,
+                opinion_from(options.validation.empty() ? labelled : split.train));
     return result;
 }
 
@@ -202,7 +220,8 @@ inline StandardWalk walk_with_loops(const Graph& graph) {
 
 }  // namespace detail
 
-/// On any walk, such as one along meta-paths. Without features, the walk's embedding stands in for them.
+/// On any walk, such as one along meta-paths. Without features, the walk's embedding stands in for them, and the
+/// answer is averaged with that of label spreading.
 template <DiscreteWalk W>
 [[nodiscard]] Classification classify(const W& walk, const Features& features, const Labels& labels,
                                       const ClassifyOptions& options = {}) {
@@ -226,7 +245,10 @@ template <DiscreteWalk W>
     Matrix<float> noise(vectors.rows(), vectors.cols());
     set_random(view(noise), options.seed, workspace);
     combine(1, vectors, 1e-4, noise, view(vectors), workspace);
-    return classify(walk, vectors, labels, options);
+    return detail::classify(detail::step_for<float>(options.diffusion, walk), vectors, labels, options,
+                            [&](std::span<const Node> classes) {
+                                return detail::spread_labels(walk, classes, labels.classes.size(), options.threads);
+                            });
 }
 
 /// Without features, nothing is known about a component without labels, so there all classes are equally likely.

@@ -23,17 +23,6 @@ struct EdgeColumns {
     Index widest = std::numeric_limits<Index>::max();
 };
 
-inline Index requested_column(const Source& source, const Table& table, const std::string& request) {
-    for (Index column = 0; column < std::ssize(table.header()); ++column) {
-        if (lowercase(table.header()[column]) == lowercase(request)) return column;
-    }
-    const double position = is_digits(request) ? to_number(request).value_or(0) : 0;
-    if (position < 1 || position > static_cast<double>(table.width())) {
-        source.fail("has no column ", excerpt(request), " to take the weights from");
-    }
-    return static_cast<Index>(position) - 1;
-}
-
 inline EdgeColumns choose_columns(const Source& source, const Table& table, const ReadOptions& options) {
     const std::vector<std::string>& header = table.header();
     EdgeColumns columns{.source = column_with(header, Role::source), .target = column_with(header, Role::target)};
@@ -47,7 +36,7 @@ inline EdgeColumns choose_columns(const Source& source, const Table& table, cons
     const Index third = std::max(columns.source, columns.target) + 1;
     const Index named = column_with(header, Role::weight);
     if (!options.weight_column.empty()) {
-        columns.weight = requested_column(source, table, options.weight_column);
+        columns.weight = table.requested_column(options.weight_column, "weights");
         if (columns.weight == columns.source || columns.weight == columns.target) {
             source.fail("column ", columns.weight + 1, " holds nodes, so it cannot hold the weights");
         }

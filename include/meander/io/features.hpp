@@ -42,6 +42,30 @@ inline NodeNames row_numbers(const Source& source, Index rows, const NodeNames& 
                 " nodes; row i is for the node named i, and other names need a table whose first column is the node");
 }
 
+/// Whether the first row is a header such as `name,2019,2020` or `account,0,1,2`. It names no node of the graph, and
+/// has either a word for nodes, or numbers that count up as those of no other row do.
+inline bool starts_with_header(const NamedVectors<double>& table, const NodeNames& nodes) {
+    if (table.names.size() < 2 || nodes.find(table.names[0]) || to_number(table.names[0])) return false;
+    const auto is_word_for_nodes = [](const std::string& name) { return role_of(name) == Role::node; };
+    if (is_word_for_nodes(table.names[0]) && !is_word_for_nodes(table.names[1])) return true;
+    const auto counts_up = [&](Index i) {
+        const auto row = table.vectors.row(i).array();
+        const auto steps = row.tail(row.size() - 1) - row.head(row.size() - 1);
+        return (row == row.round()).all() && (row.size() == 1 || (steps[0] > 0 && (steps == steps[0]).all()));
+    };
+    for (Index i = 1; i < table.names.size(); ++i) {
+        if (counts_up(i)) return false;
+    }
+    return counts_up(0);
+}
+
+inline VectorFile<double> feature_table(const Source& source, const NodeNames& nodes, TableOptions options) {
+    VectorFile<double> file = parse_vector_file<double>(source, options, nodes);
+    if (options.header || file.columns.size() > 0 || !starts_with_header(file.rows, nodes)) return file;
+    options.header = true;
+    return parse_vector_file<double>(source, options, nodes);
+}
+
 }  // namespace detail
 
 /// Matches the rows to the graph's nodes. A row for a node without edges adds it to the graph; a node without a row
@@ -50,11 +74,15 @@ inline NodeNames row_numbers(const Source& source, Index rows, const NodeNames& 
                                                     const TableOptions& options = {}) {
     Features rows;
     NodeNames row_names;
-    if (is_matrix_market(source) || is_npy(source)) {
+    if (is_npy(source) && exists(names_path(source.name))) {
+        const auto [listed, vectors] = parse_embedding<double>(source);
+        rows = Features(vectors);
+        row_names = listed;
+    } else if (is_matrix_market(source) || is_npy(source)) {
         rows = is_npy(source) ? Features(parse_npy<double>(source)) : detail::sparse_features(source);
         row_names = detail::row_numbers(source, rows.size(), graph.names());
     } else {
-        const auto [table, columns] = detail::parse_vector_file<double>(source, options);
+        const auto [table, columns] = detail::feature_table(source, graph.names(), options);
         rows = Features(table.vectors).with_column_names(columns);
         row_names = table.names;
     }

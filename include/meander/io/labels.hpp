@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <meander/graph/labels.hpp>
-#include <meander/io/table.hpp>
+#include <meander/io/detail/column_census.hpp>
 
 namespace meander {
 
@@ -57,14 +57,41 @@ inline void drop_missing(std::vector<std::pair<Node, std::string>>& labels, Inde
 
 /// Whether rows are `row number, node, label`: a second column that names a new node each time holds no labels.
 inline bool has_row_numbers(const Table& table, const NodeNames& names) {
-    std::vector<bool> seen(names.size());
+    if (table.header().empty() ? table.width() != 3 : table.width() < 3 || !table.header()[0].empty()) return false;
     Index count = 0;
     for (RowReader rows = table.rows(); rows.next(); ++count) {
-        const std::optional<Node> node = names.find(rows[1]);
-        if (table.width() != 3 || rows[0] != concat(count) || !node || seen[*node]) return false;
-        seen[*node] = true;
+        if (table.header().empty() && rows[0] != concat(count)) return false;
     }
-    return count >= 8 && (table.header().empty() || table.header()[0].empty());
+    const ColumnCensus second(table, 1, names);
+    return second.identifies() && second.nodes == count;
+}
+
+/// Under `label,id`, the nodes come second.
+inline Index labelled_node_column(const Table& table, const NodeNames& names) {
+    if (has_row_numbers(table, names)) return 1;
+    const Index usual = table.node_column();
+    const Index named = column_with(table.header(), Role::node);
+    if (named < 0 || role_of(table.header()[usual]) != Role::label) return usual;
+    return ColumnCensus(table, named, names).nodes > ColumnCensus(table, usual, names).nodes ? named : usual;
+}
+
+/// Of several under a header, the one that holds the labels, or -1 if all do. A column that differs in every row, as
+/// Gephi's Label does, holds names.
+inline Index only_label_column(const Table& table, Index first, Index key, const NodeNames& names) {
+    const std::vector<std::string>& header = table.header();
+    if (std::ssize(header) <= first + 2) return -1;
+    const Index rows = ColumnCensus(table, key, names).filled;
+    std::vector<Index> possible;
+    std::vector<Index> named;
+    for (Index column = first; column < std::ssize(header); ++column) {
+        if (column == key) continue;
+        const ColumnCensus census(table, column, names);
+        if (census.filled == 0 || (census.identifies() && census.filled == rows)) continue;
+        possible.push_back(column);
+        if (role_of(header[column]) == Role::label) named.push_back(column);
+    }
+    if (named.size() == 1) return named[0];
+    return possible.size() == 1 ? possible[0] : -1;
 }
 
 inline std::optional<bool> to_flag(std::string_view field) {
@@ -98,28 +125,28 @@ inline bool has_counting_header(const Table& table) {
 
 }  // namespace detail
 
-/// A row with a node and no label, or a mark such as NA, leaves that node unlabelled. Under a header, a column named
-/// label, class or the like is the only one read.
+/// A row with a node and no label, or a mark such as NA, leaves that node unlabelled. Only one column is read if
+/// `label_column` gives its name or its position from 1, or if the header calls it label, class or the like.
 [[nodiscard]] inline LabelFile parse_labels(const Source& source, const NodeNames& names,
-                                            const TableOptions& options = {}) {
+                                            const TableOptions& options = {}, std::string_view label_column = {}) {
     const Table table(source, options, 1);
     const std::vector<std::string>& header = table.header();
-    const Index key = detail::has_row_numbers(table, names) ? 1 : table.node_column();
-    const Index first = key == table.node_column() ? table.first_column() : key;
+    const Index key = detail::labelled_node_column(table, names);
+    const Index first = key > 0 && (header.empty() || header[0].empty()) ? 1 : 0;
     // What names a node is no header, whatever its words.
     if (!options.header && !header.empty() && names.find(header[table.node_column()])) {
         return parse_labels(source, names,
-                            {.delimiter = options.delimiter, .header = false, .comments = options.comments});
+                            {.delimiter = options.delimiter, .header = false, .comments = options.comments},
+                            label_column);
     }
     if (!options.header && detail::has_counting_header(table)) {
         return parse_labels(source, names,
-                            {.delimiter = options.delimiter, .header = true, .comments = options.comments});
+                            {.delimiter = options.delimiter, .header = true, .comments = options.comments},
+                            label_column);
     }
-    const auto is_label = [](const std::string& name) { return detail::role_of(name) == detail::Role::label; };
-    const Index named = detail::column_with(header, detail::Role::label);
-    const bool one_column =
-        std::count_if(header.begin(), header.end(), is_label) == 1 && std::ssize(header) > first + 2;
-    const bool indicators = !one_column && key == first && detail::has_indicators(table, key + 1);
+    const Index only = label_column.empty() ? detail::only_label_column(table, first, key, names)
+                                            : table.requested_column(label_column, "labels");
+    const bool indicators = only < 0 && key == first && detail::has_indicators(table, key + 1);
 
     LabelFile file;
     std::vector<std::pair<Node, std::string>> found;
@@ -128,7 +155,7 @@ inline bool has_counting_header(const Table& table) {
         const std::optional<Node> node = names.find(rows[key]);
         if (!node && file.unmatched_rows++ == 0) example = rows[key];
         for (Index column = first; node && column < rows.size(); ++column) {
-            if (column == key || rows[column].empty() || (one_column && column != named)) continue;
+            if (column == key || rows[column].empty() || (only >= 0 && column != only)) continue;
             if (!indicators) {
                 found.emplace_back(*node, rows[column]);
             } else if (detail::to_flag(rows[column]) == true) {
@@ -157,8 +184,8 @@ inline bool has_counting_header(const Table& table) {
 }
 
 [[nodiscard]] inline Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
-                                        const TableOptions& options = {}) {
-    return parse_labels(read_source(path), names, options).labels;
+                                        const TableOptions& options = {}, std::string_view label_column = {}) {
+    return parse_labels(read_source(path), names, options, label_column).labels;
 }
 
 }  // namespace meander

@@ -64,6 +64,17 @@ public:
     /// 1 if a column of row numbers, as pandas writes, comes before the nodes; otherwise 0.
     [[nodiscard]] Index first_column() const { return node_column() > 0 && header_[0].empty() ? 1 : 0; }
 
+    /// By its name, or its position from 1. `wanted` is what it holds, for the error.
+    [[nodiscard]] Index requested_column(std::string_view request, std::string_view wanted) const {
+        for (Index column = 0; column < std::ssize(header_); ++column) {
+            if (lowercase(header_[column]) == lowercase(request)) return column;
+        }
+        const double position = is_digits(request) ? detail::to_number(request).value_or(0) : 0;
+        if (position < 1 || position > static_cast<double>(width_))
+            source_.fail("has no column ", detail::excerpt(request), " to take the ", wanted, " from");
+        return static_cast<Index>(position) - 1;
+    }
+
     /// The number of fields in the first row of data.
     [[nodiscard]] Index width() const { return width_; }
     [[nodiscard]] char delimiter() const { return dialect_.delimiter; }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <meander/graph/names.hpp>
+#include <meander/io/detail/column_census.hpp>
 #include <meander/io/npy.hpp>
 #include <meander/io/table.hpp>
 #include <meander/io/table_format.hpp>
@@ -153,10 +154,10 @@ NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Inde
 }
 
 /// The header's words above the numbers, unless one is missing or repeated.
-inline NodeNames value_columns(const Table& table, Index dimensions) {
+inline NodeNames value_columns(const Table& table, Index first, Index key, Index dimensions) {
     std::vector<std::string> words;
-    for (Index j = table.first_column(); j < std::ssize(table.header()); ++j) {
-        if (j != table.node_column() && !table.header()[j].empty()) words.push_back(table.header()[j]);
+    for (Index j = first; j < std::ssize(table.header()); ++j) {
+        if (j != key && !table.header()[j].empty()) words.push_back(table.header()[j]);
     }
     return std::ssize(std::set(words.begin(), words.end())) == dimensions ? NodeNames(std::move(words)) : NodeNames();
 }
@@ -167,8 +168,17 @@ struct VectorFile {
     NodeNames columns{};
 };
 
+/// Whether the unnamed first column is pandas' index alone, since the second names each of the nodes once.
+inline bool nodes_follow_index(const Table& table, const NodeNames& nodes) {
+    if (nodes.size() == 0 || table.header().size() < 3 || !table.header()[0].empty() || table.node_column() != 0)
+        return false;
+    const ColumnCensus second(table, 1, nodes);
+    return second.identifies() && second.nodes == nodes.size();
+}
+
+/// `nodes` are those that should have rows, if that is known.
 template <Real Scalar>
-VectorFile<Scalar> parse_vector_file(const Source& source, const TableOptions& options) {
+VectorFile<Scalar> parse_vector_file(const Source& source, const TableOptions& options, const NodeNames& nodes = {}) {
     RowReader rows(source, text_of(source), {.quotes = false, .comments = false});
     if (rows.next() && rows.size() == 2 && is_digits(rows[0]) && is_digits(rows[1])) {
         const Index count = rows.whole_number(0, "number of vectors");
@@ -184,9 +194,12 @@ VectorFile<Scalar> parse_vector_file(const Source& source, const TableOptions& o
     }
     const Table table(source, options, 1);
     RowReader body = table.rows();
-    const Index dimensions = std::max(table.width(), std::ssize(table.header())) - table.first_column() - 1;
-    return {.rows = read_named_rows<Scalar>(source, body, table.node_column(), table.first_column(), dimensions),
-            .columns = value_columns(table, dimensions)};
+    const bool indexed = nodes_follow_index(table, nodes);
+    const Index key = indexed ? 1 : table.node_column();
+    const Index first = indexed ? 1 : table.first_column();
+    const Index dimensions = std::max(table.width(), std::ssize(table.header())) - first - 1;
+    return {.rows = read_named_rows<Scalar>(source, body, key, first, dimensions),
+            .columns = value_columns(table, first, key, dimensions)};
 }
 
 }  // namespace detail

@@ -72,6 +72,10 @@ inline std::vector<double> reciprocals(std::vector<double> values) {
         for (Node u = 0; !path.empty() && u < path[0].size(); ++u) {
             if (!path[0].neighbors(u).empty()) own.push_back(path[0].names()[u]);
         }
+        const auto shared = [&](const std::string& name) { return names.find(name).has_value(); };
+        require(names.size() == 0 || own.empty() || std::ranges::any_of(own, shared), "meta-path ",
+                &path - paths.data() + 1,
+                " starts from none of the nodes of those before it; are its columns the other way round?");
         names = merged_names(names, std::move(own));
     }
     return names;
