@@ -12,26 +12,32 @@
 
 namespace meander {
 
-/// A row's measurements have the length 1 on average, and its other entries get that length.
+/// Rows have the length 1, on average if they hold measurements. A measurement weighs as much as another entry, so
+/// that a word which is in every document does not outweigh the rest.
 template <Real Scalar>
 class FeatureInput {
 public:
     FeatureInput(const Features& features, const FeatureScaling& scaling, Workspace& workspace)
         : size_(features.size()), width_(features.width()), sparse_(scaling.sparse()) {
         scaling.require_width(features);
-        const double usual_length = std::sqrt(scaling.measurements.size());
         if (!sparse_) {
             dense_ = scaling.dense<Scalar>(features, workspace);
-            combine(1 / usual_length, dense_, 0, dense_, view(dense_), workspace);
+            combine(1 / std::sqrt(width_), dense_, 0, dense_, view(dense_), workspace);
             return;
         }
         for (Index i = 0; i < size_; ++i, rows_.end_row()) {
             double square = 1e-300;
-            scaling.for_each_entry(features, i,
-                                   [&](Node, double value, bool measured) { square += measured ? 0 : value * value; });
-            const double length = std::sqrt(square);
+            double others = 0;
+            scaling.for_each_entry(features, i, [&](Node, double value, bool measured) {
+                if (measured) return;
+                square += value * value;
+                ++others;
+            });
+            const double entries = others + static_cast<double>(scaling.measurements.size());
+            const double measured_length = std::sqrt(entries);
+            const double length = others > 0 ? std::sqrt(square * (entries / others)) : 1;
             scaling.for_each_entry(features, i, [&](Node j, double value, bool measured) {
-                rows_.add(j, static_cast<Scalar>(value / (measured ? usual_length : length)));
+                rows_.add(j, static_cast<Scalar>(value / (measured ? measured_length : length)));
             });
         }
         rows_.finish();

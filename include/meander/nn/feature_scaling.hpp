@@ -70,7 +70,8 @@ inline std::vector<Spread> usual_spreads(const Features& features, std::span<con
     return spreads;
 }
 
-/// All columns of dense features. Among sparse ones, those in which most nodes have a value, and not all the same.
+/// All columns of dense features. Among sparse ones, those in which every node has a value, and not all the same.
+/// A looser rule would take in the commonest words of a corpus, and amplify their noise.
 inline std::vector<Node> measurement_columns(const Features& features) {
     std::vector<Node> columns = all_nodes(features.width());
     if (4 * features.matrix()->nonZeros() >= features.size() * features.width()) return columns;
@@ -83,7 +84,7 @@ inline std::vector<Node> measurement_columns(const Features& features) {
             last[entry.col()] = entry.value();
         }
     }
-    std::erase_if(columns, [&](Node j) { return !varies[j] || 2 * counts[j] <= features.size(); });
+    std::erase_if(columns, [&](Node j) { return !varies[j] || counts[j] < features.size(); });
     return columns;
 }
 
