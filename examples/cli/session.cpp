@@ -89,7 +89,7 @@ void Session::protect(const std::string& path) const {
     }
 }
 
-Source Session::input(const std::string& path) {
+Source Session::input(const std::string& path) const {
     protect(path);
     // zlib passes plain files through.
     const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(

@@ -44,7 +44,7 @@ public:
     void protect(const std::string& path) const;
 
     /// The contents of a file or of "-", decompressed if need be.
-    [[nodiscard]] meander::Source input(const std::string& path);
+    [[nodiscard]] meander::Source input(const std::string& path) const;
 
     /// Draws a bar on standard error, if that is a terminal.
     [[nodiscard]] meander::ProgressCallback progress();
