@@ -33,7 +33,8 @@ namespace meander {
         Node first = 0;
         for (const Node label : labels.of_node[u]) {
             if (meanings[label] < 0) continue;
-            if (classes[u] < 0) classes[u] = meanings[first = label];
+            if (classes[u] < 0) first = label;
+            classes[u] = meanings[first];
             require(meanings[label] == classes[u], "a node is both normal and anomalous, with the labels '",
                     labels.classes[first], "' and '", labels.classes[label],
                     "'; if they are in different columns, name one (--label-column)");

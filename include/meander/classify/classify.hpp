@@ -193,18 +193,18 @@ inline Classification classify(const Step<float>& step, const Features& features
     const auto opinion_from = [&](const std::vector<Node>& nodes) {
         return second ? second(only_at(classes, nodes)) : Matrix<float>();
     };
+    Matrix<float> opinion = opinion_from(split.train);
     if (!valid.empty()) {
         Matrix<float> logits = pass.logits(network, valid);
-        result.validation_accuracy =
-            accuracy(decide(logits, valid, opinion_from(split.train)), classes_at(classes, valid));
+        result.validation_accuracy = accuracy(decide(logits, valid, opinion), classes_at(classes, valid));
     }
     if (options.validation.empty() && !valid.empty() && split.train.size() <= most_to_repeat) {
         schedule.epochs = result.epochs;
         fit(labelled, {});
     }
     stored.reset();
-    predict_all({step, input, workspace}, features.size(), result,
-                opinion_from(options.validation.empty() ? labelled : split.train));
+    if (options.validation.empty() && !valid.empty()) opinion = opinion_from(labelled);
+    predict_all({step, input, workspace}, features.size(), result, opinion);
     return result;
 }
 

@@ -113,8 +113,7 @@ inline constexpr Index most_nodes_for_exact_scan = 1000;
 
 struct ScanOptions {
     /// Ascending. Unless given, half octaves from 1/32, or the graph's density if that is less, to 256, ending early
-    /// when
-    /// each component is one community.
+    /// when each component is one community.
     std::vector<double> times{};
     /// Unless given, exact up to most_nodes_for_exact_scan.
     std::optional<bool> linearized{};

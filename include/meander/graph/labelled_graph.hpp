@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/core/error.hpp>
 #include <meander/graph/edges.hpp>
 
@@ -95,13 +96,6 @@ struct GraphSet {
     /// One for each graph, or none.
     std::vector<Label> classes{};
 };
-
-/// Ascending, without repeats.
-[[nodiscard]] inline std::vector<Label> distinct(std::vector<Label> labels) {
-    std::sort(labels.begin(), labels.end());
-    labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
-    return labels;
-}
 
 /// With commas between them.
 [[nodiscard]] inline std::string joined(const std::vector<Label>& labels) {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/graph/labels.hpp>
 #include <meander/io/detail/column_census.hpp>
 
@@ -131,19 +132,16 @@ inline bool has_counting_header(const Table& table) {
                                             const TableOptions& options = {}, std::string_view label_column = {}) {
     const Table table(source, options, 1);
     const std::vector<std::string>& header = table.header();
+    const auto read_again = [&](bool with_header) {
+        TableOptions settled = options;
+        settled.header = with_header;
+        return parse_labels(source, names, settled, label_column);
+    };
+    // What names a node is no header, whatever its words.
+    if (!options.header && !header.empty() && names.find(header[table.node_column()])) return read_again(false);
+    if (!options.header && detail::has_counting_header(table)) return read_again(true);
     const Index key = detail::labelled_node_column(table, names);
     const Index first = key > 0 && (header.empty() || header[0].empty()) ? 1 : 0;
-    // What names a node is no header, whatever its words.
-    if (!options.header && !header.empty() && names.find(header[table.node_column()])) {
-        return parse_labels(source, names,
-                            {.delimiter = options.delimiter, .header = false, .comments = options.comments},
-                            label_column);
-    }
-    if (!options.header && detail::has_counting_header(table)) {
-        return parse_labels(source, names,
-                            {.delimiter = options.delimiter, .header = true, .comments = options.comments},
-                            label_column);
-    }
     const Index only = label_column.empty() ? detail::only_label_column(table, first, key, names)
                                             : table.requested_column(label_column, "labels");
     const bool indicators = only < 0 && key == first && detail::has_indicators(table, key + 1);
@@ -172,14 +170,10 @@ inline bool has_counting_header(const Table& table) {
 
     std::vector<std::string> classes;
     for (const auto& entry : found) classes.push_back(entry.second);
-    std::sort(classes.begin(), classes.end(), name_precedes);
-    classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
-    file.labels = {.classes = std::move(classes), .of_node = std::vector<std::vector<Node>>(names.size())};
+    file.labels = {.classes = distinct(std::move(classes), name_precedes),
+                   .of_node = std::vector<std::vector<Node>>(names.size())};
     for (const auto& [node, label] : found) file.labels.of_node[node].push_back(file.labels.classes.at(label));
-    for (std::vector<Node>& own : file.labels.of_node) {
-        std::sort(own.begin(), own.end());
-        own.erase(std::unique(own.begin(), own.end()), own.end());
-    }
+    for (std::vector<Node>& own : file.labels.of_node) own = distinct(std::move(own));
     return file;
 }
 

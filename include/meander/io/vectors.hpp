@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/graph/names.hpp>
 #include <meander/io/detail/column_census.hpp>
 #include <meander/io/npy.hpp>
@@ -159,7 +159,7 @@ inline NodeNames value_columns(const Table& table, Index first, Index key, Index
     for (Index j = first; j < std::ssize(table.header()); ++j) {
         if (j != key && !table.header()[j].empty()) words.push_back(table.header()[j]);
     }
-    return std::ssize(std::set(words.begin(), words.end())) == dimensions ? NodeNames(std::move(words)) : NodeNames();
+    return std::ssize(distinct(words)) == dimensions ? NodeNames(std::move(words)) : NodeNames();
 }
 
 template <Real Scalar>

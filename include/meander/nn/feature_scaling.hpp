@@ -88,6 +88,13 @@ inline std::vector<Node> measurement_columns(const Features& features) {
     return columns;
 }
 
+/// Far from the mean, a standardised value grows by its logarithm, so that one node cannot drown the rest.
+inline double damped(double z) {
+    constexpr double usual_range = 8;
+    if (std::abs(z) <= usual_range) return z;
+    return std::copysign(usual_range * (1 + std::log(std::abs(z) / usual_range)), z);
+}
+
 }  // namespace detail
 
 /// Measurements are standardised. Other columns, such as words or categories, only get a factor, and so stay sparse.
@@ -127,9 +134,8 @@ struct FeatureScaling {
     }
 
     /// Calls visit(column, value, whether it is a measurement) for a node's measurements and its other entries, in
-    /// order. Far from the mean a measurement grows by its logarithm, so that one node cannot drown the rest.
+    /// order.
     void for_each_entry(const Features& features, Index node, std::invocable<Node, double, bool> auto&& visit) const {
-        constexpr double usual_range = 8;
         const std::span<const Node> columns = features.columns(node);
         const std::span<const double> values = features.values(node);
         std::size_t e = 0;
@@ -140,12 +146,8 @@ struct FeatureScaling {
         for (std::size_t k = 0; k < measurements.size(); ++k) {
             const Node j = measurements[k];
             others_before(j);
-            const double z = ((e < columns.size() && columns[e] == j ? values[e++] : 0) - shifts[k]) * factors[j];
-            visit(j,
-                  std::abs(z) <= usual_range
-                      ? z
-                      : std::copysign(usual_range * (1 + std::log(std::abs(z) / usual_range)), z),
-                  true);
+            const double value = e < columns.size() && columns[e] == j ? values[e++] : 0;
+            visit(j, detail::damped((value - shifts[k]) * factors[j]), true);
         }
         others_before(features.width());
     }

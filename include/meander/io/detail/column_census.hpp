@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/io/table.hpp>
 
 namespace meander::detail {
@@ -15,8 +17,8 @@ struct ColumnCensus {
 
     /// Rows in which the column is not empty.
     Index filled = 0;
-    Index distinct = 0;
-    /// Those of the distinct values that name a node.
+    Index different = 0;
+    /// Those of the different values that name a node.
     Index nodes = 0;
 
     ColumnCensus(const Table& table, Index column, const NodeNames& names) {
@@ -25,14 +27,13 @@ struct ColumnCensus {
             if (!rows[column].empty()) values.emplace_back(rows[column]);
         }
         filled = std::ssize(values);
-        std::ranges::sort(values);
-        values.erase(std::unique(values.begin(), values.end()), values.end());
-        distinct = std::ssize(values);
+        values = distinct(std::move(values));
+        different = std::ssize(values);
         nodes = std::ranges::count_if(values, [&](const std::string& value) { return names.find(value).has_value(); });
     }
 
     /// Whether it tells the rows apart, as a name does.
-    [[nodiscard]] bool identifies() const { return distinct == filled && filled >= enough_rows; }
+    [[nodiscard]] bool identifies() const { return different == filled && filled >= enough_rows; }
 };
 
 }  // namespace meander::detail
