@@ -1,7 +1,8 @@
-/// Autocovariance embedding in 128 dimensions, beside Spectra on the same operator and on one thread.
+/// Embedding in 128 dimensions: the default beside the exact factorization, and that beside Spectra.
 #include <atomic>
 
 #include <meander/embed/embed.hpp>
+#include <meander/similarity/ranking.hpp>
 
 #include "support.hpp"
 
@@ -33,8 +34,8 @@ void against_spectra(benchmark::State& state, const Graph& graph) {
     Eigen::VectorXd ours;
     double seconds = 0;
     state.counters["peak_GB"] = bench::peak_gigabytes([&] {
-        seconds =
-            bench::measure(state, runs_for(graph), [&] { ours = embed(graph, {.dimensions = dimensions}).values; });
+        seconds = bench::measure(state, runs_for(graph),
+                                 [&] { ours = embed(graph, {.dimensions = dimensions, .time = 3}).values; });
     });
     Eigen::VectorXd theirs;
     const double baseline = bench::best_seconds(graph.size() < 50'000 ? 3 : 1, [&] {
@@ -50,6 +51,22 @@ void against_spectra(benchmark::State& state, const Graph& graph) {
     state.counters["x_spectra"] = baseline / seconds;
     state.counters["difference"] = difference;
     bench::verify(state, difference < 1e-4, "eigenvalues");
+}
+
+void against_exact(benchmark::State& state, const Graph& graph) {
+    Embedding<float> embedding;
+    double seconds = 0;
+    state.counters["peak_GB"] = bench::peak_gigabytes(
+        [&] { seconds = bench::measure(state, runs_for(graph), [&] { embedding = embed(graph); }); });
+    state.counters["x_exact"] =
+        bench::best_seconds(runs_for(graph), [&] { benchmark::DoNotOptimize(embed(graph, {.time = 3}).scale); }) /
+        seconds;
+    const std::span<const Node> groups = bench::planted_groups();
+    if (groups.empty()) return;
+    const std::vector<ScoredPair> nearest =
+        nearest_neighbors(std::move(embedding.vectors), {.top = 1, .nodes = all_nodes(1000)});
+    const auto alike = [&](const ScoredPair& pair) { return groups[pair.source] == groups[pair.target]; };
+    bench::verify(state, std::ranges::count_if(nearest, alike) > 950, "planted communities");
 }
 
 void two_threads(benchmark::State& state, const Graph& graph) {
@@ -74,7 +91,8 @@ void two_threads(benchmark::State& state, const Graph& graph) {
 }
 
 const bench::Suite embedding_suite([] {
-    bench::add("embed", {"file", "10k", "100k", "1M"}, against_spectra);
+    bench::add("embed", {"file", "10k", "100k", "1M"}, against_exact);
+    bench::add("factorize", {"file", "10k", "100k", "1M"}, against_spectra);
     bench::add("threads", {"100k"}, two_threads);
 });
 

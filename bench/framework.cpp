@@ -14,7 +14,8 @@ using namespace meander;
 int runs_on(const Graph& graph) { return graph.size() < 50'000 ? 3 : 1; }
 
 void pmi_embedding(benchmark::State& state, const Graph& graph) {
-    const double baseline = bench::best_seconds(runs_on(graph), [&] { benchmark::DoNotOptimize(embed(graph).scale); });
+    const double baseline =
+        bench::best_seconds(runs_on(graph), [&] { benchmark::DoNotOptimize(embed(graph, {.time = 3}).scale); });
     Embedding<float> embedding;
     state.counters["peak_GB"] = bench::peak_gigabytes([&] {
         state.counters["over_autocovariance"] =

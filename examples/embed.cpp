@@ -10,7 +10,7 @@ int main(int argc, char** argv) try {
     const meander::Graph graph = argc > 1 ? meander::read_graph(argv[1]) : meander::karate_club().graph;
     const auto embedding = meander::embed(graph, {.dimensions = 8});
 
-    std::cout << "largest eigenvalue " << embedding.values[0] << '\n';
+    std::cout << "the first column has " << 100 * embedding.values[0] << "% of the variance" << '\n';
     for (meander::Index node = 0; node < std::min<meander::Index>(graph.size(), 5); ++node) {
         std::cout << "node " << graph.names()[node] << ": " << embedding.vectors.row(node) << '\n';
     }

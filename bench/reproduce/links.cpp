@@ -94,7 +94,7 @@ void embedding(const Data& data) {
     const auto row = [&](std::string_view what, double published, const AnySimilarity& scores) {
         show(concat("blogcatalog, precision@100%: ", what), published, on_test(scores, split).precision_at_share());
     };
-    row("the paper's protocol", 0.1802, link_scores(embed(split.train)));
+    row("the paper's protocol", 0.1802, link_scores(embed(split.train, {.time = 3})));
     row("autocovariance predictor", NAN, autocovariance_predictor(split.train).scores());
     row("autocovariance by sampling", NAN, link_scores(embed_by_sampling(autocovariance(standard_walk(split.train)))));
     row("multiscale", NAN, multiscale_predictor(split.train).scores());

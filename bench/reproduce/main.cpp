@@ -29,7 +29,8 @@ void show(std::string_view what, double published, double ours) {
 
 int main(int argc, char** argv) try {
     using namespace reproduce;
-    const std::map<std::string, void (*)(const Data&)> tables{{"embedding", embedding},
+    const std::map<std::string, void (*)(const Data&)> tables{{"default-embedding", default_embedding},
+                                                              {"embedding", embedding},
                                                               {"signed", signed_graphs},
                                                               {"links", links},
                                                               {"gelato", gelato},

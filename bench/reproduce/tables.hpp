@@ -20,6 +20,7 @@ struct Data {
 /// One line, with the time since the last. `published` is NaN where there is no such figure.
 void show(std::string_view what, double published, double ours);
 
+void default_embedding(const Data& data);
 void embedding(const Data& data);
 void signed_graphs(const Data& data);
 void links(const Data& data);

@@ -1,4 +1,5 @@
 #include <meander/embed/choose_time.hpp>
+#include <meander/embed/extend.hpp>
 #include <meander/embed/layout.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/io/svg.hpp>
@@ -42,7 +43,8 @@ public:
         const Arguments own{
             {"-o,--output", &output_, "One vector per node: .tsv, .csv, .npy, or word2vec's .txt or .emb"},
             {"--choose-time", &choose_time_, "Try several times, on held-out --labels or else edges"},
-            {"--start", &start_, "An earlier embedding, to start from and to agree with in sign"},
+            {"--start", &start_, "An earlier embedding, which the new one should agree with"},
+            {"--extend", &extend_, "An earlier embedding: keep its rows, and add one for each new node"},
             {"--plot", &plot_, "Draw the embedding in two dimensions, as SVG"},
             {"--labels", &labels_, "Labels, to colour the plot and to choose the time"},
             label_column_argument(label_column_)};
@@ -50,38 +52,60 @@ public:
     }
 
     void run(Session& session) override {
+        if (!extend_.empty()) {
+            session.refuse({"--start", "--dim", "--similarity", "--algorithm", "--preset", "--time", "--choose-time",
+                            "--average", "--continuous", "--p", "--q", "--floor", "--negatives", "--pairs", "--memory"},
+                           "with --extend, which places new nodes among the old ones");
+        }
         if (choose_time_ && recipe_.time) throw UsageError("--choose-time and --time contradict each other");
         const bool npy = vector_format(output_) == VectorFormat::npy;
         OutputFile* const names = npy ? &session.output(names_path(output_)) : nullptr;
         OutputFile* const plot = session.plot_output(plot_);
         // An embedding may be refreshed in place, so the earlier one is read before it counts as an output.
-        const std::optional<Vectors> start =
-            start_.empty() ? std::nullopt : std::optional(read_vectors(session, start_));
+        const std::string& earlier = extend_.empty() ? start_ : extend_;
+        const Vectors old = earlier.empty() ? Vectors() : read_vectors(session, earlier);
         OutputFile& file = session.output(output_);
         const Graph graph = edges.read(session);
         require_writable_names(output_, graph.names());
-        const std::optional<Labels> labels =
-            labels_.empty() ? std::nullopt : std::optional(read_labels(session, labels_, graph.names(), label_column_));
-        recipe_.settle(graph, session);
-        if (choose_time_) choose(graph, labels, session);
-        if (start) start_from(*start, graph);
-
-        Embedding<float> embedding = recipe_.run(graph, session);
-        describe(embedding, session);
+        const std::optional<Labels> labels = labels_for(graph.names(), session);
+        const Vectors result = extend_.empty() ? embedded(graph, labels, old, session) : extended(graph, old, session);
         Workspace workspace(session.threads);
-        if (graph.directed()) {
-            Matrix<float> both(graph.size(), recipe_.dimensions);
-            both << embedding.vectors, embedding.targets;
-            embedding.vectors.swap(both);
-        }
-        write_vectors<float>(file, names, graph.names(), embedding.vectors, workspace);
+        write_vectors<float>(file, names, result.names, result.vectors, workspace);
         if (plot != nullptr) {
-            plot->write(to_svg(picture(layout(embedding.vectors, {.seed = session.seed, .threads = session.threads}),
-                                       graph.names(), labels)));
+            plot->write(to_svg(picture(layout(result.vectors, {.seed = session.seed, .threads = session.threads}),
+                                       result.names, extend_.empty() ? labels : labels_for(result.names, session))));
         }
     }
 
 private:
+    [[nodiscard]] std::optional<Labels> labels_for(const NodeNames& names, Session& session) const {
+        return labels_.empty() ? std::nullopt : std::optional(read_labels(session, labels_, names, label_column_));
+    }
+
+    Vectors embedded(const Graph& graph, const std::optional<Labels>& labels, const Vectors& start, Session& session) {
+        recipe_.settle(graph, session);
+        if (choose_time_) choose(graph, labels, session);
+        if (!start_.empty()) start_from(start, graph);
+        Embedding<float> embedding = recipe_.run(graph, session);
+        describe(embedding, session);
+        if (!graph.directed()) return {graph.names(), std::move(embedding.vectors)};
+        Matrix<float> both(graph.size(), recipe_.dimensions);
+        both << embedding.vectors, embedding.targets;
+        return {graph.names(), std::move(both)};
+    }
+
+    static Vectors extended(const Graph& graph, const Vectors& old, Session& session) {
+        ExtendedEmbedding<float> grown = extend(old, graph, session.threads);
+        const Index added = grown.names.size() - old.names.size();
+        session.say(concat("added ", counted(added, "node"),
+                           grown.unplaced > 0
+                               ? concat("; no path joins ", grown.unplaced, " to an old node, so they have zeros")
+                               : ""));
+        session.summary.set("new_nodes", added);
+        session.summary.set("unplaced", grown.unplaced);
+        return {grown.names, std::move(grown.vectors)};
+    }
+
     void choose(const Graph& graph, const std::optional<Labels>& labels, Session& session) {
         EmbedRecipe trial = recipe_;
         trial.keep_negative_values = !labels;
@@ -101,17 +125,23 @@ private:
     }
 
     void start_from(const Vectors& start, const Graph& graph) {
-        if (recipe_.algorithm != "factorization") throw UsageError("--start is for factorization");
-        require(start.rows.cols() == recipe_.dimensions, start_, " has ", start.rows.cols(),
+        if (recipe_.algorithm == "sampling") throw UsageError("--start is not for sampling");
+        require(start.vectors.cols() == recipe_.dimensions, start_, " has ", start.vectors.cols(),
                 " dimensions, but --dim is ", recipe_.dimensions);
         require(std::any_of(start.names.begin(), start.names.end(),
                             [&](const auto& name) { return graph.names().find(name); }),
                 start_, " has none of the graph's nodes");
-        recipe_.start = rows_by_name(start.rows, start.names, graph.names())
+        recipe_.start = rows_by_name(start.vectors, start.names, graph.names())
                             .rightCols(graph.directed() ? recipe_.dimensions / 2 : recipe_.dimensions);
     }
 
     void describe(const Embedding<float>& embedding, Session& session) const {
+        session.summary.set("scale", embedding.scale);
+        session.summary.set("values", std::vector<double>(embedding.values.begin(), embedding.values.end()));
+        if (embedding.method == EmbedMethod::multiscale) {
+            session.summary.set("method", "multiscale");
+            return session.summary.set("steps", Index{embedding.steps});
+        }
         if (embedding.vectors.isZero(0)) {
             session.say(
                 "every vector is zero: the similarity has no positive eigenvalue, as in a clique, or in a star at an "
@@ -123,9 +153,7 @@ private:
                                       : embedding.method == EmbedMethod::exact ? "exact"
                                                                                : "sampling");
         session.summary.set("time", recipe_.time.value_or(0));
-        session.summary.set("scale", embedding.scale);
         if (embedding.method == EmbedMethod::exact) session.summary.set("residual", embedding.residual);
-        session.summary.set("values", std::vector<double>(embedding.values.begin(), embedding.values.end()));
     }
 
     std::string output_ = "-";
@@ -133,6 +161,7 @@ private:
     std::string labels_;
     std::string label_column_;
     std::string start_;
+    std::string extend_;
     bool choose_time_ = false;
     EmbedRecipe recipe_;
 };

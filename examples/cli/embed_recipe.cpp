@@ -1,5 +1,6 @@
 #include "embed_recipe.hpp"
 
+#include <meander/embed/embed.hpp>
 #include <meander/embed/presets.hpp>
 #include <meander/similarity/pole.hpp>
 #include <meander/walk/pagerank.hpp>
@@ -58,38 +59,51 @@ void refuse_if(bool wrong, const char* reason) {
 }  // namespace
 
 Arguments EmbedRecipe::arguments() {
-    return {
-        {"--similarity",
-         &similarity,
-         "autocovariance suits links, and pmi labels; pole is the default for negative weights",
-         {"autocovariance", "pmi", "pole"}},
-        {"--algorithm", &algorithm, "factorization by default", {"factorization", "sampling"}},
-        {"--preset", &preset, "A well-known combination", {"deepwalk", "line", "netmf", "node2vec"}},
-        {.name = "--dim",
-         .target = &dimensions,
-         .help = "Numbers per node: 128, or 40 for pole. With --directed, half are as source and half as target",
-         .least = 1},
-        {.name = "--time", .target = &time, .help = "Walk length: 3, or 3.16 for pole", .least = 1e-9, .most = 10'000},
-        {"--average", &average, "Average over all lengths up to --time"},
-        {"--continuous", &continuous, "Walk in continuous time, as pole always does"},
-        {.name = "--p", .target = &p, .help = "node2vec's return parameter", .least = 1e-9},
-        {.name = "--q", .target = &q, .help = "node2vec's in-out parameter", .least = 1e-9},
-        {"--floor", &floor, "For pmi, what pairs that no walk joins get", {"smallest", "zero"}},
-        {.name = "--negatives",
-         .target = &negatives,
-         .help = "For sampling (5), or the shift of --floor zero (1)",
-         .least = 1},
-        {.name = "--pairs",
-         .target = &pairs_per_node,
-         .help = "For sampling, pairs to train on for each node (2500)",
-         .least = 1},
-        {.name = "--memory",
-         .target = &memory_gigabytes,
-         .help = "GB that exact pmi may take; beyond that it is sketched",
-         .least = 0}};
+    return {{"--similarity",
+             &similarity,
+             "Embed this, in place of the multiscale default: autocovariance suits links, and pole negative weights",
+             {"autocovariance", "pmi", "pole"}},
+            {"--algorithm", &algorithm, "For a --similarity; factorization by default", {"factorization", "sampling"}},
+            {"--preset", &preset, "A well-known combination", {"deepwalk", "line", "netmf", "node2vec"}},
+            {.name = "--dim",
+             .target = &dimensions,
+             .help = "Numbers per node: 128, or 40 for pole. With --directed, half are as source and half as target",
+             .least = 1},
+            {.name = "--time",
+             .target = &time,
+             .help = "Walk length of a --similarity: 3, or 3.16 for pole",
+             .least = 1e-9,
+             .most = 10'000},
+            {"--average", &average, "Average over all lengths up to --time"},
+            {"--continuous", &continuous, "Walk in continuous time, as pole always does"},
+            {.name = "--p", .target = &p, .help = "node2vec's return parameter", .least = 1e-9},
+            {.name = "--q", .target = &q, .help = "node2vec's in-out parameter", .least = 1e-9},
+            {"--floor", &floor, "For pmi, what pairs that no walk joins get", {"smallest", "zero"}},
+            {.name = "--negatives",
+             .target = &negatives,
+             .help = "For sampling (5), or the shift of --floor zero (1)",
+             .least = 1},
+            {.name = "--pairs",
+             .target = &pairs_per_node,
+             .help = "For sampling, pairs to train on for each node (2500)",
+             .least = 1},
+            {.name = "--memory",
+             .target = &memory_gigabytes,
+             .help = "GB that exact pmi may take; beyond that it is sketched",
+             .least = 0}};
 }
 
 void EmbedRecipe::settle(const Graph& graph, Session& session) {
+    refuse_if(graph.directed() && dimensions % 2 != 0,
+              "with --directed, --dim must be even: half as source and half as target");
+    multiscale = session
+                     .first_given({"--similarity", "--algorithm", "--preset", "--time", "--choose-time", "--average",
+                                   "--continuous", "--p", "--q", "--floor", "--negatives", "--pairs", "--memory"})
+                     .empty();
+    if (multiscale) {
+        if (dimensions == 0) dimensions = EmbedOptions().dimensions;
+        return session.summary.set("dimensions", dimensions);
+    }
     const bool second_order = p != 1 || q != 1;
     if (!preset.empty()) {
         refuse_if(!similarity.empty() || !algorithm.empty(),
@@ -118,14 +132,19 @@ void EmbedRecipe::settle(const Graph& graph, Session& session) {
     refuse_if(second_order && continuous, "--p and --q are for a walk in whole steps");
     refuse_if(graph.directed() && (second_order || continuous),
               "pole, --continuous, --p and --q are for undirected graphs; drop --directed");
-    refuse_if(graph.directed() && dimensions % 2 != 0,
-              "with --directed, --dim must be even: half as source and half as target");
     session.summary.set("similarity", similarity);
     session.summary.set("algorithm", algorithm);
     session.summary.set("dimensions", dimensions);
 }
 
 Embedding<float> EmbedRecipe::run(const Graph& graph, Session& session) const {
+    if (multiscale) {
+        return embed(graph, {.dimensions = graph.directed() ? dimensions / 2 : dimensions,
+                             .start = start,
+                             .seed = session.seed,
+                             .threads = session.threads,
+                             .progress = session.progress()});
+    }
     if (similarity == "pole") {
         return factorize_as_asked(pole(continuous_walk(signed_walk(graph)), span_of<ContinuousWalk<SignedWalk>>(*this)),
                                   *this, session);

@@ -12,6 +12,8 @@ namespace cli {
 
 /// The choice of walk, similarity and algorithm for `embed`.
 struct EmbedRecipe {
+    /// Unless an option of another method is given.
+    bool multiscale = false;
     std::string preset;
     std::string similarity;
     std::string algorithm;

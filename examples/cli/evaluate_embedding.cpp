@@ -22,8 +22,8 @@ public:
         Vectors embedding = read_vectors(session, path_);
         const Labels labels = read_labels(session, labels_, embedding.names, label_column_);
         Workspace workspace(1);
-        if (normalize_) normalize_rows(view(embedding.rows), workspace);
-        for (const auto& [name, value] : evaluate(embedding.rows, labels, session)) {
+        if (normalize_) normalize_rows(view(embedding.vectors), workspace);
+        for (const auto& [name, value] : evaluate(embedding.vectors, labels, session)) {
             session.summary.set(name, value);
             session.print(concat(name, ' ', brief(value)));
         }

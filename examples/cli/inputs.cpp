@@ -111,7 +111,7 @@ Vectors read_vectors(Session& session, const std::string& path) {
     NamedVectors<float> read = parse_embedding(session.input(path));
     session.say(
         concat("read ", counted(read.vectors.rows(), "vector"), " of ", counted(read.vectors.cols(), "dimension")));
-    return {.names = read.names, .rows = std::move(read.vectors)};
+    return read;
 }
 
 AttributedGraph read_features(Session& session, const std::string& path, const Graph& graph) {

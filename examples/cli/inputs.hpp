@@ -6,6 +6,7 @@
 
 #include <meander/graph/features.hpp>
 #include <meander/graph/labels.hpp>
+#include <meander/graph/named_vectors.hpp>
 
 #include "session.hpp"
 
@@ -59,10 +60,7 @@ protected:
     GraphInput edges;
 };
 
-struct Vectors {
-    meander::NodeNames names;
-    meander::Matrix<float> rows;
-};
+using Vectors = meander::NamedVectors<float>;
 
 [[nodiscard]] Vectors read_vectors(Session& session, const std::string& path);
 

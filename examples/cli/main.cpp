@@ -111,6 +111,7 @@ int run(int argc, char** argv, Session& session) {
     }
     for (const Entry& entry : entries) {
         if (!entry.command || !entry.parser->parsed()) continue;
+        for (const CLI::Option* option : entry.parser->parse_order()) session.given.insert(option->get_name());
         entry.command->run(session);
         session.finish();
         return 0;

@@ -79,7 +79,7 @@ public:
                                       .nodes = find_nodes(nodes_, embedding.names),
                                       .threads = session.threads,
                                       .progress = session.progress()};
-        write_pairs(file, {"node", "neighbor", "cosine"}, nearest_neighbors(std::move(embedding.rows), options),
+        write_pairs(file, {"node", "neighbor", "cosine"}, nearest_neighbors(std::move(embedding.vectors), options),
                     embedding.names, session);
     }
 

@@ -55,6 +55,17 @@ void Session::declare(Arguments& arguments) {
          {"--json", &json_, "Print a summary object on standard output"}});
 }
 
+std::string_view Session::first_given(std::initializer_list<std::string_view> options) const {
+    const auto* const found =
+        std::ranges::find_if(options, [&](std::string_view name) { return given.contains(name); });
+    return found == options.end() ? "" : *found;
+}
+
+void Session::refuse(std::initializer_list<std::string_view> options, std::string_view when) const {
+    if (const std::string_view option = first_given(options); !option.empty())
+        throw UsageError(concat(option, " has no effect ", when));
+}
+
 OutputFile& Session::output(const std::string& path) {
     if (path == "-" && json_) throw UsageError("--json needs standard output, so give a file with -o");
     for (const OutputFile& other : outputs_) {

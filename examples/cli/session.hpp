@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,8 @@ public:
     std::uint64_t seed = 0;
     int threads = 0;
     Summary summary;
+    /// The long names of the options on the command line.
+    std::set<std::string, std::less<>> given;
 
     Session() = default;
     Session(const Session&) = delete;
@@ -28,6 +31,12 @@ public:
     ~Session();
 
     void declare(Arguments& arguments);
+
+    /// The first of these options that was given; empty if none.
+    [[nodiscard]] std::string_view first_given(std::initializer_list<std::string_view> options) const;
+
+    /// Throws UsageError if one of these options was given, since it would have no effect `when`.
+    void refuse(std::initializer_list<std::string_view> options, std::string_view when) const;
 
     /// Opens a file that finish() will commit. Open outputs first, so that a bad path costs no time.
     meander::OutputFile& output(const std::string& path);

@@ -20,6 +20,8 @@ struct Request {
     std::string similarity = "autocovariance";
     std::optional<double> time;
     std::optional<Index> dimensions;
+    bool average = false;
+    double tolerance = default_tolerance;
     ReadOptions reading;
     EmbedOptions options;
 };
@@ -32,8 +34,8 @@ void declare(CLI::App& app, Request& request) {
         ->check(CLI::IsMember({"autocovariance", "pole"}));
     app.add_option("--dim", request.dimensions, "128, or 40 for pole")->check(CLI::Range(1, 100'000));
     app.add_option("--time", request.time, "Walk length: 3, or 3.16 for pole")->check(CLI::Range(1e-9, 1e4));
-    app.add_flag("--average", request.options.average, "The mean over all times up to that");
-    app.add_option("--tolerance", request.options.tolerance, "Of each eigenpair's residual");
+    app.add_flag("--average", request.average, "The mean over all times up to that");
+    app.add_option("--tolerance", request.tolerance, "Of each eigenpair's residual");
     app.add_option("--seed", request.options.seed, "Of the solver's start");
     app.add_flag("--unweighted", request.reading.unweighted, "Ignore the weights");
     app.add_option("--weight-column", request.reading.weight_column, "The column of weights, by name or from 1");
@@ -46,9 +48,10 @@ void run(Request request, std::ostream& log) {
     const bool is_pole = request.similarity == "pole";
     EmbedOptions& options = request.options;
     options.dimensions = request.dimensions.value_or(is_pole ? pole_dimensions : options.dimensions);
-    options.time = static_cast<int>(request.time.value_or(options.time));
-    require(is_pole || request.time.value_or(options.time) == options.time,
-            "--time counts whole steps for autocovariance");
+    options.average = request.average;
+    options.tolerance = request.tolerance;
+    if (request.time) options.time = static_cast<int>(*request.time);
+    require(is_pole || request.time == options.time, "--time counts whole steps for autocovariance");
 
     distributed::EmbeddingFile file(PETSC_COMM_WORLD, request.output);
     const distributed::Graph graph = distributed::read_graph(PETSC_COMM_WORLD, request.edges, request.reading);
@@ -62,8 +65,8 @@ void run(Request request, std::ostream& log) {
     const auto by_pole = [&] {
         const auto walk = continuous_walk(distributed::signed_walk(graph.adjacency.get()));
         return distributed::factorize(
-            PETSC_COMM_WORLD, pole(walk, {.time = request.time.value_or(pole_time), .average = options.average}),
-            {.dimensions = options.dimensions, .tolerance = options.tolerance, .seed = options.seed});
+            PETSC_COMM_WORLD, pole(walk, {.time = request.time.value_or(pole_time), .average = request.average}),
+            {.dimensions = options.dimensions, .tolerance = request.tolerance, .seed = options.seed});
     };
     const Embedding<float> embedding = is_pole ? by_pole() : distributed::embed(graph.adjacency.get(), options);
     file.write(graph.ids, embedding.vectors);

@@ -24,10 +24,12 @@
 #include <meander/embed/choose_time.hpp>
 #include <meander/embed/embed.hpp>
 #include <meander/embed/embedding.hpp>
+#include <meander/embed/extend.hpp>
 #include <meander/embed/factorize.hpp>
 #include <meander/embed/factorize_pmi.hpp>
 #include <meander/embed/fold_in.hpp>
 #include <meander/embed/layout.hpp>
+#include <meander/embed/multiscale.hpp>
 #include <meander/embed/presets.hpp>
 #include <meander/embed/sampling.hpp>
 #include <meander/eval/agreement.hpp>

@@ -15,6 +15,14 @@ meander embed graph.txt --dim 2 >out.tsv
 meander embed graph.txt --dim 2 -o out.npy --json | at_least nodes 600
 [ "$(lines out.names.txt)" = 600 ]
 
+meander embed graph.txt --dim 8 -o old.tsv --json | at_least steps 4
+printf 'near 5\nfar near\n' >added.txt
+meander embed added.txt --no-header --extend old.tsv -o new.tsv --json | at_least new_nodes 2
+head -n 601 new.tsv | cmp - old.tsv
+meander neighbors new.tsv --node far --top 2 | cut -f 2 | grep -qx 5
+fails 2 '--dim has no effect' embed added.txt --extend old.tsv --dim 4
+fails 1 'shorter time' embed graph.txt --time 5000
+
 fails 2 'EDGES' embed
 fails 2 'at least 1' embed graph.txt --dim 0
 fails 2 'whole number' embed graph.txt --seed -1

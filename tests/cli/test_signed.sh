@@ -1,9 +1,11 @@
 source "$(dirname "$0")/common.sh"
 
 meander generate polarized --nodes 120 --edges 1500 --mixing 0.6 -o graph.txt --labels factions.tsv
-meander embed graph.txt --dim 1 -o out.tsv 2>said.log
+for method in '' '--algorithm factorization'; do
+    meander embed graph.txt --dim 1 $method -o out.tsv 2>said.log
+    meander evaluate clusters out.tsv --labels factions.tsv --normalize --json | at_least ami 0.95
+done
 grep -q 'similarity is pole' said.log
-meander evaluate clusters out.tsv --labels factions.tsv --normalize --json | at_least ami 0.95
 meander polarization graph.txt --time 1 -o nodes.tsv --plot pairs.svg --json | at_least polarization 0.5
 [ "$(lines nodes.tsv)" = 121 ]
 meander predict graph.txt --negative --top 4 -o conflicts.tsv

@@ -12,13 +12,13 @@ Dense dot_products(const Embedding<double>& embedding) {
 
 }  // namespace
 
-TEST_CASE("an embedding is the best factorization of the autocovariance") {
+TEST_CASE("with a time, an embedding is the best factorization of the autocovariance") {
     // The small graphs take the dense method, and have fewer nodes than dimensions.
     const Node nodes = GENERATE(20, 400);
     constexpr Index dimensions = 30;
     for (const auto& [name, graph] : awkward_graphs(nodes)) {
         CAPTURE(name, nodes);
-        const Embedding<double> embedding = embed<double>(graph, {.dimensions = dimensions});
+        const Embedding<double> embedding = embed<double>(graph, {.dimensions = dimensions, .time = 3});
         REQUIRE(embedding.vectors.rows() == graph.size());
         REQUIRE(embedding.vectors.cols() == dimensions);
         REQUIRE(embedding.vectors.allFinite());
@@ -40,7 +40,7 @@ TEST_CASE("an embedding is the best factorization of the autocovariance") {
             if (graph.neighbors(u).empty()) CHECK(embedding.vectors.row(u).isZero(0));
         }
     }
-    CHECK(embed(Graph()).vectors.rows() == 0);
+    CHECK(embed(Graph(), {.time = 3}).vectors.rows() == 0);
 }
 
 TEST_CASE("relabelling nodes or changing the unit of the weights changes nothing") {
@@ -69,22 +69,26 @@ TEST_CASE("every kind of Eigen matrix gives the same embedding") {
     CHECK(max_difference(widened(floats), expected) < 1e-5);
     columns.reserve(Eigen::VectorXi::Constant(400, 2));
     CHECK(max_difference(embed(columns, options).vectors, expected) == 0);
-    CHECK_ERROR(InvalidInput, "negative weight -1", embed(-columns));
+    CHECK_ERROR(InvalidInput, "negative weight -1", embed(-columns, {.time = 3}));
     CHECK_ERROR(InvalidInput, "not 0", embed(columns, {.dimensions = 0}));
     CHECK_ERROR(TooLarge, "GB", embed(columns, {.dimensions = Index{1} << 40}));
 }
 
 TEST_CASE("the bytes do not depend on the thread count") {
     const Graph graph = block_model({.nodes = 6000, .edges = 50'000}).graph;
-    const Embedding<float> one = embed(graph, {.dimensions = 24, .threads = 1});
+    const std::optional<int> time = GENERATE(std::optional<int>(), 3);
+    const Embedding<float> one = embed(graph, {.dimensions = 40, .time = time, .threads = 1});
     for (const int threads : {2, 8})
-        CHECK((embed(graph, {.dimensions = 24, .threads = threads}).vectors == one.vectors));
+        CHECK((embed(graph, {.dimensions = 40, .time = time, .threads = threads}).vectors == one.vectors));
 }
 
 TEST_CASE("progress rises to 1") {
     std::vector<double> fractions;
     const auto record = [&](const Progress& progress) { return fractions.push_back(progress.fraction), true; };
-    CHECK(embed(block_model().graph, {.dimensions = 20, .progress = record}).residual <= default_tolerance);
+    const std::optional<int> time = GENERATE(std::optional<int>(), 3);
+    CHECK(embed(block_model().graph, {.dimensions = 20, .time = time, .progress = record}).residual <=
+          default_tolerance);
+    CHECK_CANCELS(embed(block_model().graph, {.time = time, .progress = cancel}));
     CHECK(std::is_sorted(fractions.begin(), fractions.end()));
     CHECK(fractions.back() == 1);
 }

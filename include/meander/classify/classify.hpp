@@ -10,12 +10,11 @@
 
 #include <meander/classify/detail/diffusion_pass.hpp>
 #include <meander/classify/detail/label_spreading.hpp>
-#include <meander/embed/factorize.hpp>
+#include <meander/embed/multiscale.hpp>
 #include <meander/eval/holdout.hpp>
 #include <meander/graph/components.hpp>
 #include <meander/graph/labels.hpp>
 #include <meander/graph/transform.hpp>
-#include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/standard.hpp>
 
 namespace meander {
@@ -232,11 +231,10 @@ template <DiscreteWalk W>
         features.require_rows(walk.size());
         return detail::classify(detail::step_for<float>(options.diffusion, walk), features, labels, options);
     }
-    Matrix<float> vectors = factorize(autocovariance(walk, {.time = 10, .average = true}),
-                                      {.dimensions = std::clamp<Index>(walk.size() / 8, 2, 64),
-                                       .seed = options.seed,
-                                       .threads = options.threads,
-                                       .progress = options.progress})
+    Matrix<float> vectors = multiscale_embedding(walk, {.dimensions = std::clamp<Index>(walk.size() / 8, 2, 64),
+                                                        .seed = options.seed,
+                                                        .threads = options.threads,
+                                                        .progress = options.progress})
                                 .vectors;
     Workspace workspace(options.threads);
     normalize_rows(view(vectors), workspace);

@@ -22,6 +22,12 @@ inline void report(const ProgressCallback& callback, std::string_view stage, dou
     if (callback && !callback({.stage = stage, .fraction = std::clamp(fraction, 0.0, 1.0)})) throw Cancelled();
 }
 
+/// Reports the work of part `part`, from 0, as its share of `parts` equal ones.
+[[nodiscard]] inline ProgressCallback part_of(const ProgressCallback& whole, int part, int parts) {
+    if (!whole) return {};
+    return [=](const Progress& own) { return whole({.stage = own.stage, .fraction = (part + own.fraction) / parts}); };
+}
+
 /// Runs items in a few dozen waves, to report progress from the calling thread in between.
 inline void for_each_with_progress(Index count, Workspace& workspace, const ProgressCallback& progress,
                                    std::string_view stage, FunctionRef<void(Index item, Workspace& local)> body) {

@@ -36,10 +36,9 @@ template <Real Scalar = float, LinearOperator S>
 /// By autocovariance, from any symmetric PETSc matrix whose rows can be read.
 template <Real Scalar = float>
 [[nodiscard]] Embedding<Scalar> embed(Mat adjacency, const EmbedOptions& options = {}) {
-    return factorize<Scalar>(
-        detail::comm_of(adjacency),
-        autocovariance(standard_walk(adjacency), {.time = options.time, .average = options.average}),
-        detail::factorize_options(options));
+    return factorize<Scalar>(detail::comm_of(adjacency),
+                             autocovariance(standard_walk(adjacency), detail::markov_time(options)),
+                             detail::factorize_options(options));
 }
 
 /// As meander::pole: on the signed walk in continuous time.

@@ -37,12 +37,6 @@ struct FactorizeOptions {
 
 namespace detail {
 
-inline void require_dimensions(Index dimensions, Index nodes) {
-    require(dimensions >= 1, "dimensions must be at least 1, not ", dimensions);
-    require_memory((static_cast<double>(nodes) + 4) * static_cast<double>(dimensions) * 8,
-                   concat("an embedding of ", dimensions, " dimensions"), "ask for fewer");
-}
-
 inline void require_options(const FactorizeOptions& options, Index nodes) {
     require_dimensions(options.dimensions, nodes);
     require(options.start.cols() == 0 || options.start.rows() == nodes, "the starting embedding has ",
@@ -128,6 +122,7 @@ template <Real Scalar = float, class S>
                   "second-order walk such as node2vec's has no matrix: use embed_by_sampling");
     detail::require_options(options, similarity.size());
     Workspace workspace(options.threads);
+    if constexpr (requires { similarity.require_signal(workspace); }) similarity.require_signal(workspace);
     return detail::factorize_operator<Scalar, S::symmetric>(similarity, options, workspace);
 }
 

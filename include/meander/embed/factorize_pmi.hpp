@@ -45,6 +45,7 @@ template <Real Scalar = float, Walk W>
     const Index n = similarity.size();
     detail::require_options(options, n);
     Workspace workspace(options.threads);
+    similarity.require_signal(workspace);
     if (4 * static_cast<double>(n) * static_cast<double>(n) > options.memory_budget) {
         Embedding<Scalar> embedding = detail::embedding_from(
             detail::sketch_factors<Scalar>(similarity, options, workspace), n, options, workspace);

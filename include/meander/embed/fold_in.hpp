@@ -4,15 +4,48 @@
 #include <algorithm>
 #include <vector>
 
-#include <meander/embed/embedding.hpp>
+#include <meander/embed/extend.hpp>
+#include <meander/embed/multiscale.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/similarity/similarity.hpp>
+#include <meander/walk/signed.hpp>
 
 namespace meander {
+namespace detail {
+
+/// The graph under a walk, or under a similarity of one.
+template <std::copy_constructible T>
+[[nodiscard]] const Graph& graph_under(const T& built) {
+    if constexpr (requires { built.graph(); }) {
+        return built.graph();
+    } else if constexpr (requires { built.walk(); }) {
+        return graph_under(built.walk());
+    } else if constexpr (requires { built.jumps(); }) {
+        return graph_under(built.jumps());
+    } else {
+        throw InvalidInput("a multiscale embedding grows along edges, which this similarity does not have; use extend");
+    }
+}
+
+template <Real Scalar>
+[[nodiscard]] Embedding<Scalar> fold_into_multiscale(const Embedding<Scalar>& embedding, const NodeNames& old_names,
+                                                     const Graph& graph, const NodeNames& names, int threads) {
+    require(!graph.directed(), "use extend to grow the multiscale embedding of a directed graph");
+    const Graph named = graph.names() == names ? graph : Graph(names, graph.edges(), graph.direction(), threads);
+    const ExtendedEmbedding<Scalar> extended = extend<Scalar>({old_names, embedding.vectors}, named, threads);
+    return {.vectors = rows_by_name(extended.vectors, extended.names, names),
+            .values = embedding.values,
+            .scale = embedding.scale,
+            .method = embedding.method,
+            .steps = embedding.steps,
+            .prominence = prominence_of(signed_walk(tamed(graph, threads)))};
+}
+
+}  // namespace detail
 
 /// Extends a factorization of the nodes `old_names` to a grown graph with the nodes `names`, given the same similarity
 /// on that graph. Old nodes keep their vectors; a new node's is the projection of its row of the similarity, which
-/// costs one such row.
+/// costs one such row. A multiscale embedding grows as by extend, on the similarity's graph.
 template <Real Scalar, Similarity S>
 [[nodiscard]] Embedding<Scalar> fold_in(const Embedding<Scalar>& embedding, const NodeNames& old_names,
                                         const S& similarity, const NodeNames& names, int threads = 0) {
@@ -26,6 +59,8 @@ template <Real Scalar, Similarity S>
     std::vector<Node> fresh = all_nodes(names.size());
     std::erase_if(fresh, [&](Node node) { return old_names.find(names[node]).has_value(); });
     require(std::ssize(fresh) < names.size(), "the graph has none of the embedding's nodes");
+    if (embedding.method == EmbedMethod::multiscale)
+        return detail::fold_into_multiscale(embedding, old_names, detail::graph_under(similarity), names, threads);
 
     Workspace workspace(threads);
     // R X = X diag(values), for the eigenvectors' rows that exist; the same product defines the missing ones.

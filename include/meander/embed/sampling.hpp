@@ -163,6 +163,7 @@ Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Obje
     require(options.regularization >= 0, "the regularization cannot be ", options.regularization);
     const std::span<const double> pi = similarity.walk().stationary();
     Workspace workspace(options.threads);
+    if constexpr (Walk<W>) require_signal(similarity.walk(), similarity.span(), 1e-10, workspace);
     const NodeRates rates(pi);
     PairTrainer trainer(rates, options.dimensions, options.negatives, options.seed, workspace);
     if (std::any_of(pi.begin(), pi.end(), [](double share) { return share > 0; }))

@@ -124,6 +124,21 @@ public:
         return list;
     }
 
+    /// The same edges, each with the weight change(weight), which must not be zero.
+    template <std::invocable<double> Change>
+    [[nodiscard]] Graph reweighted(const Change& change) const {
+        const auto adjacency = std::make_shared<SparseMatrix>(*adjacency_);
+        for (double& weight : std::span(adjacency->valuePtr(), adjacency->nonZeros())) {
+            weight = change(weight);
+            require(weight != 0, "an edge cannot get the weight 0");
+        }
+        Graph changed;
+        changed.names_ = names_;
+        changed.direction_ = direction_;
+        changed.adopt(adjacency);
+        return changed;
+    }
+
     /// "(source, target)" by name, for messages.
     [[nodiscard]] std::string describe(NodePair pair) const {
         return concat('(', names_[pair.source], ", ", names_[pair.target], ')');
@@ -133,7 +148,12 @@ private:
     std::shared_ptr<SparseMatrix> build(std::span<const EdgeList> lists, Direction direction, Workspace& workspace) {
         auto adjacency = std::make_shared<SparseMatrix>();
         detail::assemble(size(), lists, direction, *adjacency, workspace);
-        adjacency_ = adjacency;
+        adopt(adjacency);
+        return adjacency;
+    }
+
+    void adopt(std::shared_ptr<const SparseMatrix> adjacency) {
+        adjacency_ = std::move(adjacency);
         for (Node u = 0; u < size(); ++u) {
             self_loops_ += std::count(neighbors(u).begin(), neighbors(u).end(), u);
             for (const double& value : weights(u)) {
@@ -141,7 +161,6 @@ private:
                 largest_weight_ = std::max(largest_weight_, std::abs(value));
             }
         }
-        return adjacency;
     }
 
     void note_weight(NodePair pair, double value) {

@@ -78,10 +78,7 @@ struct Neighbor {
 
 /// The graph with the magnitude of each weight.
 [[nodiscard]] inline Graph without_signs(const Graph& graph) {
-    if (!graph.negative_edge()) return graph;
-    EdgeList edges = graph.edges();
-    for (double& weight : edges.weights) weight = std::abs(weight);
-    return {graph.names(), edges, graph.direction()};
+    return graph.negative_edge() ? graph.reweighted([](double weight) { return std::abs(weight); }) : graph;
 }
 
 /// Rows that belong to the nodes `from`, rearranged for the nodes `to`. A node that had none gets zeros.

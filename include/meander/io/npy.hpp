@@ -128,8 +128,9 @@ template <Real Scalar>
 template <Real Scalar>
 void write_npy(OutputFile& file, View<const Scalar> matrix) {
     file.write(npy_header<Scalar>(matrix.rows(), matrix.cols()));
-    for (Index i = 0; i < matrix.rows(); ++i) {
-        file.write({reinterpret_cast<const char*>(matrix.row(i)), matrix.cols() * sizeof(Scalar)});
+    const Index together = matrix.stride() == matrix.cols() ? matrix.rows() : 1;
+    for (Index i = 0; i < matrix.rows(); i += together) {
+        file.write({reinterpret_cast<const char*>(matrix.row(i)), together * matrix.cols() * sizeof(Scalar)});
     }
 }
 

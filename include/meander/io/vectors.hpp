@@ -11,19 +11,13 @@
 #include <vector>
 
 #include <meander/core/distinct.hpp>
-#include <meander/graph/names.hpp>
+#include <meander/graph/named_vectors.hpp>
 #include <meander/io/detail/column_census.hpp>
 #include <meander/io/npy.hpp>
 #include <meander/io/table.hpp>
 #include <meander/io/table_format.hpp>
 
 namespace meander {
-
-template <Real Scalar>
-struct NamedVectors {
-    NodeNames names;
-    Matrix<Scalar> vectors;
-};
 
 enum class VectorFormat : std::uint8_t { table, word2vec, npy };
 

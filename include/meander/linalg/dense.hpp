@@ -203,14 +203,15 @@ template <Real To, class From>
     return to;
 }
 
-/// Scales each row to length 1, but leaves rows of zeros.
+/// Scales each row to one length, but leaves rows of zeros.
 template <Real Scalar>
-void normalize_rows(View<Scalar> block, Workspace& workspace) {
+void normalize_rows(View<Scalar> block, Workspace& workspace, double length = 1) {
     for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        double square = 0;
-        for (Index j = 0; j < block.cols(); ++j) square += static_cast<double>(block(i, j)) * block(i, j);
-        const double factor = square > 0 ? 1 / std::sqrt(square) : 0;
-        for (Index j = 0; j < block.cols(); ++j) block(i, j) = static_cast<Scalar>(block(i, j) * factor);
+        const double square = detail::squared_length(block.row(i), block.cols());
+        if (square == 0) return;
+        const double factor = length / std::sqrt(square);
+        Scalar* const row = block.row(i);
+        for (Index j = 0, cols = block.cols(); j < cols; ++j) row[j] = static_cast<Scalar>(row[j] * factor);
     });
 }
 

@@ -76,7 +76,7 @@ private:
         const bool uniform =
             std::all_of(values, values + matrix.nonZeros(), [unit](double value) { return value == unit; });
         storage_->schedule = std::make_unique<const detail::RowSchedule>(offsets, columns, uniform ? nullptr : values,
-                                                                         unit, std::move(order));
+                                                                         unit, std::move(order), workspace);
         return *storage_->schedule;
     }
 

@@ -20,6 +20,13 @@ public:
     using WalkSimilarity<W>::WalkSimilarity;
     static constexpr bool symmetric = W::reversible;
 
+    /// Throws InvalidInput if the time is so long that only rounding error is left.
+    void require_signal(Workspace& workspace) const
+        requires Walk<W>
+    {
+        detail::require_signal(this->walk(), this->span(), 1e-10, workspace);
+    }
+
     // Since pi^T M = pi^T, R = (diag(pi) - pi pi^T) M^t.
     template <Real Scalar>
         requires Walk<W>

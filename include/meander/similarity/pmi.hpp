@@ -44,6 +44,13 @@ public:
                 options.negatives);
     }
 
+    /// Throws InvalidInput if the time is so long that only rounding error is left. PMI is factorized in floats.
+    void require_signal(Workspace& workspace) const
+        requires Walk<W>
+    {
+        detail::require_signal(this->walk(), this->span(), 2e-5, workspace);
+    }
+
     /// With the smallest floor, the first call searches for it: in all rows, or in 1,024 beyond 32,768 nodes.
     template <Real Scalar>
         requires Walk<W>

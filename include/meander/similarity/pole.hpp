@@ -17,19 +17,22 @@ inline constexpr double pole_time = 3.1622776601683795;
 inline constexpr Index pole_dimensions = 40;
 
 template <Walk W>
-class Pole {
+class Pole : public WalkSimilarity<W> {
 public:
     static constexpr bool symmetric = true;
 
-    Pole(W walk, TimeOf<W> span) : transition_(transition(walk, span)), walk_(std::move(walk)) {}
+    Pole(W walk, TimeOf<W> span) : WalkSimilarity<W>(walk, span), transition_(transition(walk, span)) {}
 
-    [[nodiscard]] Index size() const { return walk_.size(); }
+    /// Throws InvalidInput if the time is so long that only rounding error is left. R has the walk twice.
+    void require_signal(Workspace& workspace) const {
+        detail::require_signal(this->walk(), this->span(), 1e-5, workspace);
+    }
 
     template <Real Scalar>
     void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
         const Scratch<Scalar> walked(workspace, in.rows(), in.cols());
         transition_.apply(in, walked, workspace);
-        detail::center_and_weigh(walk_, walked, walked, workspace);
+        detail::center_and_weigh(this->walk(), walked, walked, workspace);
         transition_.apply_transpose(walked, out, workspace);
     }
 
@@ -40,7 +43,6 @@ public:
 
 private:
     decltype(transition(std::declval<W>(), TimeOf<W>{})) transition_;
-    W walk_;
 };
 
 template <Walk W>

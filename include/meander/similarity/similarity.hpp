@@ -11,6 +11,7 @@
 #include <meander/graph/edges.hpp>
 #include <meander/linalg/operator.hpp>
 #include <meander/linalg/sparse_sums.hpp>
+#include <meander/similarity/detail/mixing.hpp>
 #include <meander/walk/transition.hpp>
 
 namespace meander {

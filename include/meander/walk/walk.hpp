@@ -36,6 +36,15 @@ concept Signed = W::is_signed;
 template <class W>
 concept Partial = requires(const W& walk, std::span<double> sums) { walk.complete_sums(sums); };
 
+namespace detail {
+
+template <Stationary W>
+void complete_sums([[maybe_unused]] const W& walk, [[maybe_unused]] std::span<double> sums) {
+    if constexpr (Partial<W>) walk.complete_sums(sums);
+}
+
+}  // namespace detail
+
 /// How far a walk goes.
 template <class Time>
     requires std::same_as<Time, int> || std::same_as<Time, double>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include <meander/linalg/dense.hpp>
@@ -9,20 +10,38 @@
 
 namespace meander::detail {
 
+/// All eigenpairs of a small symmetric matrix, largest first.
+struct SymmetricSpectrum {
+    std::vector<double> values;
+    /// One column for each value.
+    Matrix<double> axes;
+
+    SymmetricSpectrum(View<const double> matrix, Workspace& workspace) {
+        const SmallEigensolver small(matrix);
+        std::vector<Index> order(matrix.rows());
+        std::iota(order.begin(), order.end(), 0);
+        std::stable_sort(order.begin(), order.end(),
+                         [&](Index a, Index b) { return small.values()[a] > small.values()[b]; });
+        for (const Index j : order) values.push_back(small.values()[j]);
+        axes = small.vectors(order, workspace);
+    }
+
+    /// The matrix with the same axes and other eigenvalues.
+    [[nodiscard]] Matrix<double> with_values(std::span<const double> others, Workspace& workspace) const {
+        Matrix<double> result = axes;
+        scale_columns(view(result), others, workspace);
+        multiply_in_place(view(result), transposed<double>(view(axes)), workspace);
+        return result;
+    }
+};
+
 /// The small symmetric matrix with each eigenvalue replaced by function(value, largest value).
 inline Matrix<double> matrix_function(View<const double> matrix, FunctionRef<double(double, double)> function,
                                       Workspace& workspace) {
-    const SmallEigensolver small(matrix);
-    std::vector<Index> all(matrix.rows());
-    std::iota(all.begin(), all.end(), 0);
-    Matrix<double> axes = small.vectors(all, workspace);
-    const Matrix<double> axes_transposed = transposed<double>(view(axes));
-    std::vector<double> values = small.values();
-    const double largest = *std::max_element(values.begin(), values.end());
-    for (double& value : values) value = function(value, largest);
-    scale_columns(view(axes), values, workspace);
-    multiply_in_place(view(axes), axes_transposed, workspace);
-    return axes;
+    const SymmetricSpectrum spectrum(matrix, workspace);
+    std::vector<double> values = spectrum.values;
+    for (double& value : values) value = function(value, spectrum.values.front());
+    return spectrum.with_values(values, workspace);
 }
 
 }  // namespace meander::detail

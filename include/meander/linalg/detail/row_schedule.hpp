@@ -23,7 +23,7 @@ public:
 
     /// Row order[k] of the given arrays comes k-th; without an order, row k. No `values` means that all are 1.
     RowSchedule(std::span<const Node> offsets, const Node* columns, const double* values, double unit,
-                std::vector<Node> order)
+                std::vector<Node> order, Workspace& workspace)
         : order_(std::move(order)),
           offsets_(offsets.size()),
           columns_(offsets.back() + most_lookahead),
@@ -37,25 +37,30 @@ public:
         const auto shorter = [&](Node a, Node b) {
             return std::pair(offsets[a + 1] - offsets[a], a) < std::pair(offsets[b + 1] - offsets[b], b);
         };
-        for (Index k = 0; k < rows(); k += run) {
-            std::sort(order_.begin() + k, order_.begin() + std::min(k + run, rows()), shorter);
-        }
-        Node position = 0;
+        workspace.for_ranges(rows(), run, [&](Index begin, Index end) {
+            std::sort(order_.begin() + begin, order_.begin() + end, shorter);
+            for (Index k = begin; k < end; ++k) offsets_[k + 1] = offsets[order_[k] + 1] - offsets[order_[k]];
+        });
         Index work = 0;
         for (Node k = 0; k < rows(); ++k) {
-            for (Node entry = offsets[order_[k]]; entry < offsets[order_[k] + 1]; ++entry, ++position) {
-                columns_[position] = columns[entry];
-                if (values == nullptr) continue;
-                doubles_[position] = values[entry] / unit;
-                floats_[position] = static_cast<float>(doubles_[position]);
-            }
-            offsets_[k + 1] = position;
-            work += work_per_row + position - offsets_[k];
+            work += work_per_row + offsets_[k + 1];
+            offsets_[k + 1] += offsets_[k];
             if (work < work_per_piece && k + 1 < rows()) continue;
             pieces_.push_back(k + 1);
             work = 0;
         }
-        std::fill_n(&columns_[position], most_lookahead, 0);
+        workspace.for_ranges(rows(), run, [&](Index begin, Index end) {
+            for (Index k = begin; k < end; ++k) {
+                prefetch(columns + offsets[order_[std::min(k + 8, end - 1)]]);
+                for (Index to = offsets_[k], from = offsets[order_[k]]; to < offsets_[k + 1]; ++to, ++from) {
+                    columns_[to] = columns[from];
+                    if (values == nullptr) continue;
+                    doubles_[to] = values[from] / unit;
+                    floats_[to] = static_cast<float>(doubles_[to]);
+                }
+            }
+        });
+        std::fill_n(&columns_[offsets_.back()], most_lookahead, 0);
     }
 
     [[nodiscard]] Index rows() const { return std::ssize(order_); }
@@ -131,7 +136,7 @@ inline std::vector<Node> community_order(std::span<const Node> offsets, const No
     const double before = reuse_share(offsets, columns, order);
     if (before > 0.6) return {};
 
-    const RowSchedule natural(offsets, columns, nullptr, 1, {});
+    const RowSchedule natural(offsets, columns, nullptr, 1, {}, workspace);
     std::vector<double> weights(n);
     for (Index i = 0; i < n; ++i) weights[i] = 1.0 / std::max(1, offsets[i + 1] - offsets[i]);
     const Scratch<float> signal(workspace, n, bits);

@@ -1,6 +1,7 @@
 /// The vector instructions that the kernels use, on Eigen's packets: AVX-512, AVX2, SSE, NEON, or plain scalars.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -67,6 +68,21 @@ template <Real Scalar>
     }
     Scalar total = (even + odd).sum();
     for (Index i = whole; i < size; ++i) total += x[i] * y[i];
+    return total;
+}
+
+/// In double precision, which the square of no float leaves.
+template <Real Scalar>
+[[nodiscard]] double squared_length(const Scalar* x, Index size) {
+    constexpr Index chains = 16;
+    std::array<double, chains> sums{};
+    const Index whole = size & -chains;
+    for (Index i = 0; i < whole; i += chains) {
+        for (Index k = 0; k < chains; ++k) sums[k] += static_cast<double>(x[i + k]) * x[i + k];
+    }
+    double total = 0;
+    for (Index i = whole; i < size; ++i) total += static_cast<double>(x[i]) * x[i];
+    for (const double sum : sums) total += sum;
     return total;
 }
 

@@ -12,7 +12,7 @@ template <Stationary W, Real Scalar>
 void center_and_weigh(const W& walk, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) {
     const std::span<const double> pi = walk.stationary();
     std::vector<double> exact_means = weighted_column_sums(pi, in, workspace);
-    if constexpr (Partial<W>) walk.complete_sums(exact_means);
+    complete_sums(walk, exact_means);
     const std::vector<Scalar> means(exact_means.begin(), exact_means.end());
     for_rows(in.rows(), in.cols(), workspace, [=, mean = means.data()](Index i) {
         const auto weight = static_cast<Scalar>(pi[i]);
