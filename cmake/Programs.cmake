@@ -41,3 +41,14 @@ function(meander_link_json target scope)
     meander_link_headers(${target} ${scope} nlohmann_json::nlohmann_json json https://github.com/nlohmann/json.git
         v3.11.2 single_include)
 endfunction()
+
+# For <meander/io/read_any_graph.hpp>.
+function(meander_link_formats target scope)
+    find_package(ZLIB REQUIRED)
+    target_link_libraries(${target} ${scope} ZLIB::ZLIB)
+    find_package(pugixml 1.11 QUIET)
+    meander_link_headers(${target} ${scope} pugixml::pugixml pugixml https://github.com/zeux/pugixml.git v1.13 src)
+    if(NOT TARGET pugixml::pugixml)
+        target_compile_definitions(${target} ${scope} PUGIXML_HEADER_ONLY)
+    endif()
+endfunction()

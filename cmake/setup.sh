@@ -18,4 +18,4 @@ install_packages() {
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${MEANDER_BUILD_DIR:-$root/build}
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
-command_packages=(g++ cmake make libeigen3-dev libspectra-dev libcli11-dev nlohmann-json3-dev zlib1g-dev)
+command_packages=(g++ cmake make libeigen3-dev libspectra-dev libcli11-dev nlohmann-json3-dev zlib1g-dev libpugixml-dev)

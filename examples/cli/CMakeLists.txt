@@ -1,10 +1,9 @@
-find_package(ZLIB REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(meander-cli ${sources})
 set_target_properties(meander-cli PROPERTIES OUTPUT_NAME meander)
 target_compile_definitions(meander-cli PRIVATE MEANDER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(meander-cli PRIVATE meander-program ZLIB::ZLIB)
+target_link_libraries(meander-cli PRIVATE meander-program)
+meander_link_formats(meander-cli PRIVATE)
 meander_link_cli11(meander-cli)
 meander_link_json(meander-cli PRIVATE)
 # Two halves of about equal cost: each file would otherwise compile the same kernels again.

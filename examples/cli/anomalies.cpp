@@ -1,7 +1,7 @@
 #include <meander/anomaly/energy.hpp>
 #include <meander/anomaly/model_file.hpp>
+#include <meander/io/results.hpp>
 #include <meander/io/svg.hpp>
-#include <meander/io/table_format.hpp>
 
 #include "inputs.hpp"
 #include "prebuilt.hpp"
@@ -44,16 +44,18 @@ Chart energy_chart(const AttributedGraph& data, const Anomalies& found, Session&
 class FindAnomalies : public GraphCommand {
 public:
     Arguments arguments() override {
-        return with_graph({{"-o,--output", &output_, "node, score, scale and group (-1 for none): .tsv or .csv"},
-                           {"--features", &features_,
-                            "Required but for --text: Matrix Market, .npy, or a table whose first column is the node"},
-                           {"--labels", &labels_, "Known normal and anomalous nodes, to train on"},
-                           label_column_argument(label_column_),
-                           {"--normal", &normal_, "The label of normal nodes, unless it is 0, normal, false or no"},
-                           {"--test", &test_, "Other labels, to measure the AUC on"},
-                           {"--save-model", &save_model_, "With --labels: keep the model, as safetensors"},
-                           {"--model", &model_, "Apply a saved model"},
-                           {"--plot", &plot_, "Draw the anomalies' energy by band, as SVG"}});
+        return with_named_graph(
+            Arguments{{"-o,--output", &output_, "node, score, scale and group (-1 for none): .tsv or .csv"},
+                      {"--features", &features_,
+                       "Required but for --text: Matrix Market, .npy, or a table whose first column is the node"},
+                      {"--labels", &labels_, "Known normal and anomalous nodes, to train on"},
+                      {"--normal", &normal_,
+                       "A label of normal nodes, unless words such as 0 or benign tell; may be repeated"},
+                      {"--test", &test_, "Other labels, to measure the AUC on"},
+                      {"--save-model", &save_model_, "With --labels: keep the model, as safetensors"},
+                      {"--model", &model_, "Apply a saved model"},
+                      {"--plot", &plot_, "Draw the anomalies' energy by band, as SVG"}} +
+            label_input_.arguments());
     }
 
     void run(Session& session) override {
@@ -62,11 +64,14 @@ public:
         if (features_.empty() && !edges.has_own_features()) throw UsageError("--features is required");
         if (features_.empty() && !(model_.empty() && save_model_.empty()))
             throw UsageError("a saved model needs --features, since another corpus has other words");
-        OutputFile& file = session.table_output(output_);
-        OutputFile* const saved = session.optional_output(save_model_);
+        if (labels_.empty() && test_.empty()) session.refuse({"--normal"}, "without labels");
+        LabelInput::require_use(session);
+        OutputFile& file = session.nodes_output(output_);
+        OutputFile* const saved = session.model_output(save_model_);
         OutputFile* const plot = session.plot_output(plot_);
         const AttributedGraph data = edges.read_with_features(session, features_);
         const Graph& graph = data.graph;
+        const std::vector<std::string> shown = edges.display.read(session, graph.names());
         const std::vector<Node> known = read_classes(session, labels_, graph);
         std::vector<Node> test = read_classes(session, test_, graph);
         for (Node u = 0; u < graph.size(); ++u) test[u] = known[u] < 0 ? test[u] : -1;
@@ -74,30 +79,28 @@ public:
                 "--test needs a normal and an anomalous node that are not in --labels");
         const Anomalies found = detect(session, data, known, saved);
 
-        const TableFormat format(file.path());
-        file.write(format.row("node", "score", "scale", "group"));
-        for (Node u = 0; u < graph.size(); ++u) {
-            const Node group = found.group_of[u];
-            file.write(format.row(graph.names()[u], static_cast<float>(found.scores[u]),
-                                  static_cast<float>(group < 0 ? 1 : found.groups[group].scale), group));
-        }
+        std::vector<float> scales;
+        for (const Node group : found.group_of)
+            scales.push_back(static_cast<float>(group < 0 ? 1 : found.groups[group].scale));
+        const std::vector<float> scores(found.scores.begin(), found.scores.end());
+        write_nodes(session, file, graph, {{{"score", scores}, {"scale", scales}, {"group", found.group_of}}}, shown);
         if (plot != nullptr) plot->write(to_svg(energy_chart(data, found, session)));
         session.say(concat("scored ", graph.size(), " nodes, and found ", counted(std::ssize(found.groups), "group"),
                            " among the highest"));
         session.summary.set("groups", std::ssize(found.groups));
         if (test_.empty()) return;
         const auto [degrees, norms] = anomaly_baselines(graph, data.features);
-        for (const auto& [name, scores] :
+        for (const auto& [name, values] :
              {std::pair{"score", &found.scores}, {"degree", &degrees}, {"feature_norm", &norms}}) {
-            session.say(concat("AUC of the ", name, ": ", brief(roc_auc(*scores, test))));
-            session.summary.set(concat("auc/", name), roc_auc(*scores, test));
+            session.say(concat("AUC of the ", name, ": ", brief(roc_auc(*values, test))));
+            session.summary.set(concat("auc/", name), roc_auc(*values, test));
         }
     }
 
 private:
     [[nodiscard]] std::vector<Node> read_classes(Session& session, const std::string& path, const Graph& graph) const {
         if (path.empty()) return std::vector<Node>(graph.size(), -1);
-        std::vector<Node> classes = anomaly_classes(read_labels(session, path, graph.names(), label_column_), normal_);
+        std::vector<Node> classes = anomaly_classes(label_input_.read(session, path, graph.names()), normal_);
         session.say(concat("of those, ", std::ranges::count(classes, 0), " are normal and ",
                            std::ranges::count(classes, 1), " anomalous"));
         return classes;
@@ -125,8 +128,8 @@ private:
     std::string output_ = "-";
     std::string features_;
     std::string labels_;
-    std::string label_column_;
-    std::string normal_;
+    LabelInput label_input_;
+    std::vector<std::string> normal_;
     std::string test_;
     std::string save_model_;
     std::string model_;

@@ -19,10 +19,11 @@ public:
 };
 
 struct Argument {
-    using Target = std::variant<bool*, int*, std::ptrdiff_t*, std::uint64_t*, double*, std::optional<double>*,
-                                std::string*, std::vector<std::string>*>;
+    using Target = std::variant<std::nullptr_t, bool*, int*, std::ptrdiff_t*, std::uint64_t*, double*,
+                                std::optional<double>*, std::string*, std::vector<std::string>*>;
 
-    /// "EDGES" is positional and required; "-o,--output" is an option, or a flag if its target is a bool.
+    /// "EDGES" is positional and required; "-o,--output" is an option, or a flag if its target is a bool. A flag
+    /// without a target shows only among the session's given options.
     std::string name;
     /// Its value beforehand is the default.
     Target target;

@@ -1,7 +1,7 @@
 #include <meander/classify/classify.hpp>
 #include <meander/classify/model_file.hpp>
+#include <meander/io/results.hpp>
 #include <meander/io/svg.hpp>
-#include <meander/io/table_format.hpp>
 
 #include "inputs.hpp"
 #include "prebuilt.hpp"
@@ -14,21 +14,22 @@ using namespace meander;
 class ClassifyNodes : public GraphCommand {
 public:
     Arguments arguments() override {
-        return with_graph(
-            {{"-o,--output", &output_, "node, label and probability: .tsv or .csv"},
-             {"--labels", &labels_, "The known labels: a node and its label on each line"},
-             label_column_argument(label_column_),
-             {"--features", &features_, "Node features. Without them, an embedding of the graph stands in"},
-             {"--method",
-              &method_,
-              "How the hops are mixed: learned (linear, mlp) or fixed; or a GCN",
-              {diffusion_names.begin(), diffusion_names.end()}},
-             {.name = "--hops", .target = &options_.hops, .help = "The longest walk", .least = 1, .most = 1000},
-             {.name = "--epochs", .target = &options_.epochs, .help = "At most this many", .least = 1},
-             {"--test", &test_, "Other labels, to measure the accuracy on"},
-             {"--save-model", &save_model_, "Keep the model, as safetensors"},
-             {"--model", &model_, "Apply a saved model, in place of --labels"},
-             {"--plot", &plot_, "Draw the hops' weights, as SVG"}});
+        return with_named_graph(
+            Arguments{
+                {"-o,--output", &output_, "node, label and probability: .tsv or .csv"},
+                {"--labels", &labels_, "The known labels: a node and its label on each line"},
+                {"--features", &features_, "Node features. Without them, an embedding of the graph stands in"},
+                {"--method",
+                 &method_,
+                 "How the hops are mixed: learned (linear, mlp) or fixed; or a GCN",
+                 {diffusion_names.begin(), diffusion_names.end()}},
+                {.name = "--hops", .target = &options_.hops, .help = "The longest walk", .least = 1, .most = 1000},
+                {.name = "--epochs", .target = &options_.epochs, .help = "At most this many", .least = 1},
+                {"--test", &test_, "Other labels, to measure the accuracy on"},
+                {"--save-model", &save_model_, "Keep the model, as safetensors"},
+                {"--model", &model_, "Apply a saved model, in place of --labels"},
+                {"--plot", &plot_, "Draw the hops' weights, as SVG"}} +
+            label_input_.arguments());
     }
 
     void run(Session& session) override {
@@ -37,12 +38,15 @@ public:
             throw UsageError(
                 "a saved model needs --features, whose columns mean the same on the next run, as those of a new "
                 "embedding or of another corpus would not");
-        OutputFile& file = session.table_output(output_);
-        OutputFile* const saved = session.optional_output(save_model_);
+        if (!model_.empty()) session.refuse({"--method", "--hops", "--epochs"}, "with --model");
+        if (method_ == "gcn") session.refuse({"--hops"}, "on a GCN, which has two");
+        OutputFile& file = session.nodes_output(output_);
+        OutputFile* const saved = session.model_output(save_model_);
         OutputFile* const plot = session.plot_output(plot_);
         const auto [graph, features] = edges.read_with_features(session, features_);
-        const Labels known = labels_.empty() ? Labels() : read_labels(session, labels_, graph.names(), label_column_);
-        const Labels test = test_.empty() ? Labels() : read_labels(session, test_, graph.names(), label_column_);
+        const std::vector<std::string> shown = edges.display.read(session, graph.names());
+        const Labels known = label_input_.read(session, labels_, graph.names());
+        const Labels test = label_input_.read(session, test_, graph.names());
         std::vector<Node> tested = test.labelled_nodes();
         std::erase_if(tested, [&](Node u) { return known.size() > 0 && !known.of_node[u].empty(); });
         require(test_.empty() || !tested.empty(),
@@ -59,11 +63,13 @@ public:
         // A label that was given is no guess.
         for (const Node u : known.labelled_nodes()) result.probabilities(u, result.labels[u] = known.of_node[u][0]) = 1;
 
-        const TableFormat format(file.path());
-        file.write(format.row("node", "label", "probability"));
-        for (Node u = 0; u < graph.size(); ++u)
-            file.write(
-                format.row(graph.names()[u], classes[result.labels[u]], result.probabilities(u, result.labels[u])));
+        std::vector<std::string> labels;
+        std::vector<float> probabilities;
+        for (Node u = 0; u < graph.size(); ++u) {
+            labels.push_back(classes[result.labels[u]]);
+            probabilities.push_back(result.probabilities(u, result.labels[u]));
+        }
+        write_nodes(session, file, graph, {{{"label", labels}, {"probability", probabilities}}}, shown);
         if (saved != nullptr) saved->write(model_bytes(result.model));
         if (plot != nullptr) plot->write(to_svg(hop_chart(result.hop_weights)));
         session.summary.set("hop_weights", result.hop_weights);
@@ -104,7 +110,7 @@ private:
 
     std::string output_ = "-";
     std::string labels_;
-    std::string label_column_;
+    LabelInput label_input_;
     std::string features_;
     std::string method_ = "linear";
     std::string test_;

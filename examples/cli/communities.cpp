@@ -1,5 +1,5 @@
 #include <meander/community/pictures.hpp>
-#include <meander/io/table_format.hpp>
+#include <meander/io/results.hpp>
 
 #include "inputs.hpp"
 #include "prebuilt.hpp"
@@ -12,24 +12,26 @@ using namespace meander;
 class FindCommunities : public GraphCommand {
 public:
     Arguments arguments() override {
-        return with_graph(
-            {{"-o,--output", &output_, "node, its smallest community, and its community at each level: .tsv or .csv"},
-             {"--tree", &tree_, "Also write each community's parent, level, size and natural scale"},
-             {"--scales",
-              &scales_,
-              "How natural scales are found, for --tree and --plot",
-              {"automatic", "exact", "local"}},
-             {.name = "--time",
-              .target = &time_,
-              .help = "Instead, Markov Stability at this time",
-              .least = 1e-9,
-              .most = 10'000},
-             {"--scan", &scan_, "Instead, Markov Stability at the times where it is robust"},
-             {"--stability", &stability_, "Exact up to 1000 nodes by default", {"exact", "linearized"}},
-             {"--labels", &labels_, "Known groups, to compare each level with"},
-             label_column_argument(label_column_),
-             {"--plot", &plot_, "Draw the hierarchy, or the scan, as SVG"},
-             {"--plot-quality", &plot_quality_, "Draw the largest communities' quality against time, as SVG"}});
+        return with_named_graph(
+            Arguments{
+                {"-o,--output", &output_,
+                 "node, its smallest community, and its community at each level: .tsv or .csv"},
+                {"--tree", &tree_, "Also write each community's parent, level, size and natural scale"},
+                {"--scales",
+                 &scales_,
+                 "How natural scales are found, for --tree and --plot",
+                 {"automatic", "exact", "local"}},
+                {.name = "--time",
+                 .target = &time_,
+                 .help = "Instead, Markov Stability at this time",
+                 .least = 1e-9,
+                 .most = 10'000},
+                {"--scan", &scan_, "Instead, Markov Stability at the times where it is robust"},
+                {"--stability", &stability_, "Exact up to 1000 nodes by default", {"exact", "linearized"}},
+                {"--labels", &labels_, "Known groups, to compare each level with"},
+                {"--plot", &plot_, "Draw the hierarchy, or the scan, as SVG"},
+                {"--plot-quality", &plot_quality_, "Draw the largest communities' quality against time, as SVG"}} +
+            label_input_.arguments());
     }
 
     void run(Session& session) override {
@@ -38,31 +40,25 @@ public:
         if ((time_ || scan_) && !tree_.empty())
             throw UsageError("--tree is for the hierarchy, not for --time or --scan");
         if (!time_ && !scan_ && !stability_.empty()) throw UsageError("--stability needs --time or --scan");
-        OutputFile& file = session.table_output(output_);
-        OutputFile* const tree = session.optional_output(tree_);
+        if (time_ || scan_ || (tree_.empty() && plot_.empty()))
+            session.refuse({"--scales"}, "without the --tree or the --plot of a hierarchy");
+        OutputFile& file = session.nodes_output(output_);
+        OutputFile* const tree = tree_.empty() ? nullptr : &session.table_output(tree_);
         OutputFile* const plot = session.plot_output(plot_);
         OutputFile* const plot_quality = session.plot_output(plot_quality_);
         const Graph graph = edges.read(session);
-        const Labels known = labels_.empty() ? Labels() : read_labels(session, labels_, graph.names(), label_column_);
+        const std::vector<std::string> shown = edges.display.read(session, graph.names());
+        const Labels known = label_input_.read(session, labels_, graph.names());
         const Communities found =
             time_ || scan_ ? by_stability(session, graph, plot) : hierarchy(session, graph, tree, plot);
         if (plot_quality != nullptr)
             plot_quality->write(to_svg(quality_chart(
                 graph, found, {.seed = session.seed, .threads = session.threads, .progress = session.progress()})));
 
-        const TableFormat format(file.path());
-        std::string header;
-        for (const char* name : {"node", "community"}) format.add(header, name);
-        for (std::size_t level = 1; level <= found.levels.size(); ++level) format.add(header, concat("level", level));
-        TableFormat::end_row(header);
-        file.write(header);
-        Workspace workspace(session.threads);
-        file.write_rows(graph.size(), workspace, [&](Index u, std::string& text) {
-            format.add(text, graph.names()[u]);
-            format.add(text, found.labels[u]);
-            for (const std::vector<Node>& level : found.levels) format.add(text, level[u]);
-            TableFormat::end_row(text);
-        });
+        NodeTable table{{{"community", found.labels}}};
+        for (const std::vector<Node>& level : found.levels)
+            table.columns.push_back({concat("level", table.columns.size()), level});
+        write_nodes(session, file, graph, table, shown);
         tell(session, found, known);
     }
 
@@ -144,7 +140,7 @@ private:
     std::string scales_ = "automatic";
     std::string stability_;
     std::string labels_;
-    std::string label_column_;
+    LabelInput label_input_;
     std::string plot_;
     std::string plot_quality_;
     std::optional<double> time_;

@@ -106,6 +106,7 @@ void EmbedRecipe::settle(const Graph& graph, Session& session) {
     }
     const bool second_order = p != 1 || q != 1;
     if (!preset.empty()) {
+        session.refuse({"--floor", "--average"}, "with a --preset, which sets it");
         refuse_if(!similarity.empty() || !algorithm.empty(),
                   "a --preset already chooses the similarity and the algorithm");
         similarity = "pmi";
@@ -132,6 +133,13 @@ void EmbedRecipe::settle(const Graph& graph, Session& session) {
     refuse_if(second_order && continuous, "--p and --q are for a walk in whole steps");
     refuse_if(graph.directed() && (second_order || continuous),
               "pole, --continuous, --p and --q are for undirected graphs; drop --directed");
+    if (algorithm == "sampling") {
+        session.refuse({"--floor", "--memory"}, "on sampling");
+    } else {
+        session.refuse({"--pairs"}, "on a factorization");
+        if (similarity != "pmi") session.refuse({"--floor", "--memory"}, "on " + similarity);
+        if (floor != "zero") session.refuse({"--negatives"}, "on a factorization without --floor zero");
+    }
     session.summary.set("similarity", similarity);
     session.summary.set("algorithm", algorithm);
     session.summary.set("dimensions", dimensions);

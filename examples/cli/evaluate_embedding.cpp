@@ -12,15 +12,15 @@ using namespace meander;
 class EvaluateEmbedding : public Command {
 public:
     Arguments arguments() override {
-        return {{"EMBEDDING", &path_, "A file that embed wrote"},
-                {.name = "--labels", .target = &labels_, .help = "node label rows", .required = true},
-                label_column_argument(label_column_),
-                {"--normalize", &normalize_, "Scale each vector to length 1 first"}};
+        return Arguments{{"EMBEDDING", &path_, "A file that embed wrote"},
+                         {.name = "--labels", .target = &labels_, .help = "node label rows", .required = true},
+                         {"--normalize", &normalize_, "Scale each vector to length 1 first"}} +
+               label_input_.arguments();
     }
 
     void run(Session& session) final {
         Vectors embedding = read_vectors(session, path_);
-        const Labels labels = read_labels(session, labels_, embedding.names, label_column_);
+        const Labels labels = label_input_.read(session, labels_, embedding.names);
         Workspace workspace(1);
         if (normalize_) normalize_rows(view(embedding.vectors), workspace);
         for (const auto& [name, value] : evaluate(embedding.vectors, labels, session)) {
@@ -36,7 +36,7 @@ protected:
 private:
     std::string path_;
     std::string labels_;
-    std::string label_column_;
+    LabelInput label_input_;
     bool normalize_ = false;
 };
 

@@ -60,7 +60,7 @@ public:
         Chart chart{
             .title = "Held-out edges among the k best pairs", .x_label = "k", .y_label = "precision", .log_x = true};
         if (methods_.empty()) methods_ = recipe_.suitable(train);
-        recipe_.require_use_of_model(methods_);
+        recipe_.require_use(methods_, session);
         for (const std::string& method : methods_) {
             const std::vector<LinkPredictor> predictors = recipe_.build(method, train, split.valid.pairs, session);
             for (std::size_t k = 0; k < predictors.size(); ++k) {

@@ -97,12 +97,16 @@ public:
     }
 
     void run(Session& session) override {
-        OutputFile& file = session.output(output_);
+        if (examples_) session.refuse({"--steps", "--rounds", "--without", "--valence"}, "with --examples");
+        if (plot_recourse_.empty()) session.refuse({"--graph"}, "without --plot-recourse");
+        if (plot_.empty() && plot_recourse_.empty()) session.refuse({"--label-names"}, "without a picture");
+        OutputFile& file =
+            session.output(output_, extension_of(output_).empty() || extension_of(output_) == ".json", ".json");
         OutputFile* const plot = session.plot_output(plot_);
         OutputFile* const plot_recourse = session.plot_output(plot_recourse_);
-        OutputFile* const saved = session.optional_output(save_model_);
+        OutputFile* const saved = session.model_output(save_model_);
         if (desired_ && *desired_ != std::floor(*desired_)) throw UsageError("--desired needs a whole number");
-        const GraphSet set = read_set(session);
+        const GraphSet set = read_tu(folder_);
         session.say(concat("read ", counted(std::ssize(set.graphs), "graph"), " with ",
                            counted(std::ssize(labels_in(set.graphs)), "node label"), " and ",
                            counted(std::ssize(distinct(set.classes)), "class")));
@@ -135,26 +139,18 @@ public:
     }
 
 private:
-    [[nodiscard]] GraphSet read_set(const Session& session) const {
-        GraphSet set = read_tu(folder_);
-        for (const std::filesystem::path& file : std::filesystem::recursive_directory_iterator(
-                 folder_, std::filesystem::directory_options::skip_permission_denied)) {
-            if (extension_of(file) == ".txt") session.protect(file.string());
-        }
-        return set;
-    }
-
     /// The first name given to a number counts, since a TU set's readme goes on to name edges and classes.
     [[nodiscard]] LabelNames read_names(Session& session) const {
         if (label_names_.empty()) return {};
         const Source source = session.input(label_names_);
-        const Table table(source, {.header = false}, 1);
+        const detail::Table table(source, {.header = false});
         LabelNames names;
         for (auto rows = table.rows(); rows.next();) {
             const double label = detail::to_number(rows[0]).value_or(NAN);
             if (label != std::round(label) || std::abs(label) > 2e9 || rows.size() < 2) continue;
             std::string name(rows[rows.size() - 1]);
-            for (Index j = rows.size() - 2; j > 0 && table.delimiter() == ' '; --j) name = concat(rows[j], ' ', name);
+            for (Index j = rows.size() - 2; j > 0 && table.dialect().delimiter == ' '; --j)
+                name = concat(rows[j], ' ', name);
             names.try_emplace(static_cast<Label>(label), name);
         }
         if (names.empty()) source.fail("names no label; each row needs a node label's number, and then its name");

@@ -1,6 +1,7 @@
 #include <meander/graph/planted.hpp>
 #include <meander/graph/polarized.hpp>
 #include <meander/io/edge_list.hpp>
+#include <meander/io/results.hpp>
 
 #include "session.hpp"
 
@@ -50,8 +51,11 @@ public:
     }
 
     void run(Session& session) override {
-        OutputFile& file = session.table_output(output_);
-        OutputFile* const labels = session.optional_output(labels_);
+        refuse_unused(session);
+        const bool edge_list = holds_table(output_) || detail::among(extension_of(output_), " .edges .edgelist .el ");
+        OutputFile& file =
+            session.output(output_, edge_list || holds_graph(output_), ".txt, .tsv or .csv, or .graphml or .gexf");
+        OutputFile* const labels = labels_.empty() ? nullptr : &session.table_output(labels_);
         model_.edges = edges_ ? static_cast<Index>(std::min(*edges_, 1e18)) : Index{10} * model_.nodes;
         if (model_.blocks == 0) model_.blocks = kind_ == "polarized" ? 2 : 10;
         model_.seed = session.seed;
@@ -61,20 +65,25 @@ public:
             throw UsageError(concat("a ", kind_, " graph has no groups for --labels"));
 
         Workspace workspace(session.threads);
-        write_edge_list(file, graph, true, workspace);
-        if (labels != nullptr) {
-            const TableFormat format(labels->path());
-            std::string text;
-            format.add_row(text, "node", "label");
-            for (Node node = 0; node < graph.size(); ++node) format.add_row(text, graph.names()[node], groups[node]);
-            labels->write(text);
-        }
+        edge_list ? write_edge_list(file, graph, true, workspace) : write_results(file, graph, {}, {}, workspace);
+        if (labels != nullptr) write_results(*labels, graph, {{{"label", groups}}}, {}, workspace);
         session.say(concat("generated ", graph.size(), " nodes and ", graph.edge_count(), " edges"));
         session.summary.set("nodes", graph.size());
         session.summary.set("edges", graph.edge_count());
     }
 
 private:
+    void refuse_unused(const Session& session) const {
+        const auto only_for = [&](std::string_view kinds, std::initializer_list<std::string_view> options) {
+            if (!detail::among(kind_, kinds)) session.refuse(options, concat("on a ", kind_, " graph"));
+        };
+        only_for(" blocks lfr polarized ", {"--edges", "--mixing"});
+        only_for(" blocks polarized ring-of-cliques ", {"--blocks"});
+        only_for(" blocks polarized ", {"--skew"});
+        only_for(" polarized ", {"--noise"});
+        if (kind_ == "karate") session.refuse({"--nodes"}, "on the karate club");
+    }
+
     [[nodiscard]] PlantedGraph generate() const {
         const Node nodes = model_.nodes;
         if (kind_ == "blocks") return block_model(model_);

@@ -1,10 +1,12 @@
 #include "inputs.hpp"
 
 #include <meander/graph/text.hpp>
+#include <meander/io/display_names.hpp>
 #include <meander/io/documents.hpp>
 #include <meander/io/features.hpp>
 #include <meander/io/labels.hpp>
-#include <meander/io/read_graph.hpp>
+#include <meander/io/read_any_graph.hpp>
+#include <meander/io/results.hpp>
 #include <meander/io/vectors.hpp>
 #include <meander/walk/meta_path.hpp>
 
@@ -12,16 +14,88 @@ namespace cli {
 
 using namespace meander;
 
+namespace {
+
+void summarize(const GraphLayout& layout, Summary& summary) {
+    summary.set("layout/format", std::string(graph_format_names[static_cast<std::size_t>(layout.format)]));
+    summary.set("bipartite", layout.sides.has_value());
+    for (int side = 0; layout.sides && side < 2; ++side)
+        summary.set(concat("layout/sides/", side), (*layout.sides)[side]);
+    if (layout.format != GraphFormat::edge_list) return;
+    summary.set("layout/header", !layout.header.empty());
+    summary.set("layout/source_column", layout.source_column + 1);
+    summary.set("layout/target_column", layout.target_column + 1);
+    if (layout.weighted) summary.set("layout/weight_column", layout.weight_column + 1);
+}
+
+}  // namespace
+
+Arguments DisplayNames::arguments() {
+    return {{"--names", &path_, "A table of the nodes' display names, to show beside their ids"},
+            {"--name-column", &column_, "Its column of names, by name or from 1, if there are several"}};
+}
+
+void DisplayNames::offer(NodeNames names, std::vector<std::string> shown) {
+    offered_for_ = std::move(names);
+    offered_ = std::move(shown);
+}
+
+std::vector<std::string> DisplayNames::read(Session& session, const NodeNames& names) const {
+    if (!path_.empty()) return parse_display_names(session.input(path_), names, {}, column_);
+    session.refuse({"--name-column"}, "without --names");
+    std::vector<std::string> shown(offered_.empty() ? 0 : names.size());
+    for (Index node = 0; node < std::ssize(shown); ++node) {
+        if (const std::optional<Node> own = offered_for_.match(names, node)) shown[node] = offered_[*own];
+    }
+    return shown;
+}
+
+Arguments LabelInput::arguments() {
+    return {{"--label-column", &column_, "The column of labels, by name or from 1, if there are several"},
+            {"--missing", &missing_, "A label that means no label, such as NA or -1; may be repeated"},
+            {"--no-missing", nullptr, "Every label is a class"}};
+}
+
+void LabelInput::require_use(const Session& session) {
+    if (session.first_given({"--labels", "--test"}).empty())
+        session.refuse({"--label-column", "--missing", "--no-missing"}, "without labels");
+}
+
+Labels LabelInput::read(Session& session, const std::string& path, const NodeNames& names) const {
+    require_use(session);
+    if (path.empty()) return {};
+    TableOptions options;
+    if (session.either("missing").has_value()) options.missing = missing_;
+    LabelFile file = parse_labels(session.input(path), names, options, column_);
+    std::string line = concat("read labels for ", counted(std::ssize(file.labels.labelled_nodes()), "node"), " in ",
+                              counted(file.labels.classes.size(), "class"));
+    if (!file.column.empty()) line += ", from the column " + file.column;
+    if (file.labels.multi_label()) line += ", some nodes with several";
+    if (file.unmatched_rows > 0) line += concat("; no node matches ", counted(file.unmatched_rows, "row"));
+    session.say(line);
+    return std::move(file.labels);
+}
+
 Arguments GraphInput::arguments() {
     return {
-        {"EDGES", &path_, "An edge list or a Matrix Market file, perhaps gzipped; - for standard input"},
-        {"--directed", &directed_, "Rows are arcs from source to target"},
+        {"EDGES", &path_, "An edge list or another graph file, perhaps gzipped; - for standard input"},
+        {"--format",
+         &format_,
+         "If neither the file's opening nor its extension tells",
+         {graph_format_names.begin(), graph_format_names.end()}},
+        {"--directed", nullptr, "Rows are arcs from source to target"},
+        {"--undirected", nullptr, "Ignore the directions that the file declares"},
+        {"--bipartite", nullptr, "Sources and targets are named separately, as users and items are"},
+        {"--no-bipartite", nullptr, "A source and a target of the same name are one node"},
+        {"--source-column", &source_column_, "The column of sources, by name or from 1"},
+        {"--target-column", &target_column_, "The column of targets"},
+        {"--weight-column", &weight_column_, "The column or the attribute of weights"},
         {"--unweighted", &unweighted_, "Ignore the weights"},
-        {"--weight-column", &weight_column_, "The column of weights, by name or from 1"},
         {"--delimiter", &delimiter_, "tab, space or one character, if it is detected wrongly"},
-        {"--header", &header_, "The first row names the columns"},
-        {"--no-header", &no_header_, "The first row is an edge"},
-        {"--no-comments", &no_comments_, "Lines that start with # or % are edges"},
+        {"--header", nullptr, "The first row is no edge"},
+        {"--no-header", nullptr, "The first row is an edge"},
+        {"--comments", nullptr, "Lines that start with # or % are comments"},
+        {"--no-comments", nullptr, "Such lines are edges"},
         {"--text", &text_, "EDGES is a corpus, with a document on each line: use its graph of documents and words"},
         {"--meta-path", &meta_path_,
          "EDGES relates nodes to things, such as papers to authors: join the nodes that share things"},
@@ -29,16 +103,22 @@ Arguments GraphInput::arguments() {
         {"--and", &also_, "With --meta-path: another relation from the same nodes; may be repeated"}};
 }
 
-GraphFile GraphInput::parse(Session& session, const std::string& path) const {
-    if (header_ && no_header_) throw UsageError("--header and --no-header contradict each other");
-    if (unweighted_ && !weight_column_.empty())
-        throw UsageError("--unweighted and --weight-column contradict each other");
-    ReadOptions options{.direction = directed_ || meta_path_ ? Direction::directed : Direction::undirected,
+GraphFile GraphInput::parse(Session& session, const std::string& path, bool relation) const {
+    if (unweighted_) session.refuse({"--weight-column"}, "with --unweighted");
+    if (source_column_.empty() != target_column_.empty())
+        throw UsageError("--source-column and --target-column go together");
+    ReadOptions options{.direction = direction_,
                         .unweighted = unweighted_,
                         .weight_column = weight_column_,
-                        .table = {.comments = !no_comments_},
+                        .source_column = source_column_,
+                        .target_column = target_column_,
+                        .bipartite = bipartite_,
+                        .table = {.header = session.either("header"), .comments = session.either("comments")},
                         .threads = session.threads};
-    if (header_ || no_header_) options.table.header = header_;
+    if (relation) std::tie(options.direction, options.bipartite) = std::pair(Direction::directed, false);
+    if (!format_.empty())
+        options.format =
+            static_cast<GraphFormat>(std::ranges::find(graph_format_names, format_) - graph_format_names.begin());
     if (delimiter_ == "tab" || delimiter_ == "\\t") {
         options.table.delimiter = '\t';
     } else if (delimiter_ == "space") {
@@ -48,20 +128,15 @@ GraphFile GraphInput::parse(Session& session, const std::string& path) const {
     } else if (!delimiter_.empty()) {
         throw UsageError(concat("--delimiter takes tab, space or one character, not '", delimiter_, "'"));
     }
-
-    return parse_graph(session.input(path), options);
+    return parse_any_graph(session.input(path), options);
 }
 
-Graph GraphInput::read_also(Session& session, const std::string& path) const {
-    GraphInput plain = *this;
-    plain.meta_path_ = false;
-    return plain.parse(session, path).graph;
-}
+Graph GraphInput::read_also(Session& session, const std::string& path) const { return parse(session, path).graph; }
 
 Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) const {
     const auto relation = [&](const std::string& path) {
-        const GraphFile file = parse(session, path);
-        layouts += concat("; ", path, " has ", file.graph.edge_count(), " pairs, ", file.layout);
+        const GraphFile file = parse(session, path, true);
+        layouts += concat("; ", path, " has ", file.graph.edge_count(), " pairs, ", file.layout.describe());
         return file.graph;
     };
     std::vector<MetaPath> paths{{relation(path_)}};
@@ -70,17 +145,26 @@ Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) const 
     return meta_path_graph(paths, {.seed = session.seed});
 }
 
-Graph GraphInput::read(Session& session) const { return read_any(session).graph; }
+Graph GraphInput::read(Session& session) { return read_any(session).graph; }
 
-AttributedGraph GraphInput::read_with_features(Session& session, const std::string& path) const {
+AttributedGraph GraphInput::read_with_features(Session& session, const std::string& path) {
     const AttributedGraph data = read_any(session);
     return path.empty() ? data : read_features(session, path, data.graph);
 }
 
-AttributedGraph GraphInput::read_any(Session& session) const {
+AttributedGraph GraphInput::read_any(Session& session) {
     if (!meta_path_ && !(then_.empty() && also_.empty())) throw UsageError("--then and --and need --meta-path");
-    if ((text_ && meta_path_) || (directed_ && (text_ || meta_path_)))
-        throw UsageError("--text, --meta-path and --directed exclude each other");
+    if (text_ || meta_path_)
+        session.refuse({"--directed", "--undirected", "--bipartite", "--no-bipartite"}, "with --text or --meta-path");
+    if (text_) {
+        session.refuse({"--meta-path", "--format", "--source-column", "--target-column", "--weight-column",
+                        "--unweighted", "--delimiter", "--header", "--no-header", "--comments", "--no-comments"},
+                       "with --text");
+    }
+    if (session.given.contains("--undirected")) direction_ = Direction::undirected;
+    if (session.given.contains("--directed") && std::exchange(direction_, Direction::directed))
+        throw UsageError("--directed and --undirected contradict each other");
+    bipartite_ = session.either("bipartite");
     AttributedGraph data;
     std::string how;
     if (text_) {
@@ -91,15 +175,19 @@ AttributedGraph GraphInput::read_any(Session& session) const {
         how = concat("along ", counted(1 + std::ssize(also_), "meta-path"));
         data.graph = read_meta_paths(session, how);
     } else {
-        const GraphFile file = parse(session, path_);
+        GraphFile file = parse(session, path_);
         data.graph = file.graph;
-        how = concat(file.layout, ", ", counted(file.merged_rows(), "repeated row"), " merged");
+        direction_ = file.graph.direction();
+        if (file.layout.format == GraphFormat::edge_list) bipartite_ = file.layout.sides.has_value();
+        display.offer(file.graph.names(), std::move(file.display_names));
+        summarize(file.layout, session.summary);
+        how = concat(file.layout.describe(), ", ", counted(file.merged_rows(), "repeated row"), " merged");
         if (file.zero_rows > 0) how += concat(", ", file.zero_rows, " of weight zero dropped");
         session.summary.set("merged_rows", file.merged_rows());
     }
     const Graph& graph = data.graph;
     session.say(concat("read ", counted(graph.size(), "node"), " and ",
-                       counted(graph.edge_count(), directed_ ? "arc" : "edge"), ": ", how));
+                       counted(graph.edge_count(), graph.directed() ? "arc" : "edge"), ": ", how));
     session.summary.set("nodes", graph.size());
     session.summary.set("edges", graph.edge_count());
     session.summary.set("directed", graph.directed());
@@ -123,21 +211,17 @@ AttributedGraph read_features(Session& session, const std::string& path, const G
     return read;
 }
 
-Labels read_labels(Session& session, const std::string& path, const NodeNames& names, const std::string& column) {
-    LabelFile file = parse_labels(session.input(path), names, {}, column);
-    std::string line = concat("read labels for ", counted(std::ssize(file.labels.labelled_nodes()), "node"), " in ",
-                              counted(file.labels.classes.size(), "class"));
-    if (file.labels.multi_label()) line += ", some nodes with several";
-    if (file.unmatched_rows > 0) line += concat("; no node matches ", counted(file.unmatched_rows, "row"));
-    session.say(line);
-    return std::move(file.labels);
+std::vector<Node> find_nodes(const std::vector<std::string>& wanted, const NodeNames& names,
+                             std::span<const std::string> shown) {
+    std::vector<Node> nodes;
+    for (const std::string& name : wanted) nodes.push_back(find_node(name, names, shown));
+    return nodes;
 }
 
-std::vector<Node> find_nodes(const std::vector<std::string>& wanted, const NodeNames& names) {
-    std::vector<Node> nodes(wanted.size());
-    std::transform(wanted.begin(), wanted.end(), nodes.begin(),
-                   [&](const std::string& name) { return names.at(name); });
-    return nodes;
+void write_nodes(Session& session, OutputFile& file, const Graph& graph, const NodeTable& table,
+                 std::span<const std::string> shown) {
+    Workspace workspace(session.threads);
+    write_results(file, graph, table, shown, workspace);
 }
 
 }  // namespace cli

@@ -25,7 +25,10 @@ public:
     /// Gelato's settings.
     [[nodiscard]] Arguments arguments();
     [[nodiscard]] bool wants_gelato() const {
-        return eta_ || alpha_ || beta_ || !self_loops_.empty() || !variant_.empty() || epochs_ > 0;
+        return eta_ || alpha_ || beta_ || !self_loops_.empty() || !variant_.empty() || epochs_ > 0 || patience_ > 0;
+    }
+    static void refuse_settings(const Session& session, std::string_view when) {
+        session.refuse({"--eta", "--alpha", "--beta", "--self-loops", "--variant", "--epochs", "--patience"}, when);
     }
 
     /// Trains "gelato" or "multiscale". With a `model_file`, the best model so far is always there; without one, the

@@ -65,7 +65,19 @@ std::vector<std::string> LinkRecipe::suitable(const Graph& graph) const {
     return names;
 }
 
-void LinkRecipe::require_use_of_model(const std::vector<std::string>& chosen) const {
+void LinkRecipe::require_use(const std::vector<std::string>& chosen, const Session& session) const {
+    const auto only_for = [&](std::initializer_list<std::string_view> methods,
+                              std::initializer_list<std::string_view> options) {
+        if (std::ranges::find_first_of(chosen, methods) == chosen.end())
+            session.refuse(options, "on " + chosen.front());
+    };
+    only_for({"autocovariance", "pole"}, {"--time", "--dim"});
+    only_for({"autocovariance"}, {"--exact"});
+    only_for({"pole"}, {"--pole-scores"});
+    only_for({"multiscale", "gelato", "cosine"}, {"--features"});
+    if (exact_ && std::ranges::count(chosen, "pole") == 0) session.refuse({"--dim"}, "with --exact");
+    if (has_model()) LearnedLinks::refuse_settings(session, "with --model");
+    if (std::ranges::count(chosen, "gelato") == 0) LearnedLinks::refuse_settings(session, "on " + chosen.front());
     if (has_model() && std::find(chosen.begin(), chosen.end(), model_.method) == chosen.end()) {
         throw UsageError(concat(model_path_, " is a ", model_.method, " model, which no chosen --method would use"));
     }

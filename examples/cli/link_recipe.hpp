@@ -21,8 +21,8 @@ public:
     /// The methods that suit the input, best first.
     [[nodiscard]] std::vector<std::string> suitable(const meander::Graph& graph) const;
 
-    /// Refuses a model that none of these methods would use.
-    void require_use_of_model(const std::vector<std::string>& chosen) const;
+    /// Refuses a model or an option that none of these methods would use.
+    void require_use(const std::vector<std::string>& chosen, const Session& session) const;
 
     /// A predictor of links; for pole, a second one of negative links.
     [[nodiscard]] std::vector<meander::LinkPredictor> build(const std::string& method, const meander::Graph& graph,

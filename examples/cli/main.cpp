@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "session.hpp"
+#include "spelling.hpp"
 
 namespace cli {
 namespace {
@@ -81,8 +82,15 @@ CLI::Option* add_typed(CLI::App& app, const Argument& argument, T& target) {
 }
 
 void add(CLI::App& app, const Argument& argument) {
-    CLI::Option* const option =
-        std::visit([&](auto* target) { return add_typed(app, argument, *target); }, argument.target);
+    CLI::Option* const option = std::visit(
+        [&]<class Target>(Target target) {
+            if constexpr (std::is_pointer_v<Target>) {
+                return add_typed(app, argument, *target);
+            } else {
+                return app.add_flag(argument.name, argument.help);
+            }
+        },
+        argument.target);
     if (!argument.choices.empty()) option->check(CLI::IsMember(argument.choices));
     if (argument.required || !argument.name.starts_with('-')) option->required();
 }
@@ -112,7 +120,13 @@ int run(int argc, char** argv, Session& session) {
     for (const Entry& entry : entries) {
         if (!entry.command || !entry.parser->parsed()) continue;
         for (const CLI::Option* option : entry.parser->parse_order()) session.given.insert(option->get_name());
-        entry.command->run(session);
+        try {
+            entry.command->run(session);
+        } catch (const meander::Error& error) {
+            throw meander::Error(with_flags(error.what(), [&](const std::string& flag) {
+                return entry.parser->get_option_no_throw(flag) != nullptr;
+            }));
+        }
         session.finish();
         return 0;
     }

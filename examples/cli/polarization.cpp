@@ -1,6 +1,6 @@
 #include <meander/embed/factorize.hpp>
+#include <meander/io/results.hpp>
 #include <meander/io/svg.hpp>
-#include <meander/io/table_format.hpp>
 #include <meander/similarity/polarization.hpp>
 #include <meander/similarity/pole.hpp>
 
@@ -51,7 +51,7 @@ Chart similarity_chart(const Graph& graph, Session& session) {
 class MeasurePolarization : public GraphCommand {
 public:
     Arguments arguments() override {
-        return with_graph(
+        return with_named_graph(
             {{"-o,--output", &output_, "node and polarization: .tsv or .csv"},
              {.name = "--time", .target = &options_.time, .help = "Walk length", .least = 1e-9, .most = 10'000},
              {"--node", &nodes_, "Only this node; may be repeated"},
@@ -64,20 +64,20 @@ public:
     }
 
     void run(Session& session) override {
-        OutputFile& file = session.table_output(output_);
+        if (!nodes_.empty()) session.refuse({"--sample", "--all"}, "with --node");
+        if (all_) session.refuse({"--sample"}, "with --all");
+        OutputFile& file = session.nodes_output(output_);
         OutputFile* const plot = session.plot_output(plot_);
         const Graph graph = edges.read(session);
-        options_.nodes = find_nodes(nodes_, graph.names());
+        const std::vector<std::string> shown = edges.display.read(session, graph.names());
+        options_.nodes = find_nodes(nodes_, graph.names(), shown);
         if (all_) options_.sample = std::max<Index>(graph.size(), 2);
         options_.seed = session.seed;
         options_.threads = session.threads;
         options_.progress = session.progress();
         const Polarization result = polarization(graph, options_);
 
-        const TableFormat format(file.path());
-        file.write(format.row("node", "polarization"));
-        for (std::size_t k = 0; k < result.nodes.size(); ++k)
-            file.write(format.row(graph.names()[result.nodes[k]], result.values[k]));
+        write_nodes(session, file, graph, {{{"polarization", result.values}}, result.nodes}, shown);
         if (plot != nullptr) plot->write(to_svg(similarity_chart(graph, session)));
         if (!nodes_.empty()) return;
         std::string line = "the graph's polarization is " + brief(result.mean);

@@ -6,14 +6,16 @@
 #include <iostream>
 
 #include <unistd.h>
-#include <zlib.h>
+
+#include <meander/io/gzip.hpp>
+#include <meander/io/results.hpp>
 
 namespace cli {
 namespace {
 
 using namespace meander;
 
-constexpr std::array fatal_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+constexpr std::array fatal_signals{SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2};
 
 /// The half-written files that a fatal signal must not leave behind.
 std::array<std::atomic<const char*>, 8> unfinished;
@@ -36,13 +38,13 @@ void on_fatal_signals(void (*handler)(int)) {
     }
 }
 
+}  // namespace
+
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
     std::error_code unresolved;
     const auto resolved = [&](const auto& path) { return weakly_canonical(absolute(path), unresolved); };
     return resolved(a) == resolved(b) && !unresolved;
 }
-
-}  // namespace
 
 Session::~Session() { forget_unfinished(); }
 
@@ -66,8 +68,16 @@ void Session::refuse(std::initializer_list<std::string_view> options, std::strin
         throw UsageError(concat(option, " has no effect ", when));
 }
 
+std::optional<bool> Session::either(std::string_view name) const {
+    const bool yes = given.contains(concat("--", name));
+    const bool no = given.contains(concat("--no-", name));
+    if (yes && no) throw UsageError(concat("--", name, " and --no-", name, " contradict each other"));
+    return yes || no ? std::optional(yes) : std::nullopt;
+}
+
 OutputFile& Session::output(const std::string& path) {
-    if (path == "-" && json_) throw UsageError("--json needs standard output, so give a file with -o");
+    if ((path == "-" || path == "/dev/stdout") && json_)
+        throw UsageError("--json needs standard output, so give a file with -o");
     for (const OutputFile& other : outputs_) {
         if (same_file(other.path(), path)) throw UsageError(concat("two outputs would both go to ", path));
     }
@@ -78,41 +88,38 @@ OutputFile& Session::output(const std::string& path) {
     return file;
 }
 
-OutputFile& Session::table_output(const std::string& path) {
-    for (const char* other : {".npy", ".npz", ".mtx", ".emb", ".json", ".svg", ".xlsx", ".gz", ".safetensors"}) {
-        if (extension_of(path) == other)
-            throw UsageError(concat("this writes a table, so end '", path, "' with .tsv or .csv"));
-    }
+OutputFile& Session::output(const std::string& path, bool suits, std::string_view endings) {
+    if (!suits) throw UsageError(concat("cannot write the format of '", path, "' here; end it with ", endings));
     return output(path);
+}
+
+OutputFile& Session::table_output(const std::string& path) { return output(path, holds_table(path), ".tsv or .csv"); }
+
+OutputFile& Session::nodes_output(const std::string& path) {
+    return output(path, holds_table(path) || holds_graph(path), ".tsv or .csv, or .graphml or .gexf");
+}
+
+OutputFile* Session::model_output(const std::string& path) {
+    const bool suits =
+        extension_of(path).empty() || detail::among(extension_of(path), " .safetensors .st .model .bin ");
+    return path.empty() ? nullptr : &output(path, suits, ".safetensors");
 }
 
 OutputFile* Session::plot_output(const std::string& path) {
     if (!path.empty() && path != "-" && extension_of(path) != ".svg")
         throw UsageError(concat("--plot writes SVG, so end '", path, "' with .svg"));
-    return optional_output(path);
+    return path.empty() ? nullptr : &output(path);
 }
 
-void Session::protect(const std::string& path) const {
+Source Session::input(const std::string& path) const {
     for (const OutputFile& file : outputs_) {
         if (!file.temporary_path().empty() && same_file(file.path(), path)) {
             throw UsageError(concat("the output would overwrite the input ", path));
         }
     }
-}
-
-Source Session::input(const std::string& path) const {
-    protect(path);
-    // zlib passes plain files through.
-    const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
-        path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
-    if (!file) detail::fail_with_errno("read", path);
-    return read_source(path == "-" ? "standard input" : path, [&](char* buffer, Index capacity) -> Index {
-        const int received = gzread(file.get(), buffer, static_cast<unsigned>(capacity));
-        int status = Z_OK;
-        const char* const reason = gzerror(file.get(), &status);
-        if (status != Z_OK) throw FileError(concat("cannot read ", reason));
-        return received;
-    });
+    Source source = decompressed(read_source(path));
+    source.open = [this](const std::filesystem::path& beside) { return input(beside.string()); };
+    return source;
 }
 
 ProgressCallback Session::progress() {
@@ -147,8 +154,9 @@ void Session::print(std::string_view line) {
 void Session::finish() {
     clear_progress();
     for (OutputFile& file : outputs_) file.flush();
-    // Files that belong together are not parted by a late Ctrl-C.
-    if (outputs_.size() > 1) on_fatal_signals(SIG_IGN);
+    // A late Ctrl-C neither parts files that belong together, nor cuts short one that is overwritten in place.
+    if (std::ranges::any_of(outputs_, [](const OutputFile& file) { return !file.temporary_path().empty(); }))
+        on_fatal_signals(SIG_IGN);
     forget_unfinished();
     for (OutputFile& file : outputs_) file.commit();
     summary.set("seconds", std::chrono::duration<double>(Clock::now() - started_).count());

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -38,21 +39,23 @@ public:
     /// Throws UsageError if one of these options was given, since it would have no effect `when`.
     void refuse(std::initializer_list<std::string_view> options, std::string_view when) const;
 
+    /// Whether `--name` or `--no-name` was given, and which.
+    [[nodiscard]] std::optional<bool> either(std::string_view name) const;
+
     /// Opens a file that finish() will commit. Open outputs first, so that a bad path costs no time.
     meander::OutputFile& output(const std::string& path);
 
-    /// The same for an option that may not be given; then null.
-    meander::OutputFile* optional_output(const std::string& path) { return path.empty() ? nullptr : &output(path); }
-
+    /// The same if the path `suits`; otherwise a usage error that lists the right endings.
+    meander::OutputFile& output(const std::string& path, bool suits, std::string_view endings);
     /// The same for a table, which must not pass for another format.
     meander::OutputFile& table_output(const std::string& path);
-    /// The same for --plot.
+    /// The same for results by node, which may also be a graph file.
+    meander::OutputFile& nodes_output(const std::string& path);
+    /// The same for a model or a picture; null if the path is empty.
+    meander::OutputFile* model_output(const std::string& path);
     meander::OutputFile* plot_output(const std::string& path);
 
-    /// Refuses an input that an output would overwrite.
-    void protect(const std::string& path) const;
-
-    /// The contents of a file or of "-", decompressed if need be.
+    /// The contents of a file or of "-", decompressed if need be. Refuses one that an output would overwrite.
     [[nodiscard]] meander::Source input(const std::string& path) const;
 
     /// Draws a bar on standard error, if that is a terminal.
@@ -106,6 +109,8 @@ std::unique_ptr<Command> evaluate_nodes_command();
 std::unique_ptr<Command> evaluate_clusters_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> generate_command();
+
+[[nodiscard]] bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 /// "1 node", "2 nodes", "2 classes".
 [[nodiscard]] std::string counted(meander::Index count, std::string_view noun);

@@ -25,8 +25,13 @@ public:
     }
 
     void run(Session& session) override {
-        OutputFile& file = session.output(output_);
+        if (output_.empty()) throw UsageError("-o needs a file");
+        OutputFile& file = *session.model_output(output_);
         if (method_.empty()) method_ = learned_.wants_gelato() ? "gelato" : "multiscale";
+        if (method_ == "multiscale") {
+            session.refuse({"--valid"}, "on multiscale, which holds out its own edges");
+            LearnedLinks::refuse_settings(session, "on multiscale");
+        }
         AttributedGraph data{.graph = edges.read(session), .features = {}};
         const Graph valid = valid_.empty() ? Graph() : edges.read_also(session, valid_);
         data.graph = with_names(data.graph, merged_names(data.graph.names(), valid.names()));

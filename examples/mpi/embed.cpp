@@ -10,6 +10,8 @@
 #include <meander/distributed/graph.hpp>
 #include <meander/distributed/output.hpp>
 
+#include "../cli/spelling.hpp"
+
 namespace {
 
 using namespace meander;
@@ -39,6 +41,9 @@ void declare(CLI::App& app, Request& request) {
     app.add_option("--seed", request.options.seed, "Of the solver's start");
     app.add_flag("--unweighted", request.reading.unweighted, "Ignore the weights");
     app.add_option("--weight-column", request.reading.weight_column, "The column of weights, by name or from 1");
+    app.add_option("--source-column", request.reading.source_column, "The column of sources");
+    app.add_option("--target-column", request.reading.target_column, "The column of targets");
+    app.add_flag_callback("--no-bipartite", [&] { request.reading.bipartite = false; }, "Equal ids are one node");
     app.add_flag_callback("--header", [&] { request.reading.table.header = true; }, "The first row names the columns");
     app.add_flag_callback("--no-header", [&] { request.reading.table.header = false; }, "The first row is an edge");
 }
@@ -99,7 +104,8 @@ int run_and_report(int argc, char** argv) {
     } catch (const distributed::EngineError&) {
         throw;
     } catch (const Error& error) {
-        log << "meander-mpi-embed: " << error.what() << '\n';
+        const auto exists = [&](const std::string& flag) { return app.get_option_no_throw(flag) != nullptr; };
+        log << "meander-mpi-embed: " << cli::with_flags(error.what(), exists) << '\n';
         return 1;
     }
 }

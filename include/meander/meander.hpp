@@ -50,6 +50,7 @@
 #include <meander/explain/moves.hpp>
 #include <meander/explain/pictures.hpp>
 #include <meander/graph/block_model.hpp>
+#include <meander/graph/builder.hpp>
 #include <meander/graph/components.hpp>
 #include <meander/graph/edges.hpp>
 #include <meander/graph/families.hpp>
@@ -64,6 +65,7 @@
 #include <meander/graph/polarized.hpp>
 #include <meander/graph/text.hpp>
 #include <meander/graph/transform.hpp>
+#include <meander/io/display_names.hpp>
 #include <meander/io/documents.hpp>
 #include <meander/io/edge_list.hpp>
 #include <meander/io/features.hpp>
@@ -73,6 +75,7 @@
 #include <meander/io/npy.hpp>
 #include <meander/io/output_file.hpp>
 #include <meander/io/read_graph.hpp>
+#include <meander/io/results.hpp>
 #include <meander/io/source.hpp>
 #include <meander/io/svg.hpp>
 #include <meander/io/table.hpp>

@@ -112,7 +112,10 @@ TEST_CASE("the normal class goes by its name, not by its position") {
         return anomaly_classes(labels, normal);
     };
     CHECK(classes_of({"fraud", "Normal", "unknown"}) == std::vector{1, 0, -1, -1});
-    CHECK(classes_of({"-1", "0", "1"}) == std::vector{-1, 0, 1, -1});
+    CHECK(classes_of({"benign", "normal", "Trojan"}) == std::vector{0, 0, 1, -1});
+    CHECK(classes_of({"0", "1", "2"}) == std::vector{0, 1, 1, -1});
+    CHECK_ERROR(InvalidInput, "'-1' may be normal", classes_of({"-1", "0", "1"}));
+    CHECK_ERROR(InvalidInput, "'cleared' may be normal", classes_of({"cleared", "fraud", "normal"}));
     CHECK(classes_of({"-1", "0", "1"}, "1") == std::vector{1, 1, 0, -1});
-    CHECK_ERROR(InvalidInput, "--normal", classes_of({"a", "b", "c"}));
+    CHECK_ERROR(InvalidInput, "`normal`", classes_of({"a", "b", "c"}));
 }

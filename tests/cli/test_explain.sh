@@ -19,7 +19,7 @@ grep -q '>amine N<' summary.svg
 grep -q '"op": "relabel"' first.json
 meander explain set --size 3 --rounds 2 --valence --model model.safetensors --threads 1 -o again.json
 cmp first.json again.json
-fails 2 'overwrite the input' explain set --model model.safetensors -o set/S_A.txt
+fails 2 '.json' explain set --model model.safetensors -o set/S_A.txt
 fails 1 'no class 4' explain set --model model.safetensors --desired 4
 sed -i '1s/.*/9/' set/S_node_labels.txt
 meander explain set --model model.safetensors --rounds 0 --without importance -o again.json --json | at_least left_out 1

@@ -19,7 +19,8 @@ meander split graph.csv -o parts --valid 0.05
 meander evaluate links parts/train.txt --test parts/test.txt --valid parts/valid.txt --method autocovariance \
     --plot curve.svg --json | at_least auc 0.65
 meander predict graph.csv --method adamic-adar --top 7 -o links.csv
-[ "$(head -n 1 links.csv)" = "source,target,score" ] && [ "$(lines links.csv)" = 8 ]
+[ "$(head -n 1 links.csv)" = "source,target,score" ]
+[ "$(lines links.csv)" = 8 ]
 
 fails 1 "no node named 'nobody'" predict graph.csv --node nobody
 echo 'nobody 1' >strangers.txt

@@ -9,10 +9,11 @@
 #include <meander/classify/model_file.hpp>
 #include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
+#include <meander/io/display_names.hpp>
 #include <meander/io/documents.hpp>
 #include <meander/io/features.hpp>
 #include <meander/io/labels.hpp>
-#include <meander/io/read_graph.hpp>
+#include <meander/io/read_any_graph.hpp>
 #include <meander/io/tu.hpp>
 #include <meander/link/model_file.hpp>
 
@@ -45,6 +46,16 @@ void parse_as_graph(const Source& source) {
     static_cast<void>(parse_graph(
         source,
         {.direction = source.bytes.size() % 4 == 0 ? Direction::directed : Direction::undirected, .threads = 1}));
+}
+
+template <GraphFormat Format>
+void parse_in(const Source& source) {
+    // Millions of declared nodes are valid, and would only slow the search.
+    for (std::size_t begin = 0, end = 0; (begin = source.bytes.find_first_of("123456789", end)) != std::string::npos;) {
+        end = std::min(source.bytes.find_first_not_of("0123456789", begin), source.bytes.size());
+        if (end - begin >= 6 && end - begin <= 10) return;
+    }
+    static_cast<void>(parse_any_graph(source, {.format = Format, .threads = 1}));
 }
 
 void parse_as_features(const Source& source) { static_cast<void>(parse_features(source, three_nodes())); }
@@ -90,8 +101,12 @@ const Parser& chosen_parser() {
         {"edges",
          {parse_as_graph,
           [] {
-              return Seeds{"Title\r\nsource;target;weight\r\n\"a \"\"b\";c;1,5\r\n", "# c\n1 2 {'weight': 2}\n2 3 {}\n",
-                           ",u,v\n0,1,2\n"};
+              return Seeds{"Title\r\nsource;target;weight\r\n\"a \"\"b\";c;1,5\r\n",
+                           "# c\n1 2 {'weight': 2}\n2 3 {}\n",
+                           ",u,v\n0,1,2\n",
+                           "#userId\tmovie_id\tday\n1\t1\t5\n",
+                           "3 3\n1::2::3\n",
+                           "a is b c\nb b 0\n"};
           }}},
         {"matrix-market",
          {[](const Source& source) {
@@ -102,12 +117,48 @@ const Parser& chosen_parser() {
               return Seeds{"%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 1.5\n3 2 -1\n",
                            "%%MatrixMarket matrix array integer general\n3 1\n1\n2\n3\n"};
           }}},
+        {"adjlist", {parse_in<GraphFormat::adjacency_list>, [] { return Seeds{"a b c\nb: c\nd\n", "1\t2,3\n"}; }}},
+        {"sif", {parse_in<GraphFormat::sif>, [] { return Seeds{"a\tpp\tb\tc\nd\n"}; }}},
+        {"metis",
+         {parse_in<GraphFormat::metis>, [] { return Seeds{"3 1 111 2\n1 9 9 2 5\n1 9 9 1 5\n\n", "2 1\n2\n1\n"}; }}},
+        {"dimacs", {parse_in<GraphFormat::dimacs>, [] { return Seeds{"c x\np sp 3 2\na 1 2 7\ne 2 3\n"}; }}},
+        {"pajek",
+         {parse_in<GraphFormat::pajek>,
+          [] {
+              return Seeds{"*Vertices 2\n1 \"a\"\n2 b\n*Arcs\n1 2 3\n*Edgeslist\n1 2\n",
+                           "*Vertices 3 1\n*Matrix\n1 2\n"};
+          }}},
+        {"gml",
+         {parse_in<GraphFormat::gml>,
+          [] {
+              return Seeds{
+                  "graph [ directed 1 node [ id 1 label \"&#233;\" g [ x 1 ] ] edge [ source 1 target 1 weight 2 ] ]"};
+          }}},
+        {"graphml",
+         {parse_in<GraphFormat::graphml>,
+          [] {
+              return Seeds{
+                  "<graphml><key id='weight'><default>2</default></key><key id='name'/><graph><node id='n0'>"
+                  "<data key='name'>a</data></node><edge source='n0' target='n0'/></graph></graphml>"};
+          }}},
+        {"gexf",
+         {parse_in<GraphFormat::gexf>,
+          [] {
+              return Seeds{
+                  "<gexf><graph><attributes class='edge'><attribute id='0' title='weight'/></attributes><nodes>"
+                  "<node id='a' label='b'/></nodes><edges><edge source='a' target='a'><attvalues>"
+                  "<attvalue for='0' value='2'/></attvalues></edge></edges></graph></gexf>"};
+          }}},
+        {"gzip",
+         {[](const Source& source) { static_cast<void>(decompressed(source)); },
+          [] { return Seeds{std::string("\x1f\x8b\x08\0\0\0\0\0\0\x03\x03\0\0\0\0\0\0\0\0\0", 20)}; }}},
         {"npy",
          {[](const Source& source) { static_cast<void>(parse_npy<float>(source)); },
           [] { return Seeds{npy_header<float>(3, 2) + std::string(24, 'a')}; }}},
         {"tables",
          {[](const Source& source) {
               attempt([&] { static_cast<void>(parse_labels(source, three_nodes().names())); });
+              attempt([&] { static_cast<void>(parse_display_names(source, three_nodes().names())); });
               attempt([&] { static_cast<void>(parse_documents(source)); });
               parse_as_features(source);
           },

@@ -1,27 +1,6 @@
 #include <meander/graph/block_model.hpp>
-#include <meander/io/read_graph.hpp>
 
-#include "support/graphs.hpp"
-
-namespace {
-
-Graph parse(const std::string& text, const ReadOptions& options = {}) {
-    return parse_graph({"f", text}, options).graph;
-}
-
-/// "a-b:2 " for each edge.
-std::string edges_of(const std::string& text, const ReadOptions& options = {}) {
-    const Graph graph = parse(text, options);
-    const EdgeList edges = graph.edges();
-    std::string listed;
-    for (Index e = 0; e < edges.size(); ++e) {
-        listed += concat(graph.names()[edges.pairs[e].source], '-', graph.names()[edges.pairs[e].target], ':',
-                         edges.weights[e], ' ');
-    }
-    return listed;
-}
-
-}  // namespace
+#include "support/reading.hpp"
 
 TEST_CASE("an edge list gives the same graph however it was saved") {
     for (const std::string form : {
@@ -84,7 +63,7 @@ TEST_CASE("weights follow the header and the options") {
     CHECK(edges_of("1 2 x\n2 3 y\n", {.unweighted = true}) == "1-2:1 2-3:1 ");
     CHECK(edges_of("1 2 3 4\n", {.weight_column = "4"}) == "1-2:4 ");
     CHECK(edges_of("from,to,a,km\n1,2,3,4\n", {.weight_column = "KM"}) == "1-2:4 ");
-    CHECK(edges_of("2 1 3\n1 2 5\n2 1 1\n", {.direction = Direction::directed}) == "1-2:5 2-1:4 ");
+    CHECK(edges_of("2 1 3\n1 2 5\n2 1 1\n", {.direction = Direction::directed}) == "1>2:5 2>1:4 ");
     const GraphFile file = parse_graph({"f", "1 2 1\n2 1 1\n3 4 0\n"});
     CHECK(file.graph.size() == 4);
     CHECK(file.merged_rows() == 1);
@@ -100,7 +79,7 @@ TEST_CASE("a bad or ambiguous edge list gets the cause and the line") {
                                                           {"1 2 heavy\n2 3 1\n", "line 1: the weight 'heavy'"},
                                                           {"a b heavy\nb c 1\n", "line 1: the weight 'heavy'"},
                                                           {"x y NA\na b 1\nb c 1\n", "line 1: the weight 'NA'"},
-                                                          {"A1 B1\nA2 B2\n1 2\n2 3\n3 4\n", "--no-header"},
+                                                          {"A1 B1\nA2 B2\n1 2\n2 3\n3 4\n", "`header = false`"},
                                                           {"1 2 1\n2 3 1e999\n", "line 2"},
                                                           {"1 2 1\n2 3\n", "line 2: the weight is missing"},
                                                           {"1 2\n2 3 5\n", "line 2: this row has 3 fields"},
@@ -114,9 +93,9 @@ TEST_CASE("a bad or ambiguous edge list gets the cause and the line") {
                                                                        8),
                                                            "UTF-16"},
                                                           {"\x1f\x8b\x08", "gzip"},
-                                                          {"a #x\n#x b\n", "--no-comments"},
-                                                          {"source target\na source\n", "--no-header"},
-                                                          {"wer wem\na b\nb c\nc d\nd e\ne f\n", "--no-header"}}) {
+                                                          {"a #x\n#x b\n", "`comments = false`"},
+                                                          {"source target\na source\n", "`header = false`"},
+                                                          {"wer wem\na b\nb c\nc d\nd e\ne f\n", "`header = false`"}}) {
         CHECK_ERROR(FileError, message, parse(text));
     }
     CHECK_ERROR(FileError, "no column '9'", parse("1 2 3\n", {.weight_column = "9"}));
@@ -145,17 +124,17 @@ TEST_CASE("a written graph reads back, in pieces too, with its isolated nodes") 
 
 TEST_CASE("Matrix Market files are graphs too") {
     const std::string banner = "%%MatrixMarket matrix ";
-    CHECK(edges_of(banner + "coordinate real symmetric\n% c\n4 4 2\n2 1 1.5\n3 3 2\n") == "0-1:1.5 2-2:2 ");
+    CHECK(edges_of(banner + "coordinate real symmetric\n% c\n4 4 2\n2 1 1.5\n3 3 2\n") == "0-1:1.5 2-2:2 3 ");
     CHECK(edges_of(banner + "Coordinate Pattern General\r\n2 2 2\r\n1 2\r\n2 1\r\n") == "0-1:1 ");
     CHECK(edges_of(banner + "array integer symmetric\n2 2\n0\n3\n4\n") == "0-1:3 1-1:4 ");
-    CHECK(edges_of(banner + "array real general\n2 2\n0\n3\n0\n0\n", {.direction = Direction::directed}) == "1-0:3 ");
+    CHECK(edges_of(banner + "array real general\n2 2\n0\n3\n0\n0\n", {.direction = Direction::directed}) == "1>0:3 ");
     CHECK(edges_of(banner + "coordinate pattern symmetric\n2 2 1\n2 1\n", {.direction = Direction::directed}) ==
-          "0-1:1 1-0:1 ");
+          "0>1:1 1>0:1 ");
     CHECK(parse(banner + "coordinate pattern general\n5 5 0\n").size() == 5);
     CHECK_ERROR(FileError, "declares 2 entries, but holds 1",
                 parse(banner + "coordinate pattern general\n2 2 2\n1 2\n"));
     CHECK_ERROR(FileError, "line 3: entry (0, 1)", parse(banner + "coordinate pattern general\n2 2 1\n0 1\n"));
-    CHECK_ERROR(FileError, "square", parse(banner + "coordinate pattern general\n2 3 0\n"));
+    CHECK_ERROR(FileError, "square", parse(banner + "coordinate pattern general\n2 3 0\n", {.bipartite = false}));
     CHECK_ERROR(FileError, "complex", parse(banner + "coordinate complex general\n2 2 0\n"));
     CHECK_ERROR(FileError, "limit", parse(banner + "coordinate real general\n1000000000000 1000000000000 1\n"));
 }
@@ -179,5 +158,5 @@ TEST_CASE("what pandas and NumPy write by default is read rightly, or refused wi
                 parse(saved("", [](Index, Node u, Node v) { return concat(u, ',', v, ".0"); })));
     CHECK(edges_of("1 1.0\n1.0 2.0\n") == "1-1.0:1 1.0-2.0:1 ");
     CHECK_ERROR(FileError, "look like a matrix", parse("0 0 0 1 1 2 2 3 4 5\n1 2 3 2 4 5 6 7 8 9\n"));
-    CHECK_ERROR(FileError, "GraphML", parse("<?xml version='1.0'?>\n<graphml>\n"));
+    CHECK_ERROR(FileError, "JSON", parse("{\"nodes\": [1, 2],\n\"links\": []}\n"));
 }

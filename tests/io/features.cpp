@@ -26,13 +26,14 @@ TEST_CASE("features are the same in every format, and are matched to the nodes")
     CHECK_ERROR(InvalidInput, "(0, 0) of the features is nan", Features(Matrix<double>::Constant(1, 1, NAN)));
 }
 
-TEST_CASE("feature columns are arranged by their names, where any are shared") {
+TEST_CASE("feature columns are arranged by their names") {
     const auto read = [](const std::string& text) { return parse_features({"f", text}, path_graph(2)).features; };
     const Features learned = read("node,age,size,cost\n0,1,2,3\n1,4,0,6\n");
-    for (const char* text :
-         {"cost,node,age,size\n6,1,4,0\n3,0,1,2\n", ",node,size,cost,age\n0,0,2,3,1\n1,1,0,6,4\n", "0,1,2,3\n1,4,0,6\n",
-          "node,a,b,c\n0,1,2,3\n1,4,0,6\n", "node,age,age,\n0,1,2,3\n1,4,0,6\n"})
+    for (const char* text : {"cost,node,age,size\n6,1,4,0\n3,0,1,2\n", ",node,size,cost,age\n0,0,2,3,1\n1,1,0,6,4\n",
+                             "0,1,2,3\n1,4,0,6\n", "node,age,age,\n0,1,2,3\n1,4,0,6\n"})
         CHECK((read(text).arranged_as(learned.column_names()).matrix()->toDense() == learned.matrix()->toDense()));
+    CHECK_ERROR(InvalidInput, "takes the feature 'age'",
+                read("node,a,b,c\n0,1,2,3\n1,4,0,6\n").arranged_as(learned.column_names()));
     CHECK_ERROR(InvalidInput, "takes the feature 'cost'",
                 read("node,age,size,mass\n0,1,2,3\n1,4,0,6\n").arranged_as(learned.column_names()));
     CHECK_ERROR(InvalidInput, "not trained with the feature 'cost'",

@@ -28,20 +28,24 @@ TEST_CASE("names stay text in a chart") {
     CHECK_ERROR(InvalidInput, "nan", to_svg({.title = "", .series = {{.name = "", .points = {{NAN, 0}}}}}));
 }
 
-TEST_CASE("marks of missing values are no labels, but a continent is") {
-    const NodeNames nodes = NodeNames::numbered(4);
-    CHECK(parse_labels({"labels", "0,a\n1,NA\n2,nan\n3,#N/A\n"}, nodes).labels.groups() == std::vector{0, -1, -1, -1});
-    CHECK(parse_labels({"labels", "0,EU\n1,NA\n"}, nodes).labels.groups() == std::vector{0, 1, -1, -1});
-}
-
-TEST_CASE("-1 is no label among numbered classes, but is a side or a sentiment") {
-    const auto groups = [](std::string_view text) {
-        return parse_labels({"labels", std::string(text)}, NodeNames::numbered(5)).labels.groups();
+TEST_CASE("a label that may mark a gap is never guessed at") {
+    using Marks = std::vector<std::string>;
+    const auto groups = [](const std::string& text, const std::optional<Marks>& missing = {}) {
+        return parse_labels({"labels", text}, NodeNames::numbered(4), {.missing = missing}).labels.groups();
     };
-    CHECK(groups("0,0\n1,2\n2,-1\n3,1\n") == std::vector{0, 2, -1, 1, -1});
-    CHECK(groups("0,0.0\n1,1.0\n2,-1.0\n3,-1.0\n4,-1.0\n") == std::vector{0, 1, -1, -1, -1});
-    CHECK(groups("0,1\n1,1\n2,-1\n3,-1\n4,-1\n") == std::vector{0, 0, 1, 1, 1});
-    CHECK(groups("0,0\n1,1\n2,-1\n3,-1\n4,1\n") == std::vector{0, 1, 2, 2, 1});
+    CHECK(groups("0,a\n1,null\n2,nan\n3,#N/A\n") == std::vector{0, -1, -1, -1});
+    CHECK(groups("0,7\n1,NA\n") == std::vector{0, -1, -1, -1});
+    CHECK(groups("0,1\n1,1\n2,-1\n") == std::vector{0, 0, 1, -1});
+    for (const std::string mark : {"NA", "-1"}) {
+        for (const std::string other : {"EU", "Asia"}) {
+            const std::string text = concat("0,", other, "\n1,", mark, '\n');
+            CHECK_ERROR(FileError, "`missing = " + mark, groups(text));
+            CHECK(groups(text, Marks{mark}) == std::vector{0, -1, -1, -1});
+            CHECK(groups(text, Marks{})[1] >= 0);
+        }
+    }
+    CHECK_ERROR(FileError, "`missing = -1", groups("0,0\n1,1\n2,-1\n"));
+    CHECK(groups("0,0.0\n1,1.0\n2,-1.0\n3,nan\n", Marks{"-1"}) == std::vector{0, 1, -1, -1});
 }
 
 TEST_CASE("labels are the same with row numbers, unnamed columns, or a column for each class") {
@@ -80,6 +84,7 @@ TEST_CASE("the column of labels is found among others, or named") {
     CHECK(read("class,node_id", "c,i") == expected);
     CHECK(read("Id,Label,timeset,party", "i,n,,c") == expected);
     CHECK(read("id,name,party", "i,n,c") == expected);
+    CHECK_ERROR(FileError, "column 2 (note) or column 3 (party)", read("id,note,party", "i,x,c"));
     CHECK(read("id,note,party", "i,x,c", "Party") == expected);
     CHECK(read("", "i,x,c", "3") == expected);
     CHECK_ERROR(FileError, "no column 'side'", read("id,party", "i,c", "side"));

@@ -58,3 +58,11 @@ TEST_CASE("a .npy file may be big-endian integers by columns") {
                                        std::string("\0\1\0\2\1\0\xff\xff", 8))});
     CHECK(std::vector(matrix.data(), matrix.data() + 4) == std::vector<double>{1, 256, 2, -1});
 }
+
+TEST_CASE("a .npy file may be in half precision") {
+    std::string header = npy_header<float>(2, 2);
+    header.replace(header.find("f4") - 1, 3, "<f2");
+    const Matrix<double> matrix = parse_npy<double>({"f", header + std::string("\0\x3c\0\xc1\1\0\xff\x7b", 8)});
+    CHECK(std::vector(matrix.data(), matrix.data() + 4) == std::vector<double>{1, -2.5, 0x1p-24, 65504});
+    CHECK_ERROR(FileError, "inf", parse_npy<double>({"f", header + std::string("\0\x7c\0\0\0\0\0\0", 8)}));
+}

@@ -140,7 +140,7 @@ inline Classification classify(const Step<float>& step, const Features& features
         if (own.size() < 2) continue;
         throw InvalidInput(concat(
             "a node has several labels, '", labels.classes[own[0]], "' and '", labels.classes[own[1]],
-            "', but classification gives each one; if they are in different columns, name one (--label-column)"));
+            "', but classification gives each one; if they are in different columns, name one with `label_column`"));
     }
     require(options.hops >= 1 && options.hops <= 1000 && options.channels >= 1 && options.dropout >= 0 &&
                 options.dropout < 1,

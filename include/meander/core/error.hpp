@@ -10,7 +10,8 @@
 
 namespace meander {
 
-/// The base of everything that meander throws.
+/// The base of everything that meander throws. A message names an option in backquotes, as `header` or
+/// `header = false`, so that a front end can respell it.
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

@@ -6,6 +6,12 @@
 #include <numeric>
 #include <vector>
 
+#if defined(__GNUC__)
+#define MEANDER_INLINE inline __attribute__((always_inline))
+#else
+#define MEANDER_INLINE inline
+#endif
+
 namespace meander {
 
 /// Sizes and positions; the same type as Eigen::Index.

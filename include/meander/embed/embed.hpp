@@ -55,8 +55,9 @@ inline FactorizeOptions factorize_options(const EmbedOptions& options) {
 /// From the nodes' names, so that a node's vector depends little on the order of the others or on their number.
 inline std::vector<std::uint64_t> random_keys(const Graph& graph) {
     std::vector<std::uint64_t> keys;
-    for (const std::string& name : graph.names()) {
-        std::uint64_t key = name.size();
+    for (Node u = 0; u < graph.size(); ++u) {
+        const std::string& name = graph.names()[u];
+        std::uint64_t key = name.size() + (graph.names().side(u) == 0 ? 0 : scramble(1));
         for (const char c : name) key = (key ^ static_cast<unsigned char>(c)) * 0x9e3779b97f4a7c15;
         keys.push_back(key);
         if (graph.directed()) keys.push_back(~key);

@@ -89,20 +89,19 @@ template <Real Scalar>
     require(old.vectors.cols() % roles == 0, "the ", old.vectors.cols(),
             " numbers of a row cannot be a source and a target, as a directed graph needs");
     require_finite(view(old.vectors), "the embedding");
-    std::vector<std::string> names(old.names.begin(), old.names.end());
+    const NodeNames names = appended_names(old.names, graph.names());
     std::vector<Index> rows;
     std::vector<bool> wanted;
-    for (const std::string& name : graph.names()) {
-        const Index row = old.names.find(name).value_or(static_cast<Node>(names.size()));
-        if (row >= known) names.push_back(name);
+    for (Node u = 0; u < graph.size(); ++u) {
+        const Index row = *names.match(graph.names(), u);
         for (Index role = 0; role < roles; ++role) {
             rows.push_back(roles * row + role);
             wanted.push_back(row >= known);
         }
     }
-    require(std::ssize(names) - known < graph.size(), "the graph has none of the embedding's nodes");
+    require(names.size() - known < graph.size(), "the graph has none of the embedding's nodes");
 
-    ExtendedEmbedding<Scalar> grown{{.names = std::move(names), .vectors = {}}};
+    ExtendedEmbedding<Scalar> grown{{.names = names, .vectors = {}}};
     grown.vectors.setZero(grown.names.size(), old.vectors.cols());
     std::copy_n(old.vectors.data(), old.vectors.size(), grown.vectors.data());
     const View<Scalar> by_role(grown.vectors.data(), roles * grown.vectors.rows(), grown.vectors.cols() / roles);

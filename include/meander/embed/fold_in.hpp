@@ -57,7 +57,7 @@ template <Real Scalar, Similarity S>
     require(S::symmetric == (embedding.targets.size() == 0),
             "the embedding and the similarity must both be directed, or neither");
     std::vector<Node> fresh = all_nodes(names.size());
-    std::erase_if(fresh, [&](Node node) { return old_names.find(names[node]).has_value(); });
+    std::erase_if(fresh, [&](Node node) { return old_names.match(names, node).has_value(); });
     require(std::ssize(fresh) < names.size(), "the graph has none of the embedding's nodes");
     if (embedding.method == EmbedMethod::multiscale)
         return detail::fold_into_multiscale(embedding, old_names, detail::graph_under(similarity), names, threads);

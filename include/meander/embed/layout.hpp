@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <meander/similarity/ranking.hpp>
@@ -67,6 +68,35 @@ struct PlacedNode {
         }
     }
     return placed;
+}
+
+/// A place for every node. One that was not drawn for the layout is put beside the drawn one that is most like it, and
+/// those whose vector is zero around the origin.
+[[nodiscard]] inline std::vector<PlacedNode> place_all(View<const float> vectors, std::span<const PlacedNode> drawn,
+                                                       const LayoutOptions& options = {}) {
+    constexpr Index grain = 256;
+    std::vector<Node> anchors;
+    for (const PlacedNode& point : drawn) anchors.push_back(point.node);
+    Matrix<float> sample(anchors.size(), vectors.cols());
+    gather_rows(vectors, anchors, view(sample));
+    Workspace workspace(options.threads);
+    normalize_rows(view(sample), workspace);
+    const Matrix<float> columns = transposed<float>(view(sample));
+    std::vector<PlacedNode> all(vectors.rows());
+    workspace.for_each(ceil_div(vectors.rows(), grain), [&](Index piece, Workspace& local) {
+        const Scratch<float> scores(local, std::min(grain, vectors.rows() - piece * grain), columns.cols());
+        multiply(vectors.middle_rows(piece * grain, scores.rows()), columns, scores, local);
+        for (Index i = 0; i < scores.rows(); ++i) {
+            const auto node = static_cast<Node>(piece * grain + i);
+            const float* const best = std::max_element(scores.row(i), scores.row(i + 1));
+            const PlacedNode near = !drawn.empty() && *best > 0 ? drawn[best - scores.row(i)] : PlacedNode{node, 0, 0};
+            Random random(options.seed, node);
+            const auto aside = [&] { return static_cast<float>(0.1 * random.normal()); };
+            all[node] = {node, near.x + aside(), near.y + aside()};
+        }
+    });
+    for (const PlacedNode& point : drawn) all[point.node] = point;
+    return all;
 }
 
 }  // namespace meander

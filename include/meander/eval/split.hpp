@@ -49,7 +49,7 @@ struct EdgeSplit {
             test > 0 ? options.valid : options.test, " of its ", links, " edges is none");
     require(test + valid <= std::ssize(spare), "the graph is too small or too sparse to split: ", test + valid,
             " edges are to be held out, but only ", spare.size(),
-            " can go without disconnecting it; `split --allow-disconnect` (keep_connected = false) holds out any");
+            " can go without disconnecting it; `keep_connected = false` holds out any");
 
     EdgeSplit split;
     random.shuffle(spare);

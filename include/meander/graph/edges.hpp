@@ -3,8 +3,10 @@
 #include <compare>
 #include <cstdint>
 #include <numeric>
+#include <span>
 #include <vector>
 
+#include <meander/core/error.hpp>
 #include <meander/core/types.hpp>
 
 namespace meander {
@@ -17,6 +19,19 @@ struct NodePair {
 
     friend auto operator<=>(const NodePair&, const NodePair&) = default;
 };
+
+struct ScoredPair {
+    Node source = 0;
+    Node target = 0;
+    float score = 0;
+
+    friend bool operator==(const ScoredPair&, const ScoredPair&) = default;
+};
+
+inline void require_nodes(std::span<const Node> nodes, Index size) {
+    for (const Node node : nodes)
+        require(node >= 0 && node < size, "node ", node, " is outside a graph of ", size, " nodes");
+}
 
 struct EdgeList {
     std::vector<NodePair> pairs{};

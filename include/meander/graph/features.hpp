@@ -45,11 +45,11 @@ public:
         return named;
     }
 
-    /// With the columns in the order in which a model learned them. If no name is shared, as when either side has none,
-    /// they are taken to be in that order already.
+    /// With the columns in the order in which a model learned them. If either has no names, they are taken to be
+    /// in that order already.
     [[nodiscard]] Features arranged_as(const NodeNames& learned) const {
         const auto present = [&](const std::string& name) { return column_names_.find(name).has_value(); };
-        if (learned == column_names_ || std::ranges::none_of(learned, present)) return *this;
+        if (learned == column_names_ || learned.size() == 0 || column_names_.size() == 0) return *this;
         for (const std::string& name : learned)
             require(present(name), "the model takes the feature '", name, "', but no column has that name");
         for (const std::string& name : column_names_)

@@ -141,7 +141,7 @@ public:
 
     /// "(source, target)" by name, for messages.
     [[nodiscard]] std::string describe(NodePair pair) const {
-        return concat('(', names_[pair.source], ", ", names_[pair.target], ')');
+        return concat('(', names_.unique(pair.source), ", ", names_.unique(pair.target), ')');
     }
 
 private:
@@ -208,18 +208,26 @@ private:
     std::optional<NodePair> negative_edge_;
 };
 
+/// The graph with its nodes renumbered in the order that a file would give them.
+[[nodiscard]] inline Graph in_name_order(const NodeNames& names, EdgeList edges, Direction direction, int threads) {
+    std::vector<Node> place(names.size());
+    for (Node k = 0; k < names.size(); ++k) place[names.in_order()[k]] = k;
+    for (NodePair& pair : edges.pairs) pair = {place[pair.source], place[pair.target]};
+    return {std::ranges::is_sorted(place) ? names : names.select(names.in_order()), edges, direction, threads};
+}
+
 /// Throws InvalidInput, naming an edge, if any weight is negative.
 inline void require_unsigned(const Graph& graph, std::string_view method) {
     if (const std::optional<NodePair> edge = graph.negative_edge()) {
-        throw InvalidInput(concat(
-            "edge ", graph.describe(*edge), " has the negative weight ", graph.weight(edge->source, edge->target),
-            ", which ", method,
-            " cannot take; POLE embeds signed graphs and predicts their links, or drop the weights (--unweighted)"));
+        throw InvalidInput(
+            concat("edge ", graph.describe(*edge), " has the negative weight ",
+                   graph.weight(edge->source, edge->target), ", which ", method,
+                   " cannot take; POLE embeds signed graphs and predicts their links, or read it `unweighted`"));
     }
 }
 
 inline void require_undirected(const Graph& graph, std::string_view method) {
-    require(!graph.directed(), method, " needs an undirected graph");
+    require(!graph.directed(), method, " needs an undirected graph; read it with `direction = undirected`");
 }
 
 }  // namespace meander

@@ -14,12 +14,8 @@ namespace meander {
 /// The graph on the given nodes, with node k being nodes[k]. With all the nodes, it is a renumbering.
 [[nodiscard]] inline Graph subgraph(const Graph& graph, std::span<const Node> nodes, Workspace& workspace) {
     std::vector<Node> position(graph.size(), -1);
-    std::vector<std::string> names;
-    for (const Node node : nodes) {
-        require(node >= 0 && node < graph.size(), "node ", node, " is outside a graph of ", graph.size(), " nodes");
-        position[node] = static_cast<Node>(names.size());
-        names.push_back(graph.names()[node]);
-    }
+    const NodeNames names = graph.names().select(nodes);
+    for (Node k = 0; k < names.size(); ++k) position[nodes[k]] = k;
     constexpr Index rows_per_list = 8192;
     std::vector<EdgeList> lists(ceil_div(graph.size(), rows_per_list));
     workspace.for_ranges(graph.size(), rows_per_list, [&](Index begin, Index end) {
@@ -34,21 +30,22 @@ namespace meander {
         }
         lists[begin / rows_per_list] = std::move(list);
     });
-    return {std::move(names), lists, graph.direction(), workspace};
+    return {names, lists, graph.direction(), workspace};
 }
 
 /// The names in either list, in the order that a file of them all would give.
 [[nodiscard]] inline NodeNames merged_names(const NodeNames& a, const NodeNames& b) {
-    std::vector<std::string> names(a.begin(), a.end());
-    std::copy_if(b.begin(), b.end(), std::back_inserter(names), [&](const std::string& name) { return !a.find(name); });
-    std::sort(names.begin(), names.end(), name_precedes);
-    return names;
+    const NodeNames all = appended_names(a, b);
+    return all.select(all.in_order());
 }
 
 /// The graph's edges, with nodes numbered as in `names`, which must include the graph's own.
 [[nodiscard]] inline EdgeList edges_among(const Graph& graph, const NodeNames& names) {
     std::vector<Node> position;
-    for (const std::string& name : graph.names()) position.push_back(names.at(name));
+    for (Node u = 0; u < graph.size(); ++u) {
+        const std::optional<Node> same = names.match(graph.names(), u);
+        position.push_back(same ? *same : names.at(graph.names().unique(u)));
+    }
     EdgeList edges = graph.edges();
     for (NodePair& pair : edges.pairs) pair = {position[pair.source], position[pair.target]};
     return edges;
@@ -64,16 +61,16 @@ struct Neighbor {
     double weight = 1;
 };
 
-/// The graph with one more node, which comes last and has edges to the given nodes.
+/// The graph with one more node, which comes last and has edges to the given nodes. If there are two sides, its
+/// name is "side:name".
 [[nodiscard]] inline Graph with_node(const Graph& graph, const std::string& name,
                                      const std::vector<Neighbor>& neighbors) {
-    std::vector<std::string> names(graph.names().begin(), graph.names().end());
-    names.push_back(name);
+    require(!graph.names().contains(name), "two nodes are named '", name, "'");
     EdgeList edges = graph.edges();
     for (const Neighbor& neighbor : neighbors) {
         edges.add({static_cast<Node>(graph.size()), graph.names().at(neighbor.name)}, neighbor.weight);
     }
-    return {std::move(names), edges, graph.direction()};
+    return {appended_names(graph.names(), NodeNames({name})), edges, graph.direction()};
 }
 
 /// The graph with the magnitude of each weight.
@@ -88,7 +85,7 @@ template <Real Scalar>
     Matrix<Scalar> arranged;
     arranged.setZero(to.size(), rows.cols());
     for (Index node = 0; node < to.size(); ++node) {
-        if (const auto old = from.find(to[node]))
+        if (const auto old = from.match(to, node))
             std::copy_n(view(rows).row(*old), rows.cols(), view(arranged).row(node));
     }
     return arranged;

@@ -45,7 +45,7 @@ inline NodeNames row_numbers(const Source& source, Index rows, const NodeNames& 
 /// Whether the first row is a header such as `name,2019,2020` or `account,0,1,2`. It names no node of the graph, and
 /// has either a word for nodes, or numbers that count up as those of no other row do.
 inline bool starts_with_header(const NamedVectors<double>& table, const NodeNames& nodes) {
-    if (table.names.size() < 2 || nodes.find(table.names[0]) || to_number(table.names[0])) return false;
+    if (table.names.size() < 2 || nodes.contains(table.names[0]) || to_number(table.names[0])) return false;
     const auto is_word_for_nodes = [](const std::string& name) { return role_of(name) == Role::node; };
     if (is_word_for_nodes(table.names[0]) && !is_word_for_nodes(table.names[1])) return true;
     const auto counts_up = [&](Index i) {
@@ -74,7 +74,7 @@ inline VectorFile<double> feature_table(const Source& source, const NodeNames& n
                                                     const TableOptions& options = {}) {
     Features rows;
     NodeNames row_names;
-    if (is_npy(source) && exists(names_path(source.name))) {
+    if (is_npy(source) && detail::names_beside(source)) {
         const auto [listed, vectors] = parse_embedding<double>(source);
         rows = Features(vectors);
         row_names = listed;
@@ -89,11 +89,11 @@ inline VectorFile<double> feature_table(const Source& source, const NodeNames& n
     if (rows.empty()) source.fail("has no columns");
     const NodeNames names = merged_names(graph.names(), row_names);
     std::vector<Node> order;
-    for (const std::string& name : names) {
-        const std::optional<Node> row = row_names.find(name);
+    for (Node node = 0; node < names.size(); ++node) {
+        const std::optional<Node> row = row_names.match(names, node);
         if (!row)
             source.fail("has ", rows.size(), " rows, named like ", detail::excerpt(row_names[0]),
-                        ", but none for the node ", detail::excerpt(name));
+                        ", but none for the node ", detail::excerpt(names.unique(node)));
         order.push_back(*row);
     }
     return {.graph = with_names(graph, names), .features = names == row_names ? rows : rows.rows(order)};

@@ -16,6 +16,8 @@ struct MatrixEntries {
     EdgeList entries{};
     /// Only one triangle is listed.
     bool symmetric = false;
+    /// The other triangle has the opposite signs, and the diagonal is not listed.
+    bool skew = false;
 
     /// Lists the other triangle too.
     void mirror() {
@@ -23,7 +25,7 @@ struct MatrixEntries {
             const auto [row, col] = entries.pairs[entry];
             if (row == col) continue;
             entries.pairs.push_back({col, row});
-            if (!entries.weights.empty()) entries.weights.push_back(entries.weights[entry]);
+            if (!entries.weights.empty()) entries.weights.push_back((skew ? -1 : 1) * entries.weights[entry]);
         }
         symmetric = false;
     }
@@ -52,12 +54,12 @@ inline void read_coordinates(RowReader& rows, bool pattern, MatrixEntries& matri
 /// Values come column by column. Returns how many there were.
 inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
     Index count = 0;
-    for (NodePair position; rows.next(); ++count) {
+    for (NodePair position{matrix.skew ? 1 : 0, 0}; rows.next(); ++count) {
         if (rows.size() != 1) rows.fail("expected one value, not ", rows.size());
         if (const double value = rows.number(rows[0], "value"); value != 0) matrix.entries.add(position, value);
         if (++position.source < matrix.rows) continue;
         ++position.target;
-        position.source = matrix.symmetric ? position.target : 0;
+        position.source = matrix.symmetric ? position.target + (matrix.skew ? 1 : 0) : 0;
     }
     return count;
 }
@@ -70,22 +72,27 @@ inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
     const std::string form = lowercase(banner[2]);
     const std::string field = lowercase(banner[3]);
     const std::string symmetry = lowercase(banner[4]);
-    if ((form != "coordinate" && form != "array") || (symmetry != "general" && symmetry != "symmetric") ||
+    if ((form != "coordinate" && form != "array") || !detail::among(symmetry, " general symmetric skew-symmetric ") ||
         (field != "real" && field != "double" && !field.ends_with("integer") && field != "pattern")) {
-        banner.fail("expected coordinate or array, then real, integer or pattern, then general or symmetric, not ",
-                    detail::excerpt(concat(form, ' ', field, ' ', symmetry)));
+        banner.fail(
+            "expected coordinate or array, then real, integer or pattern, then general, symmetric or skew-symmetric, "
+            "not ",
+            detail::excerpt(concat(form, ' ', field, ' ', symmetry)));
     }
 
     detail::RowReader rows(source, banner.after_this_row(), {.quotes = false});
     if (!rows.next()) source.fail("ends before the size of the matrix");
     MatrixEntries matrix{.rows = rows.whole_number(0, "number of rows"),
                          .cols = rows.whole_number(1, "number of columns"),
-                         .symmetric = symmetry == "symmetric"};
+                         .symmetric = symmetry != "general",
+                         .skew = symmetry == "skew-symmetric"};
     if (std::max(matrix.rows, matrix.cols) >= std::numeric_limits<Node>::max()) {
         rows.fail("a ", matrix.rows, " x ", matrix.cols, " matrix is beyond the limit of 2^31 - 2 rows and columns");
     }
     if (matrix.symmetric && matrix.rows != matrix.cols) rows.fail("a symmetric matrix must be square");
-    Index declared = matrix.symmetric ? matrix.rows * (matrix.rows + 1) / 2 : matrix.rows * matrix.cols;
+    if (matrix.skew && field == "pattern") banner.fail("a skew-symmetric matrix needs values");
+    Index declared =
+        matrix.symmetric ? matrix.rows * (matrix.rows + (matrix.skew ? -1 : 1)) / 2 : matrix.rows * matrix.cols;
     Index found = 0;
     if (form == "array") {
         found = detail::read_array(rows, matrix);
@@ -98,14 +105,20 @@ inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
     return matrix;
 }
 
-/// The file's first row is the node named "0". Entries are merged like the rows of an edge list.
+/// The file's first row is the node named "0", and so is its first column if they are two sides, as in any matrix that
+/// is not square. Entries are merged like the rows of an edge list.
 [[nodiscard]] inline GraphFile parse_adjacency_matrix(const Source& source, const ReadOptions& options = {}) {
     MatrixEntries matrix = parse_matrix_market(source);
-    if (matrix.rows != matrix.cols)
-        source.fail("an adjacency matrix must be square, not ", matrix.rows, " x ", matrix.cols);
-    if (!options.weight_column.empty()) source.fail("is a matrix, so it has no weight column to choose");
-    require_graph_size(static_cast<double>(matrix.rows), static_cast<double>(matrix.entries.size()));
-    if (options.direction == Direction::directed) matrix.mirror();
+    const bool two_sided = options.bipartite.value_or(matrix.rows != matrix.cols);
+    if (!two_sided && matrix.rows != matrix.cols)
+        source.fail("a graph of one side needs a square matrix, not ", matrix.rows, " x ", matrix.cols);
+    const Direction direction =
+        options.direction.value_or(matrix.skew && !two_sided ? Direction::directed : Direction::undirected);
+    if (matrix.skew && direction == Direction::undirected && !two_sided && !options.unweighted)
+        source.fail("is skew-symmetric, so without directions its weights would cancel; set `unweighted`");
+    const Index nodes = matrix.rows + (two_sided ? matrix.cols : 0);
+    require_graph_size(static_cast<double>(nodes), static_cast<double>(matrix.entries.size()));
+    if (direction == Direction::directed || two_sided) matrix.mirror();
     EdgeList& entries = matrix.entries;
     const Index rows = entries.size();
     const Index zero_rows = std::count(entries.weights.begin(), entries.weights.end(), 0.0);
@@ -116,8 +129,19 @@ inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
         }
         entries = {.pairs = std::move(present)};
     }
-    return {.graph = Graph(NodeNames::numbered(matrix.rows), entries, options.direction, options.threads),
-            .layout = concat(entries.weights.empty() ? "unweighted" : "weighted", " matrix, nodes numbered from 0"),
+    GraphLayout layout{.format = GraphFormat::matrix_market, .weighted = !entries.weights.empty()};
+    std::vector<std::string> names;
+    Sides sides;
+    for (Index node = 0; node < nodes; ++node) {
+        names.push_back(concat(node < matrix.rows ? node : node - matrix.rows));
+        if (two_sided) sides.of_node.push_back(node < matrix.rows ? 0 : 1);
+    }
+    if (two_sided) {
+        layout.sides = sides.names = {"row", "column"};
+        for (NodePair& pair : entries.pairs) pair.target += static_cast<Node>(matrix.rows);
+    }
+    return {.graph = Graph({std::move(names), std::move(sides)}, entries, direction, options.threads),
+            .layout = std::move(layout),
             .rows = rows,
             .zero_rows = zero_rows};
 }

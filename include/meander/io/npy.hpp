@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,12 +36,23 @@ double decode_as_double(const char* bytes, char byte_order) {
     return static_cast<double>(decode<T>(bytes, byte_order));
 }
 
+/// IEEE's half precision.
+inline double decode_half(const char* bytes, char byte_order) {
+    const unsigned bits = decode<std::uint16_t>(bytes, byte_order);
+    const int exponent = static_cast<int>(bits >> 10U & 31U);
+    const unsigned fraction = bits & 1023U;
+    const double size = exponent == 31 ? (fraction == 0 ? std::numeric_limits<double>::infinity() : NAN)
+                                       : std::ldexp(fraction + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+    return bits >> 15U == 0 ? size : -size;
+}
+
 struct NpyType {
     std::string_view code;
     double (*decode)(const char*, char);
 };
 
-inline constexpr std::array<NpyType, 11> npy_types{{{"f4", decode_as_double<float>},
+inline constexpr std::array<NpyType, 12> npy_types{{{"f2", decode_half},
+                                                    {"f4", decode_as_double<float>},
                                                     {"f8", decode_as_double<double>},
                                                     {"b1", decode_as_double<std::uint8_t>},
                                                     {"u1", decode_as_double<std::uint8_t>},

@@ -32,7 +32,7 @@ inline Tensor parse_tensor(const Source& source, const std::string& name, const 
                            std::string_view data) {
     Tensor tensor{.shape = entry.at("shape").get<std::vector<Index>>(), .wide = entry.at("dtype") == "F64"};
     const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
-    const std::size_t item = tensor.wide ? 8 : 4;
+    const std::size_t item = tensor.wide ? 8 : entry.at("dtype") == "F16" ? 2 : 4;
     double count = 1;
     for (const Index extent : tensor.shape)
         count *= extent >= 0 && extent <= std::numeric_limits<Node>::max() ? static_cast<double>(extent) : NAN;
@@ -40,7 +40,9 @@ inline Tensor parse_tensor(const Source& source, const std::string& name, const 
         source.fail("the data of ", excerpt(name), " is cut short or does not fit its shape");
     }
     for (std::size_t at = begin; at < end; at += item) {
-        tensor.values.push_back(tensor.wide ? decode<double>(&data[at], '<') : decode<float>(&data[at], '<'));
+        tensor.values.push_back(item == 8   ? decode<double>(&data[at], '<')
+                                : item == 4 ? decode<float>(&data[at], '<')
+                                            : decode_half(&data[at], '<'));
         if (!std::isfinite(tensor.values.back())) source.fail(excerpt(name), " holds ", tensor.values.back());
     }
     return tensor;
@@ -56,7 +58,8 @@ void append_little_endian(std::string& bytes, T value) {
 
 }  // namespace detail
 
-/// Reads the arrays of floats and doubles. Those of integers, such as PyTorch's batch counters, are passed over.
+/// Reads the arrays of half, single and double precision. Those of integers, such as PyTorch's batch counters, are
+/// passed over.
 [[nodiscard]] inline TensorFile parse_safetensors(const Source& source) {
     const std::string_view bytes = source.bytes;
     if (bytes.size() < 9 || bytes[8] != '{') source.fail("is not a safetensors file");
@@ -68,7 +71,8 @@ void append_little_endian(std::string& bytes, T value) {
         for (const auto& item : header.items()) {
             if (item.key() == "__metadata__") {
                 item.value().get_to(file.metadata);
-            } else if (const auto type = item.value().at("dtype").get<std::string>(); type == "F32" || type == "F64") {
+            } else if (const auto type = item.value().at("dtype").get<std::string>();
+                       type == "F16" || type == "F32" || type == "F64") {
                 file.tensors[item.key()] =
                     detail::parse_tensor(source, item.key(), item.value(), bytes.substr(8 + length));
             } else if (!type.starts_with('I')) {

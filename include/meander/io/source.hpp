@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ struct Source {
     std::string bytes;
     /// For messages, where the bytes are a later part of the file.
     Index first_line = 1;
+    /// Reads a file that belongs to this one, such as the names beside an array. By default, read_source.
+    std::function<Source(const std::filesystem::path&)> open{};
 
     template <Printable... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
@@ -40,6 +43,10 @@ struct Source {
 }
 
 namespace detail {
+
+[[nodiscard]] inline std::filesystem::path without_gz(std::filesystem::path path) {
+    return extension_of(path) == ".gz" ? path.replace_extension() : path;
+}
 
 struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
@@ -75,12 +82,14 @@ using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
     return source;
 }
 
+/// The path "-" is standard input.
 [[nodiscard]] inline Source read_source(const std::filesystem::path& path) {
-    const detail::FileHandle file(std::fopen(path.string().c_str(), "rb"));
-    if (!file) detail::fail_with_errno("read", path);
-    return read_source(path, [&](char* buffer, Index capacity) {
-        const std::size_t received = std::fread(buffer, 1, capacity, file.get());
-        if (std::ferror(file.get()) != 0) detail::fail_with_errno("read", path);
+    const detail::FileHandle file(path == "-" ? nullptr : std::fopen(path.string().c_str(), "rb"));
+    if (!file && path != "-") detail::fail_with_errno("read", path);
+    std::FILE* const stream = file ? file.get() : stdin;
+    return read_source(file ? path : "standard input", [&](char* buffer, Index capacity) {
+        const std::size_t received = std::fread(buffer, 1, capacity, stream);
+        if (std::ferror(stream) != 0) detail::fail_with_errno("read", path);
         return static_cast<Index>(received);
     });
 }

@@ -3,91 +3,121 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <meander/graph/names.hpp>
-#include <meander/io/detail/column_names.hpp>
-#include <meander/io/detail/dialect.hpp>
-#include <meander/io/detail/row_reader.hpp>
+#include <meander/io/detail/column_census.hpp>
+#include <meander/io/detail/header.hpp>
 
 namespace meander {
 
-/// Settles what a file leaves ambiguous. What is not set is detected.
+/// Settles what a file leaves ambiguous. What is not set is detected, or the file is refused.
 struct TableOptions {
     /// A space stands for any run of spaces and tabs.
     std::optional<char> delimiter{};
-    /// Whether the first row names the columns.
+    /// Whether the first row is no data.
     std::optional<bool> header{};
-    /// Whether lines that start with # or % are comments.
-    bool comments = true;
+    /// Whether lines that start with # or % are comments. Unless it is set they are, if none could be a row.
+    std::optional<bool> comments{};
+    /// In labels, what means "no label" beside the usual marks. Unless it is set, a file in which NA or -1 could also
+    /// be a class is refused. An empty list makes every text a class.
+    std::optional<std::vector<std::string>> missing{};
+};
+
+namespace detail {
+
+/// What the reader of a table knows beforehand.
+struct TableKeys {
+    /// How many columns hold nodes: 2 for edges.
+    Index count = 1;
+    /// The nodes that the rows are about, if they are known.
+    NodeNames nodes{};
+    /// The columns that will be asked for, by name or position. Some may be empty.
+    std::vector<std::string> requests{};
 };
 
 /// Finds where the data of a table starts and how to split it. It borrows its source.
 class Table {
 public:
-    /// The first `key_columns` columns hold node names.
-    Table(const Source& source, const TableOptions& options, Index key_columns)
+    Table(const Source& source, const TableOptions& options, TableKeys keys = {})
         : source_(source),
-          body_(detail::text_of(source)),
-          dialect_(detail::detect_dialect(body_, options.delimiter, options.comments)),
-          key_columns_(key_columns) {
-        detail::RowReader reader = rows();
-        std::vector<Row> sample;
-        while (std::ssize(sample) < detail::sample_rows && reader.next()) {
-            sample.push_back({.fields = reader.fields(), .rest = reader.after_this_row()});
+          body_(text_of(source)),
+          dialect_(detect_dialect(body_, options.delimiter, options.comments.value_or(true))),
+          keys_(std::move(keys)) {
+        std::erase_if(keys_.requests, [](const std::string& request) { return request.empty() || is_digits(request); });
+        dialect_.guarded_formulas = !has_bare_formula();
+        RowReader reader = rows();
+        std::vector<SampleRow> sample;
+        while (std::ssize(sample) < sample_rows && reader.next()) {
+            if (sample.empty()) opening_comments_ = reader.comments();
+            sample.push_back({{reader.fields().begin(), reader.fields().end()}, reader.after_this_row()});
         }
         if (sample.empty()) return;
-        const Index header_row = options.header ? (*options.header ? 0 : -1) : find_header(sample);
+        const HeaderSearch search(source, dialect_, sample, keys_.count, keys_.requests);
+        Index header_row = options.header ? (*options.header ? 0 : -1) : search.row();
+        // What names a node is no header, whatever its words.
+        if (!options.header && header_row >= 0 && keys_.nodes.contains(sample[header_row].fields[0])) header_row = -1;
         if (header_row + 1 < std::ssize(sample)) width_ = std::ssize(sample[header_row + 1].fields);
-        if (header_row < 0) return;
-        header_.assign(sample[header_row].fields.begin(), sample[header_row].fields.end());
-        body_ = sample[header_row].rest;
-        if (std::ssize(header_) + 1 == width_ && has_unnamed_index(sample, header_row))
-            header_.insert(header_.begin(), "");
+        if (header_row >= 0) {
+            header_ = sample[header_row].fields;
+            body_ = sample[header_row].rest;
+        } else if (!options.header && keys_.count > 1) {
+            take_header_from_comment(search);
+        }
+        if (std::ssize(header_) + 1 == width_ && header_skips_index(header_row)) header_.insert(header_.begin(), "");
+        first_column_ = starts_with_row_numbers() ? 1 : 0;
     }
-    Table(Source&&, const TableOptions&, Index) = delete;
+    Table(Source&&, const TableOptions&, TableKeys = {}) = delete;
 
+    [[nodiscard]] const Source& source() const { return source_; }
+    [[nodiscard]] const Dialect& dialect() const { return dialect_; }
     /// Empty if there is none.
     [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
+    /// The comment lines above everything else, such as a banner.
+    [[nodiscard]] const std::vector<std::string_view>& opening_comments() const { return opening_comments_; }
+    /// The number of fields in the first row of data.
+    [[nodiscard]] Index width() const { return width_; }
+    /// 1 if the first column only numbers the rows, as pandas, R and databases write; otherwise 0.
+    [[nodiscard]] Index first_column() const { return first_column_; }
+
     /// In a table of one row per node: the first column, unless the header says otherwise.
     [[nodiscard]] Index node_column() const {
-        if (header_.size() < 2 || detail::role_of(header_[0]) == detail::Role::node) return 0;
-        if (header_[0].empty() && detail::role_of(header_[1]) == detail::Role::node) return 1;
-        const auto named = std::find_if(header_.begin(), header_.end(),
-                                        [](const std::string& name) { return lowercase(name) == "node"; });
-        return named == header_.end() ? 0 : named - header_.begin();
+        const Index first = first_column_;
+        if (std::ssize(header_) < first + 2 || role_of(header_[first]) == Role::node) return first;
+        if (const Index named = column_named(header_, "node"); named >= 0) return named;
+        // Under `label,id`, the nodes come second.
+        const Index worded = column_with(header_, Role::node);
+        const bool swapped = worded >= 0 && role_of(header_[first]) == Role::label &&
+                             census(worded).among(keys_.nodes) > census(first).among(keys_.nodes);
+        return swapped ? worded : first;
     }
-
-    /// 1 if a column of row numbers, as pandas writes, comes before the nodes; otherwise 0.
-    [[nodiscard]] Index first_column() const { return node_column() > 0 && header_[0].empty() ? 1 : 0; }
 
     /// By its name, or its position from 1. `wanted` is what it holds, for the error.
     [[nodiscard]] Index requested_column(std::string_view request, std::string_view wanted) const {
-        for (Index column = 0; column < std::ssize(header_); ++column) {
-            if (lowercase(header_[column]) == lowercase(request)) return column;
-        }
-        const double position = is_digits(request) ? detail::to_number(request).value_or(0) : 0;
-        if (position < 1 || position > static_cast<double>(width_))
-            source_.fail("has no column ", detail::excerpt(request), " to take the ", wanted, " from");
-        return static_cast<Index>(position) - 1;
+        const double position = is_digits(request) ? to_number(request).value_or(0) : 0;
+        if (position >= 1 && position <= static_cast<double>(std::max(width_, std::ssize(header_))))
+            return static_cast<Index>(position) - 1;
+        const Index named = column_named(header_, request);
+        if (named < 0) source_.fail("has no column ", excerpt(request), " to take the ", wanted, " from");
+        return named;
     }
 
-    /// The number of fields in the first row of data.
-    [[nodiscard]] Index width() const { return width_; }
-    [[nodiscard]] char delimiter() const { return dialect_.delimiter; }
-    [[nodiscard]] const detail::Dialect& dialect() const { return dialect_; }
-    [[nodiscard]] detail::RowReader rows() const { return {source_, body_, dialect_}; }
+    /// "column 3 (rating)"
+    [[nodiscard]] std::string describe(Index column) const {
+        return concat("column ", column + 1, column < std::ssize(header_) ? concat(" (", header_[column], ')') : "");
+    }
+
+    [[nodiscard]] RowReader rows() const { return {source_, body_, dialect_}; }
+    [[nodiscard]] ColumnCensus census(Index column) const { return {{rows()}, column}; }
 
     /// At most `count` readers that cover the rows in order, to be run in parallel.
-    [[nodiscard]] std::vector<detail::RowReader> pieces(Index count) const {
-        constexpr std::size_t smallest = std::size_t{1} << 18U;
+    [[nodiscard]] std::vector<RowReader> pieces(Index count) const {
+        constexpr std::size_t smallest = std::size_t{1} << 14U;
         // A quoted field may hold a line break, so such text cannot be cut blindly.
         const bool quoted = body_.find('"') != std::string_view::npos;
         const std::size_t length = quoted ? body_.size() : std::max(smallest, body_.size() / count);
-        std::vector<detail::RowReader> readers;
+        std::vector<RowReader> readers;
         for (std::size_t begin = 0, end = 0; begin < body_.size(); begin = end) {
             end = std::min(body_.find('\n', begin + length), body_.size());
             readers.emplace_back(source_, body_.substr(begin, end - begin), dialect_);
@@ -95,157 +125,80 @@ public:
         return readers;
     }
 
-private:
-    struct Row {
-        std::vector<std::string_view> fields;
-        std::string_view rest;
-    };
-
-    static bool is_numeric(std::string_view field) { return detail::to_number_with_comma(field).has_value(); }
-    static bool starts_quoted(std::string_view text) {
-        return text.substr(text.find_first_not_of("\r\n")).starts_with('"');
-    }
-
-    /// R leaves its quoted row numbers out of the header. pandas gives them an empty name, which among spaces shows
-    /// only as an indent.
-    [[nodiscard]] bool has_unnamed_index(const std::vector<Row>& sample, Index header_row) const {
-        if (starts_quoted(body_) && sample[header_row + 1].fields[0] == "1") return true;
-        if (header_row > 0 || dialect_.delimiter != ' ' || !detail::text_of(source_).starts_with(' ')) return false;
-        std::vector<std::string_view> keys;
-        for (const Row& row : std::span(sample).subspan(1)) {
-            if (!is_digits(row.fields[0]) || std::ranges::count(keys, row.fields[0]) > 0) return false;
-            keys.push_back(row.fields[0]);
+    /// Whether the first column counts the rows, from `first`.
+    [[nodiscard]] bool counts_rows(Index first) const {
+        for (RowReader reader = rows(); reader.next(); ++first) {
+            if (reader[0] != concat(first)) return false;
         }
         return true;
     }
 
-    /// Whether the row has text in a column that holds only numbers in the rows at the end of the sample.
-    static bool breaks_pattern(const std::vector<Row>& sample, Index row) {
-        const Index first = std::max(row + 1, std::min<Index>(std::ssize(sample) / 2, 10));
-        const std::vector<std::string_view>& fields = sample[row].fields;
-        for (std::size_t column = 0; column < fields.size() && first < std::ssize(sample); ++column) {
-            const auto numeric = [column](const Row& later) {
-                return column < later.fields.size() && is_numeric(later.fields[column]);
-            };
-            if (!is_numeric(fields[column]) && std::all_of(sample.begin() + first, sample.end(), numeric)) return true;
+private:
+    /// A file in which a formula stands unguarded is not one of ours, so its apostrophes belong to its names.
+    [[nodiscard]] bool has_bare_formula() const {
+        if (body_.find("\"'") == std::string_view::npos) return false;
+        Dialect verbatim = dialect_;
+        verbatim.guarded_formulas = false;
+        const auto bare = [](std::string_view field) { return !field.starts_with('\'') && looks_like_formula(field); };
+        for (RowReader reader(source_, body_, verbatim); reader.next();) {
+            if (std::ranges::any_of(reader.fields(), bare)) return true;
         }
         return false;
     }
 
-    [[nodiscard]] bool has_known_words(const Row& row) const {
-        const auto known = [](std::string_view field) { return detail::role_of(field) != detail::Role::unknown; };
-        // The only numbers in a header are those that count its columns, from 0 or 1.
-        double count = -1;
-        for (const std::string_view field : row.fields) {
-            const std::optional<double> number = detail::to_number_with_comma(field);
-            if (number && *number != count + 1 && (count >= 0 || *number != 1)) return false;
-            count = number.value_or(count);
-        }
-        return std::count_if(row.fields.begin(), row.fields.end(), known) >= key_columns_;
+    /// Many databases write "#node1<tab>node2" above their rows.
+    void take_header_from_comment(const HeaderSearch& search) {
+        if (opening_comments_.empty()) return;
+        const std::string_view line = opening_comments_.back();
+        Dialect plain = dialect_;
+        plain.quotes = plain.comments = false;
+        RowReader row(source_, line.substr(std::min(line.find_first_not_of("#% \t"), line.size())), plain);
+        if (!row.next() || row.size() != width_ || std::ranges::any_of(row.fields(), is_numeric)) return;
+        std::vector<std::string> words(row.fields().begin(), row.fields().end());
+        if (!search.are_plain_words(words)) return;
+        header_ = std::move(words);
+        body_.remove_prefix(line.data() + line.size() - body_.data());
     }
 
-    [[nodiscard]] bool has_textual_keys(const Row& row) const {
-        return std::ssize(row.fields) >= key_columns_ &&
-               std::none_of(row.fields.begin(), row.fields.begin() + key_columns_, is_numeric);
+    /// R leaves its quoted row numbers out of the header. pandas gives them an empty name, which among spaces shows
+    /// only as an indent.
+    [[nodiscard]] bool header_skips_index(Index header_row) const {
+        if (header_row < 0) return false;
+        if (body_.substr(body_.find_first_not_of("\r\n")).starts_with("\"1\"")) return true;
+        if (header_row > 0 || dialect_.delimiter != ' ' || !text_of(source_).starts_with(' ')) return false;
+        const ColumnCensus first({rows()}, 0, sample_rows);
+        return first.integers() && first.different() == first.filled;
     }
 
-    /// Whether a key of the row is the key of a later one too, as the name of a node would be.
-    [[nodiscard]] bool keys_recur(const Row& row) const {
-        const auto keys_end = row.fields.begin() + key_columns_;
-        for (detail::RowReader later(source_, row.rest, dialect_); later.next();) {
-            for (Index column = 0; column < key_columns_; ++column) {
-                if (std::find(row.fields.begin(), keys_end, later[column]) != keys_end) return true;
-            }
-        }
-        return false;
+    /// It does if it has no name of its own, or counts the rows, and the keys plainly follow it.
+    [[nodiscard]] bool starts_with_row_numbers() const {
+        if (std::max(width_, std::ssize(header_)) < std::max<Index>(3, keys_.count + 1)) return false;
+        const bool unnamed = !header_.empty() && (header_[0].empty() || header_[0] == "Unnamed: 0");
+        if (keys_.count > 1) return unnamed || (header_.size() > 2 && first_is_row_id());
+        if (unnamed && header_.size() > 1 && role_of(header_[1]) == Role::node) return true;
+        if (keys_.nodes.size() == 0 || !(unnamed || (header_.empty() && counts_rows(0)))) return false;
+        const ColumnCensus second = census(1);
+        return second.identifies() && second.among(keys_.nodes) == std::min(second.filled, keys_.nodes.size());
     }
 
-    /// Whether the first row is the "0,1,2" that pandas writes for unnamed columns: above names that are all text, or
-    /// above a last column whose whole numbers are written as "2.0".
-    [[nodiscard]] bool counts_columns(const std::vector<Row>& sample) const {
-        for (std::size_t column = 0; column < sample[0].fields.size(); ++column) {
-            if (sample[0].fields[column] != concat(column)) return false;
-        }
-        if (sample.size() <= 2 || dialect_.delimiter == ' ') return false;
-        const std::span<const Row> rest = std::span(sample).subspan(1);
-        const auto pointed = [](const Row& row) { return row.fields.back().find('.') != std::string_view::npos; };
-        const auto whole = [](const Row& row) { return row.fields.back().ends_with(".0"); };
-        return std::ranges::all_of(rest, [&](const Row& row) { return has_textual_keys(row); }) ||
-               (std::ssize(sample) == detail::sample_rows && std::ranges::all_of(rest, pointed) &&
-                std::ranges::any_of(rest, whole));
-    }
-
-    static bool is_missing(std::string_view field) {
-        const std::string word = lowercase(field);
-        return word == "na" || word == "n/a" || word == "#n/a" || word == "null" || word == "none" || word == "?";
-    }
-
-    static bool names_both_ends(const Row& row) {
-        const std::vector<std::string> words(row.fields.begin(), row.fields.end());
-        return detail::column_with(words, detail::Role::source) >= 0 &&
-               detail::column_with(words, detail::Role::target) >= 0;
-    }
-
-    [[nodiscard]] bool is_header(const std::vector<Row>& sample, Index position) const {
-        const Row& row = sample[position];
-        const bool last = position + 1 == std::ssize(sample);
-        if (row.fields[0].empty()) return !last && !sample[position + 1].fields[0].empty();
-        if (position == 0 && counts_columns(sample)) return true;
-        if (!has_textual_keys(row) || std::any_of(row.fields.begin(), row.fields.end(), is_missing)) return false;
-        const bool breaks = breaks_pattern(sample, position);
-        if (has_known_words(row) && breaks) return true;
-        // Among rows such as "node1 node2", such words are names.
-        const bool named = has_known_words(row) && (last || !has_known_words(sample[position + 1])) &&
-                           (position == 0 || !has_known_words(sample[position - 1]));
-        if (!named && !breaks) return false;
-        if (!keys_recur(row)) return true;
-        if (named && detail::role_of(row.fields[0]) == detail::Role::source && row.fields.size() > 1 &&
-            detail::role_of(row.fields[1]) == detail::Role::target) {
-            source_.fail(
-                "the row that starts with ", detail::excerpt(row.fields[0]),
-                " reads like a header, but nodes have those names too; say which with --header or --no-header");
-        }
-        return false;
-    }
-
-    /// The last row that can be a header before the data begins, or -1. What stands above it is a title.
-    [[nodiscard]] Index find_header(const std::vector<Row>& sample) const {
-        constexpr Index most_title_rows = 10;
-        Index header = -1;
-        bool maybe_data_above = false;
-        // Under "source,target", even a title such as "Year,2020" is no data.
-        if (sample.size() > 2 && !is_numeric(sample[0].fields[0]) && names_both_ends(sample[1]) && is_header(sample, 1))
-            return 1;
-        for (Index row = 0; row < std::min(std::ssize(sample), most_title_rows); ++row) {
-            const bool known = has_known_words(sample[row]);
-            if ((known || !maybe_data_above) && is_header(sample, row)) {
-                if (header >= 0 && !known && sample[header].fields.size() == sample[row].fields.size()) {
-                    source_.fail("the rows that start with ", detail::excerpt(sample[header].fields[0]), " and ",
-                                 detail::excerpt(sample[row].fields[0]),
-                                 " are unlike the rest; use --no-header if they are data, or put a # before a title");
-                }
-                header = row;
-                if (known) break;
-            } else if (header >= 0) {
-                break;
-            } else if (sample[row].fields.size() == sample.back().fields.size() && !breaks_pattern(sample, row)) {
-                // Shaped like data: only a first row of plain words can still be a title.
-                if (row > 0 || std::any_of(sample[row].fields.begin(), sample[row].fields.end(), is_numeric) ||
-                    !has_textual_keys(sample[row]) || keys_recur(sample[row])) {
-                    break;
-                }
-                maybe_data_above = true;
-            }
-        }
-        return header;
+    /// Before two columns of nodes: "id", "edge", or the id of something unknown before twins such as "A" and "B".
+    [[nodiscard]] bool first_is_row_id() const {
+        const ColumnName first(header_[0]);
+        const ColumnName second(header_[1]);
+        if (!are_ends(second, ColumnName(header_[2])) || !first.twin.empty()) return false;
+        return first.stem() == "id" || first.role() == Role::other ||
+               (first.is_id && first.role() == Role::unknown && !second.twin.empty());
     }
 
     const Source& source_;
     std::string_view body_;
-    detail::Dialect dialect_;
-    Index key_columns_;
+    Dialect dialect_;
+    TableKeys keys_;
     Index width_ = 0;
+    Index first_column_ = 0;
     std::vector<std::string> header_;
+    std::vector<std::string_view> opening_comments_;
 };
 
+}  // namespace detail
 }  // namespace meander

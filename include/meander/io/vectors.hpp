@@ -12,7 +12,6 @@
 
 #include <meander/core/distinct.hpp>
 #include <meander/graph/named_vectors.hpp>
-#include <meander/io/detail/column_census.hpp>
 #include <meander/io/npy.hpp>
 #include <meander/io/table.hpp>
 #include <meander/io/table_format.hpp>
@@ -32,8 +31,8 @@ enum class VectorFormat : std::uint8_t { table, word2vec, npy };
 }
 
 /// Where the names of a .npy file are kept, one on a line: out.names.txt for out.npy.
-[[nodiscard]] inline std::filesystem::path names_path(std::filesystem::path npy_path) {
-    return npy_path.replace_extension(".names.txt");
+[[nodiscard]] inline std::filesystem::path names_path(const std::filesystem::path& npy_path) {
+    return detail::without_gz(npy_path).replace_extension(".names.txt");
 }
 
 /// Throws unless the format of `path` can hold every name.
@@ -41,32 +40,36 @@ inline void require_writable_names(const std::filesystem::path& path, const Node
     const VectorFormat format = vector_format(path);
     if (format == VectorFormat::table) return;
     const std::string_view forbidden = format == VectorFormat::word2vec ? " \t\r\n" : "\r\n";
-    for (const std::string& name : names) {
+    for (Node node = 0; node < names.size(); ++node) {
+        const std::string name = names.unique(node);
         if (!name.empty() && name.find_first_of(forbidden) == std::string::npos) continue;
         throw InvalidInput(concat("a ", extension_of(path), " file cannot hold the node name ", detail::excerpt(name),
                                   ", because of its white space; write .tsv or .csv"));
     }
 }
 
-/// Writes in the format of the file's extension; `names_file` is needed for .npy alone. The caller commits.
+/// Writes in the format of the file's extension; `names_file` is needed for .npy alone, and only a table shows
+/// display names. The caller commits.
 template <Real Scalar>
 void write_vectors(OutputFile& file, OutputFile* names_file, const NodeNames& names, View<const Scalar> vectors,
-                   Workspace& workspace) {
+                   Workspace& workspace, std::span<const std::string> display_names = {}) {
     require(names.size() == vectors.rows(), "there are ", names.size(), " names for ", vectors.rows(), " vectors");
     require_writable_names(file.path(), names);
     const VectorFormat kind = vector_format(file.path());
     if (kind == VectorFormat::npy) {
         require(names_file != nullptr, "a .npy file needs a second file for its names");
         write_npy(file, vectors);
-        for (const std::string& name : names) names_file->write(name + '\n');
+        for (Node node = 0; node < names.size(); ++node) names_file->write(names.unique(node) + '\n');
         return;
     }
     const bool table = kind == VectorFormat::table;
     const TableFormat format = table ? TableFormat(file.path()) : TableFormat(' ');
+    const NodeDetails details(names, display_names);
     std::string header;
     if (table) {
         format.add(header, "node");
         for (Index j = 0; j < vectors.cols(); ++j) format.add(header, concat('x', j));
+        details.add_header(format, header);
         TableFormat::end_row(header);
     } else {
         format.add_row(header, vectors.rows(), vectors.cols());
@@ -76,9 +79,10 @@ void write_vectors(OutputFile& file, OutputFile* names_file, const NodeNames& na
         if (table) {
             format.add(text, names[i]);
         } else {
-            text.append(names[i]).push_back(' ');
+            text.append(names.unique(i)).push_back(' ');
         }
         for (Index j = 0; j < vectors.cols(); ++j) format.add(text, vectors(i, j));
+        if (table) details.add(format, text, i);
         TableFormat::end_row(text);
     });
 }
@@ -99,9 +103,17 @@ void write_embedding(const std::filesystem::path& path, const NodeNames& names, 
 
 namespace detail {
 
-inline NodeNames distinct_names(const Source& source, std::vector<std::string> names) {
+/// The file of an array's names, gzipped or not, if there is one.
+inline std::optional<std::filesystem::path> names_beside(const Source& array) {
+    for (const char* ending : {"", ".gz"}) {
+        if (const std::filesystem::path path = names_path(array.name) += ending; exists(path)) return path;
+    }
+    return std::nullopt;
+}
+
+inline NodeNames distinct_names(const Source& source, std::vector<std::string> names, Sides sides = {}) {
     try {
-        return names;
+        return {std::move(names), std::move(sides)};
     } catch (const InvalidInput& error) {
         source.fail(error.what(), "; each row needs its own node, in the first column");
     }
@@ -117,24 +129,66 @@ inline void reject_bare_matrix(const Source& source, const NodeNames& names, con
     const auto negative = [&](const std::string& name) { return name.starts_with('-') && measured(name); };
     const auto example = std::ranges::find_if(names, negative);
     if (example == names.end() || 2 * std::ranges::count_if(names, measured) <= names.size()) return;
-    if (const Table table(source, options, 1); column_with(table.header(), Role::node) >= 0) return;
+    if (const Table table(source, options); column_with(table.header(), Role::node) >= 0) return;
     source.fail("the first column must be the node, but holds numbers such as ", excerpt(*example),
                 "; add a column named node");
 }
 
-/// Rows that, from column `first` on, hold a name in column `key` and `dimensions` numbers.
+/// Which columns of a file of vectors hold what.
+struct VectorColumns {
+    /// The node and the numbers are in those from `first` to before `end`.
+    Index first = 0;
+    Index end = 0;
+    Index key = 0;
+    /// After the numbers, as in the tables that are written here. -1 for none.
+    Index side = -1;
+    Index display_name = -1;
+
+    [[nodiscard]] Index dimensions() const { return end - first - 1; }
+};
+
+inline VectorColumns vector_columns(const Table& table, const NodeNames& nodes) {
+    const std::vector<std::string>& header = table.header();
+    VectorColumns columns{
+        .first = table.first_column(), .end = std::max(table.width(), std::ssize(header)), .key = table.node_column()};
+    const bool ours = header.size() > 2 && header[1] == "x0";
+    if (std::ssize(header) != columns.end || !(ours || (header.size() > 2 && nodes.two_sided()))) return columns;
+    if (ours && header.back() == "name") columns.display_name = --columns.end;
+    if (header[columns.end - 1] == "side") columns.side = --columns.end;
+    return columns;
+}
+
 template <Real Scalar>
-NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Index key, Index first, Index dimensions) {
+struct VectorFile {
+    NamedVectors<Scalar> rows;
+    /// The header's words above the numbers, unless one is missing or repeated.
+    NodeNames columns{};
+};
+
+inline void add_side(const RowReader& row, std::string_view name, Sides& sides) {
+    const int side = sides.of_node.empty() || name == sides.names[0] ? 0 : 1;
+    if (name.empty() || (!sides.names[side].empty() && sides.names[side] != name))
+        row.fail("the side ", excerpt(name), " is not one of two");
+    sides.names[side] = name;
+    sides.of_node.push_back(static_cast<std::uint8_t>(side));
+}
+
+template <Real Scalar>
+NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, const VectorColumns& columns) {
+    const Index widest = std::max({columns.end, columns.side + 1, columns.display_name + 1});
     std::vector<std::string> names;
+    Sides sides;
     std::vector<Scalar> numbers;
     while (rows.next()) {
-        if (rows.size() - first - 1 != dimensions) {
-            rows.fail("expected a node and ", dimensions, " numbers, but found ", rows.size() - first - 1, " numbers");
+        if (rows.size() < columns.end || rows.size() > widest) {
+            rows.fail("expected a node and ", columns.dimensions(), " numbers, but found ",
+                      rows.size() - columns.first - 1, " numbers");
         }
-        if (rows[key].empty()) rows.fail("the node is missing");
-        names.emplace_back(rows[key]);
-        for (Index j = first; j < rows.size(); ++j) {
-            if (j == key) continue;
+        if (rows[columns.key].empty()) rows.fail("the node is missing");
+        names.emplace_back(rows[columns.key]);
+        if (columns.side >= 0) add_side(rows, rows[columns.side], sides);
+        for (Index j = columns.first; j < columns.end; ++j) {
+            if (j == columns.key) continue;
             const double value = rows.number(rows[j], "value");
             if (std::abs(value) > std::nextafter(std::numeric_limits<Scalar>::max(), 0))
                 rows.fail("the value ", value, " is too large");
@@ -142,32 +196,17 @@ NamedVectors<Scalar> read_named_rows(const Source& source, RowReader& rows, Inde
         }
     }
     if (numbers.empty()) source.fail("has no vectors");
-    Matrix<Scalar> vectors(std::ssize(names), dimensions);
+    Matrix<Scalar> vectors(std::ssize(names), columns.dimensions());
     std::copy(numbers.begin(), numbers.end(), vectors.data());
-    return {.names = distinct_names(source, std::move(names)), .vectors = std::move(vectors)};
+    return {.names = distinct_names(source, std::move(names), std::move(sides)), .vectors = std::move(vectors)};
 }
 
-/// The header's words above the numbers, unless one is missing or repeated.
-inline NodeNames value_columns(const Table& table, Index first, Index key, Index dimensions) {
+inline NodeNames value_names(const std::vector<std::string>& header, const VectorColumns& columns) {
     std::vector<std::string> words;
-    for (Index j = first; j < std::ssize(table.header()); ++j) {
-        if (j != key && !table.header()[j].empty()) words.push_back(table.header()[j]);
+    for (Index j = columns.first; j < std::min(columns.end, std::ssize(header)); ++j) {
+        if (j != columns.key && !header[j].empty()) words.push_back(header[j]);
     }
-    return std::ssize(distinct(words)) == dimensions ? NodeNames(std::move(words)) : NodeNames();
-}
-
-template <Real Scalar>
-struct VectorFile {
-    NamedVectors<Scalar> rows;
-    NodeNames columns{};
-};
-
-/// Whether the unnamed first column is pandas' index alone, since the second names each of the nodes once.
-inline bool nodes_follow_index(const Table& table, const NodeNames& nodes) {
-    if (nodes.size() == 0 || table.header().size() < 3 || !table.header()[0].empty() || table.node_column() != 0)
-        return false;
-    const ColumnCensus second(table, 1, nodes);
-    return second.identifies() && second.nodes == nodes.size();
+    return std::ssize(distinct(words)) == columns.dimensions() ? NodeNames(std::move(words)) : NodeNames();
 }
 
 /// `nodes` are those that should have rows, if that is known.
@@ -180,20 +219,17 @@ VectorFile<Scalar> parse_vector_file(const Source& source, const TableOptions& o
         RowReader second = rows;
         const bool one_column_table = second.next() && second.size() == 2 && dimensions != 1;
         if (!one_column_table) {
-            NamedVectors<Scalar> result = read_named_rows<Scalar>(source, rows, 0, 0, dimensions);
+            NamedVectors<Scalar> result =
+                read_named_rows<Scalar>(source, rows, {.end = std::min(dimensions, std::ssize(source.bytes)) + 1});
             if (result.names.size() != count)
                 source.fail("declares ", count, " vectors, but holds ", result.names.size());
             return {.rows = std::move(result)};
         }
     }
-    const Table table(source, options, 1);
+    const Table table(source, options, {.nodes = nodes});
     RowReader body = table.rows();
-    const bool indexed = nodes_follow_index(table, nodes);
-    const Index key = indexed ? 1 : table.node_column();
-    const Index first = indexed ? 1 : table.first_column();
-    const Index dimensions = std::max(table.width(), std::ssize(table.header())) - first - 1;
-    return {.rows = read_named_rows<Scalar>(source, body, key, first, dimensions),
-            .columns = value_columns(table, first, key, dimensions)};
+    const VectorColumns columns = vector_columns(table, nodes);
+    return {.rows = read_named_rows<Scalar>(source, body, columns), .columns = value_names(table.header(), columns)};
 }
 
 }  // namespace detail
@@ -213,9 +249,9 @@ template <Real Scalar = float>
         return read;
     }
     Matrix<Scalar> vectors = parse_npy<Scalar>(source);
-    if (!exists(names_path(source.name)))
-        source.fail("needs its nodes' names, one on a line, in ", names_path(source.name).string());
-    const Source listed = read_source(names_path(source.name));
+    const std::optional<std::filesystem::path> beside = detail::names_beside(source);
+    if (!beside) source.fail("needs its nodes' names, one on a line, in ", names_path(source.name).string());
+    const Source listed = source.open ? source.open(*beside) : read_source(*beside);
     const std::vector<std::string_view> lines = detail::split(detail::text_of(listed), "\r\n");
     if (std::ssize(lines) != vectors.rows()) {
         listed.fail("has ", lines.size(), " names for the ", vectors.rows(), " rows of ", source.name);

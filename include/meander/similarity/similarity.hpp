@@ -63,11 +63,6 @@ void rows_of(const S& similarity, std::span<const Node> nodes, View<Scalar> out,
     }
 }
 
-inline void require_nodes(std::span<const Node> nodes, Index size) {
-    for (const Node node : nodes)
-        require(node >= 0 && node < size, "node ", node, " is outside a graph of ", size, " nodes");
-}
-
 /// Rows come 16 at a time, the width at which a block of floats has one cache line for each node.
 inline constexpr Index row_block = 16;
 

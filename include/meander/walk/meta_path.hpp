@@ -29,7 +29,7 @@ inline std::vector<SparseMatrix> path_flows(const MetaPath& path, const NodeName
         const NodeNames& from = r == 0 ? starts : path[r - 1].names();
         std::vector<Eigen::Triplet<double>> arcs;
         for (Node row = 0; row < from.size(); ++row) {
-            const std::optional<Node> u = path[r].names().find(from[row]);
+            const std::optional<Node> u = path[r].names().find(from[row], 0);
             for (std::size_t k = 0; u && k < path[r].neighbors(*u).size(); ++k) {
                 const Node v = path[r].neighbors(*u)[k];
                 if (r + 1 == std::ssize(path) || !row_columns(flows[r + 1], v).empty())

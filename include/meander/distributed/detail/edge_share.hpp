@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <meander/distributed/petsc.hpp>
-#include <meander/io/edge_list.hpp>
+#include <meander/io/read_graph.hpp>
 
 namespace meander::distributed::detail {
 
@@ -50,7 +50,7 @@ inline PetscInt node_id(const RowReader& row, std::string_view name) {
     if (std::from_chars(name.data(), name.data() + name.size(), id).ec != std::errc{} ||
         id == std::numeric_limits<PetscInt>::max()) {
         row.fail("the node ", excerpt(name), " is beyond the ", 8 * sizeof(PetscInt),
-                 "-bit indices of this PETSc; renumber the nodes, or use a PETSc configured --with-64-bit-indices");
+                 "-bit indices of this PETSc; renumber the nodes, or use a PETSc configured with 64-bit indices");
     }
     return id;
 }
@@ -61,21 +61,24 @@ inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, co
     EdgeShare edges;
     Source share;
     Dialect dialect;
-    EdgeColumns columns;
+    std::optional<EdgeParser> parser;
     Index header_bytes = 0;
     together(comm, [&] {
-        require(options.direction == Direction::undirected, "only undirected graphs are read on several machines");
+        require(options.direction != Direction::directed, "only undirected graphs are read on several machines");
         std::error_code error;
         const auto size = static_cast<Index>(std::filesystem::file_size(path, error));
         if (error) throw FileError(concat("cannot read ", path.string(), ": ", error.message()));
         const Source top = lines_between(path, 0, std::min(size, top_bytes));
-        if (lowercase(top.bytes.substr(0, 14)) == "%%matrixmarket")
-            top.fail("is a Matrix Market file, but only edge lists are read on several machines");
-        const Table table(top, options.table, 2);
-        if (table.width() == 0) top.fail("has no edges");
+        if (const GraphFormat format = graph_format(top, options); format != GraphFormat::edge_list) {
+            top.fail("is ", graph_format_names[static_cast<std::size_t>(format)],
+                     ", but only edge lists are read on several machines");
+        }
+        const Table table = edge_table(top, options);
+        const GraphLayout layout = choose_edge_layout(table, options);
+        if (layout.sides) top.fail("has two sides, which on several machines must be numbered as one");
         dialect = table.dialect();
-        columns = choose_columns(top, table, options);
-        edges = {.weighted = columns.weight >= 0, .layout = describe_layout(table, columns)};
+        parser.emplace(table, layout, options);
+        edges = {.weighted = layout.weighted, .layout = layout.describe()};
         const Index body = table.rows().after_this_row().data() - top.bytes.data();
         const auto cut = [&](Index rank) { return body + 1 + (size - body - 1) * rank / ranks_in(comm); };
         header_bytes = rank_in(comm) == 0 ? body : 0;
@@ -84,7 +87,9 @@ inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, co
     share.first_line += sum_before(comm, std::ranges::count(share.bytes, '\n'));
     together(comm, [&] {
         RowReader rows(share, std::string_view(share.bytes).substr(header_bytes), dialect);
-        for_each_edge(rows, columns, [&](std::string_view source, std::string_view target, double weight) {
+        parser->for_each_edge(rows, [&](std::string_view source, std::string_view target, double weight) {
+            if (weight == 0 && !edges.weighted)
+                rows.fail("on several machines, an isolated node needs a file with weights");
             edges.ends.insert(edges.ends.end(), {node_id(rows, source), node_id(rows, target)});
             edges.weights.push_back(weight);
         });

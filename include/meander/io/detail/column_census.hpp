@@ -1,13 +1,15 @@
-/// What a whole column of a table holds, which settles what its header leaves open.
+/// What a column of a table holds, which settles what its header leaves open.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <meander/core/distinct.hpp>
-#include <meander/io/table.hpp>
+#include <meander/graph/names.hpp>
+#include <meander/io/detail/row_reader.hpp>
 
 namespace meander::detail {
 
@@ -17,23 +19,46 @@ struct ColumnCensus {
 
     /// Rows in which the column is not empty.
     Index filled = 0;
-    Index different = 0;
-    /// Those of the different values that name a node.
-    Index nodes = 0;
+    /// The different fields, sorted.
+    std::vector<std::string> values;
+    /// Each field that is a number, ascending.
+    std::vector<double> numbers;
 
-    ColumnCensus(const Table& table, Index column, const NodeNames& names) {
-        std::vector<std::string> values;
-        for (RowReader rows = table.rows(); rows.next();) {
-            if (!rows[column].empty()) values.emplace_back(rows[column]);
+    /// Of at most `most` rows of each reader.
+    ColumnCensus(std::vector<RowReader> readers, Index column, Index most = std::numeric_limits<Index>::max()) {
+        for (RowReader& rows : readers) {
+            for (Index count = 0; count < most && rows.next(); ++count) {
+                if (rows[column].empty()) continue;
+                values.emplace_back(rows[column]);
+                if (const double number = to_number_with_comma(rows[column]).value_or(NAN); !std::isnan(number))
+                    numbers.push_back(number);
+            }
         }
         filled = std::ssize(values);
         values = distinct(std::move(values));
-        different = std::ssize(values);
-        nodes = std::ranges::count_if(values, [&](const std::string& value) { return names.find(value).has_value(); });
+        std::sort(numbers.begin(), numbers.end());
     }
 
+    [[nodiscard]] Index different() const { return std::ssize(values); }
     /// Whether it tells the rows apart, as a name does.
-    [[nodiscard]] bool identifies() const { return different == filled && filled >= enough_rows; }
+    [[nodiscard]] bool identifies() const { return different() == filled && filled >= enough_rows; }
+    /// Whether most of it is numbers.
+    [[nodiscard]] bool numeric() const { return 2 * std::ssize(numbers) > filled; }
+    [[nodiscard]] bool has_fractions() const {
+        return std::ranges::any_of(numbers, [](double number) { return number != std::floor(number); });
+    }
+    [[nodiscard]] bool integers() const { return filled > 0 && std::ssize(numbers) == filled && !has_fractions(); }
+    [[nodiscard]] bool has(const std::string& value) const { return std::ranges::binary_search(values, value); }
+
+    /// How many of its different values the other has too.
+    [[nodiscard]] Index shared_with(const ColumnCensus& other) const {
+        return std::ranges::count_if(values, [&](const std::string& value) { return other.has(value); });
+    }
+
+    /// How many of its different values name a node.
+    [[nodiscard]] Index among(const NodeNames& names) const {
+        return std::ranges::count_if(values, [&](const std::string& value) { return names.contains(value); });
+    }
 };
 
 }  // namespace meander::detail

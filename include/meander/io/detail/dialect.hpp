@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <meander/graph/names.hpp>
 #include <meander/io/detail/row_reader.hpp>
 
 namespace meander::detail {
@@ -61,12 +62,21 @@ inline bool separates(std::string_view line, char mark) {
 
 inline Dialect detect_dialect(std::string_view text, std::optional<char> delimiter, bool comments) {
     const std::vector<std::string> lines = sample_lines(text, comments);
+    const bool given = delimiter.has_value();
     for (const char mark : {'\t', ';', ','}) {
         const auto count =
             std::count_if(lines.begin(), lines.end(), [mark](const auto& line) { return separates(line, mark); });
         if (!delimiter && 2 * count > std::ssize(lines)) delimiter = mark;
     }
     Dialect dialect{.delimiter = delimiter.value_or(' '), .comments = comments};
+    // A number before the colons tells these from names such as std::vector, and two fields from an IPv6 address.
+    const auto has_colons = [](std::string_view line) {
+        const std::size_t mark = line.find("::");
+        return mark != std::string_view::npos && is_digits(line.substr(0, mark)) &&
+               (line.find("::", mark + 2) != std::string_view::npos || is_digits(line.substr(mark + 2)));
+    };
+    if (2 * std::ranges::count_if(lines, has_colons) > std::ssize(lines) && (!given || delimiter == ':'))
+        return {.delimiter = ':', .comments = comments, .doubled = true};
     if (dialect.delimiter == ',') return dialect;
     for (const std::string& line : lines) {
         for (const std::string_view word : split(line, " \t;")) {

@@ -1,60 +1,209 @@
-/// Files that parse as edge lists, but would give another graph than was meant. Each is refused with its likely cause.
+/// Files that parse as edge lists, but would give another graph than was meant. Each is refused with its likely cause,
+/// and the option that settles it.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <meander/graph/graph.hpp>
-#include <meander/io/table.hpp>
+#include <meander/io/graph_file.hpp>
 
 namespace meander::detail {
 
-inline void reject_other_formats(const Source& source) {
-    const Source head{.name = source.name, .bytes = source.bytes.substr(0, 32)};
-    const std::string start = lowercase(text_of(head));
-    for (const std::string_view mark : {"<?xml", "<graphml", "<gexf", "graph [\n", "*vertices "}) {
-        if (start.starts_with(mark))
-            source.fail("looks like GraphML, GEXF, GML or Pajek; save it as an edge list or as Matrix Market");
+/// An isolated node is written as an edge of weight 0 to itself, even among edges without weights.
+inline bool marks_isolated_node(const RowReader& row) { return row.size() == 3 && row[2] == "0" && row[0] == row[1]; }
+
+/// A few thousand rows from all over a table, since the top of a sorted file is not typical.
+class EdgeSample {
+public:
+    explicit EdgeSample(const Table& table) : pieces_(table.pieces(16)), rows_each_(4096 / std::ssize(pieces_)) {
+        for (RowReader rows : pieces_) {
+            for (Index count = 0; count < rows_each_ && rows.next(); ++count) {
+                if (!marks_isolated_node(rows)) ++widths_[rows.size()];
+            }
+        }
+        RowReader rows = table.rows();
+        while (rows.next() && marks_isolated_node(rows)) {
+        }
+        width_ = widths_.empty() ? 2 : rows.size();
+        columns_ = std::max(std::ssize(table.header()), widths_.empty() ? 2 : widths_.rbegin()->first);
     }
+
+    /// Of the first edge.
+    [[nodiscard]] Index width() const { return width_; }
+    /// Of the widest row, or the header.
+    [[nodiscard]] Index columns() const { return columns_; }
+    [[nodiscard]] Index different_widths() const { return std::ssize(widths_); }
+
+    [[nodiscard]] const ColumnCensus& operator[](Index column) const {
+        return censuses_.try_emplace(column, pieces_, column, rows_each_).first->second;
+    }
+
+private:
+    std::vector<RowReader> pieces_;
+    Index rows_each_;
+    std::map<Index, Index> widths_;
+    Index width_ = 0;
+    Index columns_ = 0;
+    mutable std::map<Index, ColumnCensus> censuses_;
+};
+
+[[noreturn]] inline void ask_for_weights(const Table& table, Index column, std::string_view doubt) {
+    table.source().fail(table.describe(column), ' ', doubt, "; set `weight_column = ", column + 1,
+                        "` or another to read weights, or `unweighted` for none");
+}
+
+[[noreturn]] inline void ask_for_sides(const Source& source, std::string_view columns) {
+    source.fail(columns, " may number two kinds of node separately, as with users and items; say so with ",
+                "`bipartite = true`, or that equal ids are one node with `bipartite = false`");
+}
+
+/// A first line of "edges", "nodes edges" or "rows columns edges".
+inline void reject_count_line(const Table& table, const EdgeSample& sample) {
+    RowReader rows = table.rows();
+    if (!rows.next() || rows.size() > 3 || !std::ranges::all_of(rows.fields(), is_digits)) return;
+    const RowReader first = rows;
+    const double last = to_number(first[first.size() - 1]).value_or(0);
+    double nodes = 0;
+    for (Index k = 0; k + 1 < first.size(); ++k) nodes = std::max(nodes, to_number(first[k]).value_or(0));
+    if (first.size() == 1) {
+        // In an adjacency list, it is a node without edges.
+        if (sample.different_widths() != 2) return;
+    } else {
+        // Every row takes four bytes, and few take two hundred, so most files need not be counted.
+        const auto bytes = static_cast<double>(rows.after_this_row().size());
+        if (last < 3 || 2 * last > bytes + 4 || 400 * last < bytes) return;
+        double count = 0;
+        double largest = 0;
+        for (; rows.next() && largest <= nodes; ++count)
+            largest = std::max({largest, to_number(rows[0]).value_or(0), to_number(rows[1]).value_or(0)});
+        if (largest > nodes || (count != last && count != 2 * last && 2 * count != last) ||
+            (count != last && nodes > largest + 1))
+            return;
+    }
+    first.fail("this line seems to count the nodes or the edges; skip it with `header = true`, or keep it as an edge ",
+               "with `header = false`");
 }
 
 /// An adjacency matrix, or the two long rows of an edge index, has no more rows than columns.
-inline void reject_matrix(const Source& source, const Table& table) {
+inline bool is_matrix(const Table& table) {
     constexpr Index fewest_columns = 10;
-    if (table.width() < fewest_columns || column_with(table.header(), Role::source) >= 0) return;
+    if (table.width() < fewest_columns) return false;
     RowReader rows = table.rows();
-    const auto numeric = [](std::string_view field) { return to_number_with_comma(field).has_value(); };
     for (Index count = 0; rows.next(); ++count) {
-        if (count > table.width() || !std::all_of(rows.fields().begin() + 1, rows.fields().end(), numeric)) return;
+        if (count > table.width() || !std::all_of(rows.fields().begin() + 1, rows.fields().end(), is_numeric))
+            return false;
     }
-    source.fail("rows of ", table.width(),
-                " numbers look like a matrix; give one edge on each row, or save it as Matrix Market; "
-                "if they are edges, say so with --weight-column or a header");
+    return true;
 }
 
-/// Row numbers without a header, before two columns of far fewer nodes. A weighted tree can count its rows too, but
-/// then its weights are unlike its nodes.
-inline void reject_row_numbers(const Source& source, const Table& table) {
-    if (!table.header().empty() || table.width() < 3) return;
-    double count = 0;
-    std::array<double, 2> largest{};
-    for (RowReader rows = table.rows(); rows.next(); ++count) {
-        if (rows[0] != concat(static_cast<Index>(count)) || !is_digits(rows[1]) || !is_digits(rows[2])) return;
-        for (const Index k : {0, 1}) largest[k] = std::max(largest[k], to_number(rows[k + 1]).value_or(0));
-    }
-    const auto [low, high] = std::minmax(largest[0], largest[1]);
-    if (low >= 16 && high < 1.25 * low && high < 0.8 * count)
-        source.fail(
-            "the first column counts the rows, as an index does; leave it out, or if it holds nodes, say so with "
-            "--weight-column 3");
+/// Each row is a different node, followed by a varying number of others, or by many.
+inline bool is_adjacency_list(const EdgeSample& sample) {
+    if (sample.columns() < 4 && sample.different_widths() < 3) return false;
+    const auto holds_nodes = [&](const ColumnCensus& column) {
+        if (!sample[0].integers()) return column.shared_with(sample[0]) + column.shared_with(sample[1]) > 0;
+        return column.integers() && sample[1].integers() &&
+               column.numbers.back() <= 2 * std::max(sample[0].numbers.back(), sample[1].numbers.back()) + 8;
+    };
+    const Index last = std::min<Index>(sample.columns() - 1, 3);
+    if (10 * sample[0].different() < 9 * sample[0].filled || !holds_nodes(sample[last])) return false;
+    return sample.different_widths() > 1 ||
+           (sample[0].identifies() && holds_nodes(sample[2]) && 4 * sample[2].different() > sample[1].different() &&
+            4 * sample[last].different() > sample[1].different());
 }
 
-/// pandas turns a column of integers into floats when it has a gap, which would split each node in two.
-inline void reject_float_twins(const Source& source, const NodeNames& names, std::span<const EdgeList> lists) {
+/// Whether the outer two of three columns are alike, and the middle one has a few values of another kind.
+inline bool are_triples(const ColumnCensus& head, const ColumnCensus& relation, const ColumnCensus& tail) {
+    if (tail.filled == 0 || head.numeric() != tail.numeric() || tail.has_fractions() ||
+        relation.different() >= tail.different())
+        return false;
+    if (!relation.numeric()) {
+        return relation.shared_with(head) == 0 &&
+               (head.shared_with(tail) > 0 || 2 * relation.different() <= tail.different());
+    }
+    if (!head.integers() || !relation.integers() || !tail.integers() || tail.different() < 16) return false;
+    const auto [low, high] = std::minmax(head.numbers.back(), tail.numbers.back());
+    return high < 1.25 * low && 4 * relation.numbers.back() < low && 2 * relation.different() < tail.different();
+}
+
+/// Row numbers, before two columns of far fewer nodes. A weighted tree can count its rows too, but then its weights
+/// are unlike its nodes.
+inline bool are_numbered_rows(const Table& table, const EdgeSample& sample) {
+    if (!sample[0].identifies() || !sample[1].integers() || !sample[2].integers()) return false;
+    if (!table.counts_rows(0) && !table.counts_rows(1)) return false;
+    const auto [low, high] = std::minmax(sample[1].numbers.back(), sample[2].numbers.back());
+    return low >= 16 && high < 1.25 * low && sample[1].different() < sample[1].filled &&
+           sample[2].different() < sample[2].filled && high < 0.8 * static_cast<double>(table.census(0).filled);
+}
+
+/// For a table in which nothing says that the nodes are in the columns `source` and `target`.
+inline void reject_other_shapes(const Table& table, const EdgeSample& sample, Index source, Index target) {
+    const Source& file = table.source();
+    if (sample.columns() <= target + 1) return;
+    const std::string as_edges =
+        concat("if the rows are edges, set `source_column = ", source + 1, "` and `target_column = ", target + 1, '`');
+    for (Index column = target + 2; table.dialect().delimiter == ' ' && column < std::min<Index>(sample.columns(), 12);
+         ++column) {
+        // NetworkX's attributes follow the two nodes.
+        if (std::ranges::any_of(sample[column].values,
+                                [](const std::string& field) { return field == "{}" || field.starts_with("{'"); }))
+            file.fail("some names hold spaces, which also separate the fields; save it with tabs or commas");
+    }
+    if (is_matrix(table)) {
+        file.fail("rows of ", table.width(), " numbers look like a matrix; give one edge on each row, or save it as ",
+                  "Matrix Market; ", as_edges);
+    }
+    if (are_triples(sample[source], sample[target], sample[target + 1])) {
+        if (table.header().empty() && sample.different_widths() > 1)
+            file.fail("the rows look like a node, a relation and several nodes; set `format = sif`, or ", as_edges);
+        file.fail("the rows look like a head, a relation and a tail; set `source_column = ", source + 1,
+                  "` and `target_column = ", target + 2, "`, or ", as_edges);
+    }
+    if (table.header().empty() && is_adjacency_list(sample))
+        file.fail("the rows look like a node and its neighbours; set `format = adjlist`, or ", as_edges);
+    if (source == 0 && are_numbered_rows(table, sample)) {
+        file.fail(
+            "the first column counts the rows, as an index does; set `source_column = 2` and `target_column = 3`, or ",
+            as_edges);
+    }
+}
+
+/// Whether all are Unix times in some unit, dates such as 20240131, or years.
+inline bool are_times(const ColumnCensus& column) {
+    if (!column.numeric()) return false;
+    // A few records in any export have the time zero.
+    const double low = column.numbers[column.numbers.size() / 20];
+    const double high = column.numbers.back();
+    for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
+        if (low >= 3e8 * unit && high <= 4e9 * unit) return true;
+    }
+    return column.integers() && ((low >= 1800 && high <= 2100) || (low >= 19000101 && high <= 21001231));
+}
+
+inline bool are_ports(const ColumnCensus& column) {
+    const auto well_known = [](double number) {
+        return among(concat(number), " 21 22 25 53 80 123 443 445 3389 8080 ");
+    };
+    return column.integers() && column.has("443") &&
+           2 * std::ranges::count_if(column.numbers, well_known) > column.filled;
+}
+
+/// For a column that would be the weights by its place alone.
+inline void reject_false_weights(const Table& table, const EdgeSample& sample, Index column) {
+    const ColumnCensus& values = sample[column];
+    if (are_times(values)) ask_for_weights(table, column, "looks like times, not weights");
+    if (are_ports(values)) ask_for_weights(table, column, "looks like ports, not weights");
+    if (sample.columns() > column + 1 && 2 * std::ranges::count(values.numbers, 0.0) > values.filled)
+        ask_for_weights(table, column, "is mostly zero, so as the weights it would drop most edges");
+}
+
+/// pandas writes a column of integers as 1.0 when it has a gap, and R writes 100000 as 1e+05 in a column of doubles.
+/// Either would split a node in two.
+inline void reject_respelt_numbers(const Source& source, const NodeNames& names, std::span<const EdgeList> lists) {
     const auto is_float = [&](Node node) {
         const std::string_view name = names[node];
         return name.ends_with(".0") && is_digits(name.substr(0, name.size() - 2));
@@ -63,36 +212,49 @@ inline void reject_float_twins(const Source& source, const NodeNames& names, std
         return is_float(pair.source) ? is_digits(names[pair.target])
                                      : is_float(pair.target) && is_digits(names[pair.source]);
     };
-    if (!std::ranges::all_of(lists, [&](const EdgeList& list) { return std::ranges::all_of(list.pairs, mixed); }))
-        return;
-    for (const std::string& name : names) {
-        if (names.find(name + ".0"))
-            source.fail("one column has the node ", excerpt(name), " and the other ", excerpt(name + ".0"),
-                        "; write both as integers");
+    const bool float_column =
+        std::ranges::all_of(lists, [&](const EdgeList& list) { return std::ranges::all_of(list.pairs, mixed); });
+    for (Node node = 0; node < names.size(); ++node) {
+        const std::size_t plus = names[node].find('+');
+        if (!(float_column && is_float(node)) && (plus == 0 || plus == std::string::npos)) continue;
+        const double number = to_number(names[node]).value_or(-1);
+        if (number < 0 || number > 1e15 || number != std::floor(number)) continue;
+        if (const std::string plain = concat(static_cast<Index>(number)); names.find(plain, names.side(node))) {
+            source.fail("has the nodes ", excerpt(plain), " and ", excerpt(names[node]),
+                        ", which are one number; write both as integers");
+        }
     }
 }
 
 /// Where names start with # or %, as hashtags do, an edge can pass for a comment.
-inline void reject_commented_edges(const Source& source, const std::vector<RowReader>& pieces, const NodeNames& names,
-                                   char delimiter) {
-    const auto marked = [](std::string_view name) { return name.size() > 1 && (name[0] == '#' || name[0] == '%'); };
-    if (std::none_of(names.begin(), names.end(), marked)) return;
+inline void reject_commented_edges(const Table& table, const GraphLayout& layout, const std::vector<RowReader>& pieces,
+                                   const NodeNames& names) {
+    const auto marked = [](std::string_view name) {
+        return name.size() > 1 && (name[0] == '#' || name[0] == '%') && name.find_first_of(" \t#%", 1) != 1;
+    };
+    const bool any_marked = std::any_of(names.begin(), names.end(), marked);
+    Dialect plain = table.dialect();
+    plain.quotes = plain.comments = false;
     for (const RowReader& piece : pieces) {
         for (const std::string_view comment : piece.comments()) {
-            RowReader row(source, comment, {.delimiter = delimiter, .quotes = false, .comments = false});
-            if (row.next() && row.size() >= 2 && marked(row[0]) && row[0][1] != ' ') {
-                row.fail("some nodes start with ", row[0][0],
-                         ", so this may be an edge or a comment; use --no-comments, "
-                         "or put a space after the mark");
+            RowReader row(table.source(), comment, plain);
+            if (!row.next() || row.size() < 2 || !marked(row[0])) continue;
+            // An edge that was commented out starts with a node or a number.
+            const bool hashtag = layout.source_column == 0 && row.size() == table.width() &&
+                                 names.contains(row[layout.target_column]) && !names.contains(row[0].substr(1)) &&
+                                 !is_numeric(row[0].substr(1));
+            if (any_marked || hashtag) {
+                row.fail("this may be a comment, or an edge of the node ", excerpt(row[0]),
+                         "; say which with `comments = true` or `comments = false`");
             }
         }
     }
 }
 
 /// A header of unknown words above names of text shows only as the one pair that is joined to nothing else.
-inline void reject_likely_header(const Table& table, const Graph& graph) {
+inline void reject_likely_header(const Table& table, const GraphLayout& layout, const Graph& graph) {
     RowReader first = table.rows();
-    if (graph.size() < 8 || !first.next() || first.size() > 2) return;
+    if (graph.size() < 8 || !first.next() || layout.weighted) return;
     for (const std::string_view name : first.fields()) {
         if (name.find_first_of("0123456789") != std::string_view::npos) return;
     }
@@ -103,11 +265,38 @@ inline void reject_likely_header(const Table& table, const Graph& graph) {
         ++ends[v];
     }
     const auto lone = [&](NodePair pair) { return ends[pair.source] == 1 && ends[pair.target] == 1; };
-    if (lone({graph.names().at(first[0]), graph.names().at(first[1])}) &&
+    const std::string_view source = first[layout.source_column];
+    const std::string_view target = first[layout.target_column];
+    if (lone({*graph.names().find(source, 0), *graph.names().find(target, layout.sides ? 1 : 0)}) &&
         std::count_if(pairs.begin(), pairs.end(), lone) == 1) {
-        first.fail(excerpt(first[0]), " and ", excerpt(first[1]),
-                   " occur nowhere else, so this may be a header or an edge; say which with --header or --no-header");
+        first.fail(excerpt(source), " and ", excerpt(target),
+                   " occur nowhere else, so this may be a header or an edge; ",
+                   "say which with `header = true` or `header = false`");
     }
+}
+
+/// Users and items that are both numbered from the start end at different numbers, and now and then meet by chance.
+/// In a graph of one kind, the columns end together, or there are no self-loops, or each row is ordered.
+inline void reject_separate_numberings(const Source& source, const NodeNames& names, std::span<const EdgeList> lists) {
+    constexpr Index enough_rows = 1000;
+    std::array<Node, 2> last{};
+    Index rows = 0;
+    Index descending = 0;
+    Index loops = 0;
+    for (const EdgeList& list : lists) {
+        for (Index e = 0; e < list.size(); ++e) {
+            const auto [u, v] = list.pairs[e];
+            last = {std::max(last[0], u), std::max(last[1], v)};
+            descending += u > v ? 1 : 0;
+            loops += u == v && list.weight(e) != 0 ? 1 : 0;
+        }
+        rows += list.size();
+    }
+    const auto [low, high] = std::minmax(last[0], last[1]);
+    if (rows >= enough_rows && loops > 0 && high > 1.2 * low &&
+        50 * std::min(descending, rows - descending - loops) > rows && is_digits(names[high]))
+        ask_for_sides(
+            source, concat("the sources end at ", names[last[0]], " and the targets at ", names[last[1]], ", so they"));
 }
 
 }  // namespace meander::detail

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 
 #include <meander/graph/detail/assemble.hpp>
 #include <meander/graph/names.hpp>
+#include <meander/io/source.hpp>
 
 namespace meander::detail {
 
@@ -22,7 +24,7 @@ public:
     explicit NameCodes(Node number_limit) : number_limit_(number_limit) {}
 
     /// The text must outlive this table.
-    Node operator()(std::string_view name) {
+    MEANDER_INLINE Node operator()(std::string_view name) {
         if (name.size() <= 9 && (name[0] != '0' || name.size() == 1)) {
             unsigned number = 0;
             bool digits = true;
@@ -79,22 +81,43 @@ private:
     std::vector<std::string_view> texts_;
 };
 
-/// Sorts all the names, and replaces the codes in each list, which came from the matching table, by node numbers.
-inline NodeNames resolve_names(std::span<const NameCodes> tables, std::span<EdgeList> lists, Workspace& workspace) {
+/// The edges in one piece of a file, between codes. The text of the names must outlive it.
+struct CodedEdges {
+    NameCodes codes;
+    EdgeList edges{};
+    /// Nodes that may have no edge. With two sides, they are on the first.
+    std::vector<Node> nodes{};
+
+    /// Numbers index a table directly, which must not be much larger than the file.
+    explicit CodedEdges(const Source& source)
+        : codes(static_cast<Node>(std::min<Index>(std::ssize(source.bytes) / 4 + 1024, 1'000'000'000))) {}
+
+    void add_node(std::string_view name) { nodes.push_back(codes(name)); }
+    void add_edge(std::string_view source, std::string_view target) {
+        edges.pairs.push_back({codes(source), codes(target)});
+    }
+};
+
+/// Sorts all the names, and replaces the codes by their positions.
+inline std::vector<std::string> number_names(std::span<CodedEdges> pieces, Workspace& workspace) {
     Node numbers_end = 0;
     std::vector<std::string_view> texts;
-    for (const NameCodes& table : tables) {
-        numbers_end = std::max(numbers_end, table.numbers_end());
-        texts.insert(texts.end(), table.texts().begin(), table.texts().end());
+    for (const CodedEdges& piece : pieces) {
+        numbers_end = std::max(numbers_end, piece.codes.numbers_end());
+        texts.insert(texts.end(), piece.codes.texts().begin(), piece.codes.texts().end());
     }
     std::sort(texts.begin(), texts.end(), name_precedes);
     texts.erase(std::unique(texts.begin(), texts.end()), texts.end());
 
     std::vector<bool> used(numbers_end);
-    for (const EdgeList& list : lists) {
-        for (const auto [source, target] : list.pairs) {
-            if (source >= 0 && !used[source]) used[source] = true;
-            if (target >= 0 && !used[target]) used[target] = true;
+    const auto use = [&](Node code) {
+        if (code >= 0 && !used[code]) used[code] = true;
+    };
+    for (const CodedEdges& piece : pieces) {
+        for (const Node code : piece.nodes) use(code);
+        for (const auto [source, target] : piece.edges.pairs) {
+            use(source);
+            use(target);
         }
     }
 
@@ -117,16 +140,53 @@ inline NodeNames resolve_names(std::span<const NameCodes> tables, std::span<Edge
     add_texts([](std::string_view) { return true; });
     require_index_range(static_cast<double>(names.size()), "nodes");
 
-    workspace.for_each(std::ssize(lists), [&](Index piece, Workspace&) {
+    workspace.for_each(std::ssize(pieces), [&](Index piece, Workspace&) {
         std::vector<Node> local;
-        for (const std::string_view text : tables[piece].texts()) {
+        for (const std::string_view text : pieces[piece].codes.texts()) {
             local.push_back(
                 node_of_text[std::lower_bound(texts.begin(), texts.end(), text, name_precedes) - texts.begin()]);
         }
         const auto node = [&](Node code) { return code >= 0 ? node_of_number[code] : local[-1 - code]; };
-        for (NodePair& pair : lists[piece].pairs) pair = {node(pair.source), node(pair.target)};
+        for (NodePair& pair : pieces[piece].edges.pairs) pair = {node(pair.source), node(pair.target)};
+        for (Node& code : pieces[piece].nodes) code = node(code);
     });
     return names;
+}
+
+/// Makes a name that is both a source and a target two nodes. The sources come first.
+inline NodeNames split_sides(const std::vector<std::string>& shared, std::span<CodedEdges> pieces, Sides sides) {
+    std::array<std::vector<Node>, 2> nodes{std::vector<Node>(shared.size()), std::vector<Node>(shared.size())};
+    for (const CodedEdges& piece : pieces) {
+        for (const Node node : piece.nodes) nodes[0][node] = 1;
+        for (const auto [source, target] : piece.edges.pairs) nodes[0][source] = nodes[1][target] = 1;
+    }
+    std::vector<std::string> names;
+    for (const int side : {0, 1}) {
+        for (std::size_t k = 0; k < shared.size(); ++k) {
+            if (std::exchange(nodes[side][k], static_cast<Node>(names.size())) == 0) continue;
+            names.push_back(shared[k]);
+            sides.of_node.push_back(static_cast<std::uint8_t>(side));
+        }
+    }
+    require_index_range(static_cast<double>(names.size()), "nodes");
+    for (CodedEdges& piece : pieces) {
+        for (NodePair& pair : piece.edges.pairs) pair = {nodes[0][pair.source], nodes[1][pair.target]};
+    }
+    return {std::move(names), std::move(sides)};
+}
+
+struct NamedEdges {
+    NodeNames names;
+    std::vector<EdgeList> lists;
+};
+
+/// Takes the edges out of the pieces.
+inline NamedEdges resolve_names(std::span<CodedEdges> pieces, const std::optional<std::array<std::string, 2>>& sides,
+                                Workspace& workspace) {
+    std::vector<std::string> names = number_names(pieces, workspace);
+    NamedEdges named{sides ? split_sides(names, pieces, {.names = *sides}) : NodeNames(std::move(names)), {}};
+    for (CodedEdges& piece : pieces) named.lists.push_back(std::move(piece.edges));
+    return named;
 }
 
 }  // namespace meander::detail

@@ -19,7 +19,8 @@ namespace meander::detail {
 /// The text after any byte-order mark. Throws if it is no text at all.
 [[nodiscard]] inline std::string_view text_of(const Source& source) {
     std::string_view text = source.bytes;
-    if (text.starts_with("\x1f\x8b")) source.fail("is compressed with gzip; decompress it first");
+    if (text.starts_with("\x1f\x8b"))
+        source.fail("is compressed with gzip; decompress it, or read it with <meander/io/gzip.hpp>");
     if (text.starts_with("PK\x03\x04")) source.fail("is a zip archive, as .npz and .xlsx files are; save it as text");
     if (text.starts_with("\x93NUMPY"))
         source.fail("is a .npy file, which serves for features and embeddings only; save it as text");
@@ -32,6 +33,8 @@ namespace meander::detail {
 
 /// Accepts "nan" and "inf", and gives infinity for what is out of range.
 [[nodiscard]] inline std::optional<double> to_number(std::string_view text) {
+    // Most weights are a single digit.
+    if (text.size() == 1 && text[0] >= '0' && text[0] <= '9') return text[0] - '0';
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -73,6 +76,14 @@ struct Dialect {
     bool quotes = true;
     bool comments = true;
     bool decimal_comma = false;
+    /// The delimiter is written twice, as in MovieLens's "1::2::5".
+    bool doubled = false;
+    /// A line without a tab, among lines with tabs, is split at its spaces. Files that people edit mix the two.
+    bool mixed_lines = true;
+    /// Take off the apostrophe that TableFormat puts before formulas.
+    bool guarded_formulas = true;
+    /// A blank line is a row without fields.
+    bool blank_rows = false;
 };
 
 class RowReader {
@@ -91,15 +102,17 @@ public:
             row_start_ = position_;
             fields_.clear();
             skip_blanks(dialect_.delimiter);
-            if (dialect_.comments && position_ != end_ && (*position_ == '#' || *position_ == '%')) {
+            const bool comment = dialect_.comments && position_ != end_ && (*position_ == '#' || *position_ == '%');
+            if (comment) {
                 comments_.push_back(rest_of_line());
             } else {
                 split_line();
             }
-            if (position_ != end_) ++position_;
+            if (position_ != end_ && *position_++ == '\r' && position_ != end_ && *position_ == '\n') ++position_;
             while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
-            if (!fields_.empty()) return true;
+            if (!fields_.empty() || (dialect_.blank_rows && !comment)) return true;
         }
+        fields_.clear();
         return false;
     }
 
@@ -170,8 +183,8 @@ private:
     void split_line() {
         const char* const start = position_;
         split_at(dialect_.delimiter);
-        // Files that people edit mix lines of tabs with lines of spaces.
-        if (dialect_.delimiter == '\t' && fields_.size() == 1 && std::find(start, position_, '\t') == position_) {
+        if (dialect_.delimiter == '\t' && dialect_.mixed_lines && fields_.size() == 1 &&
+            std::find(start, position_, '\t') == position_) {
             position_ = start;
             fields_.clear();
             split_at(' ');
@@ -189,11 +202,12 @@ private:
                 take_plain(delimiter);
             }
             if (position_ != end_ && *position_ == delimiter) ++position_;
+            if (dialect_.doubled && position_ != end_ && *position_ == delimiter) ++position_;
             skip_blanks(delimiter);
         }
     }
 
-    void take_plain(char delimiter) {
+    MEANDER_INLINE void take_plain(char delimiter) {
         const char* const start = position_;
         const char* c = start;
         const char* const end = end_;
@@ -202,9 +216,16 @@ private:
             return next == delimiter || (next <= '\r' && (is_newline(next) || (next == '\t' && delimiter == ' ')));
         };
         while (c != end && !ends_field(*c)) ++c;
+        if (dialect_.doubled) c = past_single_marks(c);
         position_ = c;
         while (c != start && is_blank(c[-1])) --c;
         fields_.emplace_back(start, c);
+    }
+
+    /// Where the delimiter is doubled, a single one is a part of the field.
+    [[nodiscard]] const char* past_single_marks(const char* c) const {
+        while (c != end_ && !is_newline(*c) && (*c != dialect_.delimiter || end_ - c < 2 || c[1] != *c)) ++c;
+        return c;
     }
 
     /// False, having taken nothing, if the quotes enclose only a part of the field.
@@ -229,8 +250,8 @@ private:
             for (std::size_t i = 0; i < field.size(); i += field[i] == '"' ? 2 : 1) plain += field[i];
             field = plain;
         }
-        // Undoes the guard that TableFormat puts before formulas.
-        if (field.starts_with('\'') && looks_like_formula(field.substr(1))) field.remove_prefix(1);
+        if (dialect_.guarded_formulas && field.starts_with('\'') && looks_like_formula(field.substr(1)))
+            field.remove_prefix(1);
         fields_.push_back(field);
         return true;
     }

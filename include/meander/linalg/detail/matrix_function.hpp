@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <meander/linalg/dense.hpp>
@@ -20,8 +21,8 @@ struct SymmetricSpectrum {
         const SmallEigensolver small(matrix);
         std::vector<Index> order(matrix.rows());
         std::iota(order.begin(), order.end(), 0);
-        std::stable_sort(order.begin(), order.end(),
-                         [&](Index a, Index b) { return small.values()[a] > small.values()[b]; });
+        std::sort(order.begin(), order.end(),
+                  [&](Index a, Index b) { return std::pair(small.values()[a], b) > std::pair(small.values()[b], a); });
         for (const Index j : order) values.push_back(small.values()[j]);
         axes = small.vectors(order, workspace);
     }

@@ -11,10 +11,8 @@
 #include <meander/core/types.hpp>
 
 #if defined(__GNUC__)
-#define MEANDER_INLINE inline __attribute__((always_inline))
 #define MEANDER_UNROLL _Pragma("GCC unroll 16")
 #else
-#define MEANDER_INLINE inline
 #define MEANDER_UNROLL
 #endif
 

@@ -9,14 +9,6 @@
 
 namespace meander {
 
-struct ScoredPair {
-    Node source = 0;
-    Node target = 0;
-    float score = 0;
-
-    friend bool operator==(const ScoredPair&, const ScoredPair&) = default;
-};
-
 /// Higher scores first, then lower nodes. The order is total, so a ranking does not depend on who found a pair first.
 [[nodiscard]] inline bool ranks_before(const ScoredPair& a, const ScoredPair& b) {
     return std::tie(b.score, a.source, a.target) < std::tie(a.score, b.source, b.target);

@@ -1,0 +1,185 @@
+/// The first step of reading an edge list: deciding which columns hold what. The options settle it, or else the
+/// header's words; the values can only raise a doubt, and then the file is refused.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <meander/io/detail/lookalikes.hpp>
+
+namespace meander::detail {
+
+class EdgeLayoutChooser {
+public:
+    EdgeLayoutChooser(const Table& table, const ReadOptions& options)
+        : table_(table), options_(options), sample_(table), layout_{.header = table.header()} {
+        // A line of counts, or pandas' "0,1,2", is skipped but says nothing.
+        if (std::ranges::all_of(layout_.header, is_numeric)) layout_.header.clear();
+        for (const std::string& word : layout_.header) names_.emplace_back(word);
+    }
+
+    [[nodiscard]] GraphLayout choose() && {
+        if (table_.header().empty() && !options_.table.header) reject_count_line(table_, sample_);
+        choose_ends();
+        choose_sides();
+        if (!options_.unweighted) layout_.weight_column = choose_weights();
+        layout_.weighted = layout_.weight_column >= 0;
+        return std::move(layout_);
+    }
+
+private:
+    template <Printable... Parts>
+    [[noreturn]] void fail(const Parts&... parts) const {
+        table_.source().fail(parts...);
+    }
+
+    [[nodiscard]] Role role(Index column) const {
+        return column < std::ssize(names_) ? names_[column].role() : Role::unknown;
+    }
+    [[nodiscard]] bool plainly_ends(Index a, Index b) const {
+        return std::max(a, b) < std::ssize(names_) && are_ends(names_[a], names_[b]);
+    }
+    [[nodiscard]] bool is_end(Index column) const {
+        return column == layout_.source_column || column == layout_.target_column;
+    }
+
+    void choose_ends() {
+        if (options_.source_column.empty() && options_.target_column.empty()) return find_ends();
+        require(!options_.source_column.empty() && !options_.target_column.empty(),
+                "`source_column` and `target_column` go together");
+        layout_.source_column = table_.requested_column(options_.source_column, "sources");
+        layout_.target_column = table_.requested_column(options_.target_column, "targets");
+        if (layout_.source_column == layout_.target_column)
+            fail(table_.describe(layout_.source_column), " cannot hold both the sources and the targets");
+    }
+
+    void find_ends() {
+        // The columns that the header does not rule out.
+        std::vector<Index> open;
+        for (Index column = table_.first_column(); column < sample_.columns(); ++column) {
+            if (role(column) == Role::unknown || names_nodes(role(column))) open.push_back(column);
+        }
+        if (open.size() < 2) open = {table_.first_column(), table_.first_column() + 1};
+        const auto take = [&](Index source, Index target) {
+            const bool reversed = role(source) == Role::target && role(target) == Role::source;
+            layout_.source_column = reversed ? target : source;
+            layout_.target_column = reversed ? source : target;
+        };
+        const Index source = column_with(layout_.header, Role::source);
+        const Index target = column_with(layout_.header, Role::target);
+        const bool worded = source >= 0 && target >= 0;
+        if (plainly_ends(open[0], open[1]) &&
+            !(worded && (role(open[0]) != Role::node || role(open[1]) != Role::node || names_[open[0]].stem() == "id" ||
+                         names_[open[1]].stem() == "id")))
+            return take(open[0], open[1]);
+        if (worded) return take(source, target);
+        for (std::size_t b = 2; b < open.size(); ++b) {
+            for (std::size_t a = 0; a < b; ++a) {
+                if (!plainly_ends(open[a], open[b])) continue;
+                fail("the nodes may be in the first columns, or in ", table_.describe(open[a]), " and ",
+                     table_.describe(open[b]), "; say which with `source_column` and `target_column`");
+            }
+        }
+        take(open[0], open[1]);
+        if (options_.weight_column.empty()) reject_other_shapes(table_, sample_, open[0], open[1]);
+    }
+
+    void choose_sides() {
+        const Index source = layout_.source_column;
+        const Index target = layout_.target_column;
+        const bool named = std::max(source, target) < std::ssize(names_);
+        const auto is_banner = [](std::string_view line) {
+            const std::vector<std::string_view> words = split(line, "% \t");
+            return line.starts_with('%') && !words.empty() && words[0] == "bip";
+        };
+        const bool said = std::ranges::any_of(table_.opening_comments(), is_banner) ||
+                          (named && are_two_kinds(names_[source], names_[target]));
+        if (options_.bipartite.value_or(said)) {
+            layout_.sides = named && layout_.header[source] != layout_.header[target]
+                                ? std::array{layout_.header[source], layout_.header[target]}
+                                : std::array<std::string, 2>{"source", "target"};
+        }
+        if (options_.bipartite || said) return;
+        const bool two_ids = named && names_[source].is_id && names_[target].is_id &&
+                             names_[source].stem() != names_[target].stem() && !is_one_kind(source) &&
+                             !is_one_kind(target);
+        if ((two_ids && sample_[source].integers() && sample_[target].integers()) ||
+            (!named && table_.dialect().doubled))
+            ask_for_sides(table_.source(), concat(table_.describe(source), " and ", table_.describe(target)));
+    }
+
+    [[nodiscard]] bool is_one_kind(Index column) const {
+        return role(column) == Role::source || role(column) == Role::target ||
+               among(names_[column].words.back(), vocabulary::peers);
+    }
+
+    [[nodiscard]] Index choose_weights() const {
+        if (!options_.weight_column.empty()) {
+            const Index column = table_.requested_column(options_.weight_column, "weights");
+            if (is_end(column)) fail(table_.describe(column), " holds nodes, so it cannot hold the weights");
+            return column;
+        }
+        const Index next = std::max(layout_.source_column, layout_.target_column) + 1;
+        if (const Index named = named_weights(); named >= 0) return named;
+        if (next >= std::ssize(names_) && next < sample_.width()) {
+            reject_false_weights(table_, sample_, next);
+            return next;
+        }
+        std::vector<Index> numeric;
+        for (Index column = table_.first_column(); column < std::ssize(names_); ++column) {
+            if (!is_end(column) && role(column) == Role::unknown && !names_[column].is_id && sample_[column].numeric())
+                numeric.push_back(column);
+        }
+        if (numeric.empty()) return -1;
+        if (numeric.size() > 1 || numeric[0] != next || !(is_quantity(names_[next]) || sample_[next].has_fractions()))
+            ask_for_weights(table_, numeric[0], "has numbers, but nothing says whether they are weights");
+        reject_false_weights(table_, sample_, next);
+        return next;
+    }
+
+    /// The column called "weight", or else by another such word, or else by a name that has one; -1 if there is none.
+    [[nodiscard]] Index named_weights() const {
+        if (const Index exact = column_named(layout_.header, "weight"); exact >= 0 && !is_end(exact)) return exact;
+        for (const bool plainly : {true, false}) {
+            std::vector<Index> found;
+            for (Index column = 0; column < std::ssize(names_); ++column) {
+                const bool has_numbers = sample_[column].numeric() || sample_[column].filled == 0;
+                if (!is_end(column) && (plainly ? names_[column].plain_role() == Role::weight
+                                                : role(column) == Role::weight && has_numbers))
+                    found.push_back(column);
+            }
+            if (found.size() > 1)
+                ask_for_weights(table_, found[0], "may hold the weights, and so may " + table_.describe(found[1]));
+            if (found.size() == 1) return found[0];
+        }
+        return -1;
+    }
+
+    /// A plural counts something, as "passengers" does.
+    static bool is_quantity(const ColumnName& name) {
+        return std::ranges::any_of(name.words, [](const std::string& word) {
+            return among(word, vocabulary::quantity) ||
+                   (word.size() > 3 && word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us"));
+        });
+    }
+
+    const Table& table_;
+    const ReadOptions& options_;
+    EdgeSample sample_;
+    GraphLayout layout_;
+    std::vector<ColumnName> names_;
+};
+
+[[nodiscard]] inline Table edge_table(const Source& source, const ReadOptions& options) {
+    Table table(source, options.table,
+                {.count = 2, .requests = {options.source_column, options.target_column, options.weight_column}});
+    if (table.width() == 0) source.fail("has no edges");
+    return table;
+}
+
+[[nodiscard]] inline GraphLayout choose_edge_layout(const Table& table, const ReadOptions& options) {
+    return EdgeLayoutChooser(table, options).choose();
+}
+
+}  // namespace meander::detail
