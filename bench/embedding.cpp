@@ -42,7 +42,7 @@ void against_spectra(benchmark::State& state, const Graph& graph) {
         SpectraOperator op(graph);
         Spectra::SymEigsSolver<SpectraOperator> solver(op, dimensions, 2 * dimensions + 1);
         solver.init();
-        solver.compute(Spectra::SortRule::LargestAlge, 1000, default_tolerance);
+        solver.compute(Spectra::SortRule::LargestAlge, 1000, detail::default_tolerance);
         theirs = solver.eigenvalues();
         benchmark::DoNotOptimize(solver.eigenvectors().data());
     });

@@ -24,7 +24,7 @@ void pmi_embedding(benchmark::State& state, const Graph& graph) {
             baseline;
     });
     if (embedding.method == EmbedMethod::exact) {
-        bench::verify(state, embedding.residual <= default_tolerance, "residuals");
+        bench::verify(state, embedding.residual <= detail::default_tolerance, "residuals");
     } else if (const std::span<const Node> groups = bench::planted_groups(); !groups.empty()) {
         // Nodes are numbered at random, so the first are a sample.
         const View<float> sample = view(embedding.vectors).middle_rows(0, std::min<Index>(graph.size(), 50'000));

@@ -85,8 +85,8 @@ void sparse_times_dense(benchmark::State& state, const Graph& graph, Index cols,
     const SparseOperator ours(matrix);
     const FloatSparse theirs = matrix->cast<float>();
     const Index n = graph.size();
-    const Scratch<float> blocks(workspace, 3 * n, cols);
-    set_random(blocks, 1, workspace);
+    const detail::Scratch<float> blocks(workspace, 3 * n, cols);
+    detail::set_random(blocks, 1, workspace);
     const AlignedBlock in(blocks.row(0), n, cols);
     const AlignedBlock result(blocks.row(n), n, cols);
     AlignedBlock reference(blocks.row(2 * n), n, cols);
@@ -113,15 +113,15 @@ void sparse_times_dense(benchmark::State& state, const Graph& graph, Index cols,
 /// The solver's step: project a block of 16 out of a basis of 240.
 void projection(benchmark::State& state, const Graph& graph) {
     Workspace workspace;
-    const Scratch<float> basis(workspace, graph.size(), 240);
-    const Scratch<float> block(workspace, graph.size(), 16);
-    set_random(basis, 1, workspace);
-    set_random(block, 2, workspace);
+    const detail::Scratch<float> basis(workspace, graph.size(), 240);
+    const detail::Scratch<float> block(workspace, graph.size(), 16);
+    detail::set_random(basis, 1, workspace);
+    detail::set_random(block, 2, workspace);
     combine(1 / std::sqrt(graph.size()), basis, 0, basis, basis, workspace);
     const Eigen::MatrixXf their_basis = basis.eigen();
     Eigen::MatrixXf their_block = block.eigen();
     constexpr int runs = 5;
-    const double seconds = bench::measure(state, runs, [&] { project_out(basis, block, workspace); });
+    const double seconds = bench::measure(state, runs, [&] { detail::project_out(basis, block, workspace); });
     const double baseline = bench::best_seconds(runs, [&] {
         const Eigen::MatrixXf along = their_basis.transpose() * their_block;
         their_block.noalias() -= their_basis * along;
@@ -138,13 +138,13 @@ void projection(benchmark::State& state, const Graph& graph) {
 void walk_rows(benchmark::State& state, const Graph& graph) {
     Workspace workspace;
     const auto similarity = autocovariance(standard_walk(graph));
-    const std::vector<Node> nodes = all_nodes(row_block);
-    const Scratch<float> units(workspace, graph.size(), row_block);
-    const Scratch<float> ours(workspace, graph.size(), row_block);
-    const Scratch<float> theirs(workspace, graph.size(), row_block);
+    const std::vector<Node> nodes = all_nodes(detail::row_block);
+    const detail::Scratch<float> units(workspace, graph.size(), detail::row_block);
+    const detail::Scratch<float> ours(workspace, graph.size(), detail::row_block);
+    const detail::Scratch<float> theirs(workspace, graph.size(), detail::row_block);
     Workspace one_thread(1);  // Each thread of a ranking has its own block.
-    const double seconds = bench::measure(state, 5, [&] { rows_of(similarity, nodes, ours, one_thread); });
-    set_units(nodes, units, workspace);
+    const double seconds = bench::measure(state, 5, [&] { detail::rows_of(similarity, nodes, ours, one_thread); });
+    detail::set_units(nodes, units, workspace);
     state.counters["x_products"] =
         bench::best_seconds(5, [&] { similarity.apply(units, theirs, one_thread); }) / seconds;
     bench::verify(state, ours.eigen().isApprox(theirs.eigen(), 1e-4F), "rows");

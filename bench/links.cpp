@@ -12,13 +12,13 @@ using namespace meander;
 void sampled_product(benchmark::State& state, const Graph& graph) {
     constexpr Index cols = 512;
     Workspace workspace;
-    CompressedRows<float> pattern;
+    detail::CompressedRows<float> pattern;
     for (Node u = 0; u < graph.size(); ++u, pattern.end_row()) {
         for (const Node v : graph.neighbors(u)) pattern.add(v, 1);
     }
     pattern.finish();
-    const Scratch<float> blocks(workspace, 2 * graph.size(), cols);
-    set_random(blocks, 1, workspace);
+    const detail::Scratch<float> blocks(workspace, 2 * graph.size(), cols);
+    detail::set_random(blocks, 1, workspace);
     const View<float> left = blocks.middle_rows(0, graph.size());
     const View<float> right = blocks.middle_rows(graph.size(), graph.size());
     Eigen::VectorXf ours = Eigen::VectorXf::Zero(pattern.entries());
@@ -42,15 +42,15 @@ void sampled_product(benchmark::State& state, const Graph& graph) {
 void gelato_step(benchmark::State& state, const Graph& graph) {
     Workspace workspace;
     Matrix<float> words(graph.size(), 1000);
-    set_random(view(words), 1, workspace);
+    detail::set_random(view(words), 1, workspace);
     const detail::TrainingData data{
         .train = graph, .features = (words.array() > 0.96F).cast<float>().matrix(), .valid = {}};
     const GelatoSettings settings{.self_loops = true};
     const detail::AugmentedEdges edges(graph, FeatureCosine(data.features), 0, workspace);
     detail::GelatoTrainer<float> trainer(data, edges, workspace);
     Random random(1);
-    EdgeNetwork<float> network(words.cols(), 128, random);
-    Muon optimizer(network.parameters());
+    detail::EdgeNetwork<float> network(words.cols(), 128, random);
+    detail::Muon optimizer(network.parameters());
     const std::vector<Node> hidden = trainer.deal(random)[0];
     std::vector<double> losses;
     const double seconds = bench::measure(state, 20, [&] {
@@ -59,7 +59,7 @@ void gelato_step(benchmark::State& state, const Graph& graph) {
     });
     bench::verify(state, losses.back() < losses.front(), "the loss did not fall");
 
-    require_memory(28 * std::pow(graph.size(), 2), "the dense baseline", "use a smaller graph");
+    detail::require_memory(28 * std::pow(graph.size(), 2), "the dense baseline", "use a smaller graph");
     const Eigen::MatrixXf step = graph.adjacency().cast<float>();
     const double baseline = bench::best_seconds(1, [&] {
         const Eigen::MatrixXf square = step * step;
@@ -81,8 +81,8 @@ void at_scale(benchmark::State& state, bool gelato) {
         Workspace workspace;
         Matrix<float> centers(blocks, 128);
         Matrix<float> rows(planted.graph.size(), 128);
-        set_random(view(centers), 1, workspace);
-        set_random(view(rows), 2, workspace);
+        detail::set_random(view(centers), 1, workspace);
+        detail::set_random(view(rows), 2, workspace);
         for (Index u = 0; u < rows.rows(); ++u) rows.row(u) += centers.row(planted.groups[u]) / 2;
         return Features(rows);
     }();

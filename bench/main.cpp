@@ -76,8 +76,8 @@ double memory_bandwidth() {
         Workspace workspace;
         constexpr Index rows = 1024;
         constexpr Index cols = Index{1} << 18;
-        const Scratch<float> gigabyte(workspace, rows, cols);
-        set_zero(gigabyte, workspace);
+        const detail::Scratch<float> gigabyte(workspace, rows, cols);
+        detail::set_zero(gigabyte, workspace);
         return rows * cols * sizeof(float) / best_seconds(100, [&] {
                    workspace.for_each(rows, [&](Index i, Workspace&) {
                        benchmark::DoNotOptimize(detail::dot(gigabyte.row(i), gigabyte.row(i) + cols / 2, cols / 2));

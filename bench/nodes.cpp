@@ -14,8 +14,8 @@ Features group_features(Index nodes, float signal) {
     Workspace workspace;
     Matrix<float> centers(bench::planted_blocks, 64);
     Matrix<float> rows(nodes, 64);
-    set_random(view(centers), 1, workspace);
-    set_random(view(rows), 2, workspace);
+    detail::set_random(view(centers), 1, workspace);
+    detail::set_random(view(rows), 2, workspace);
     for (Index u = 0; u < nodes; ++u) rows.row(u) += signal * centers.row(bench::planted_groups()[u]);
     return rows;
 }
@@ -26,8 +26,8 @@ void measure_task(benchmark::State& state, const Graph& graph, FunctionRef<void(
     state.counters["peak_GB"] = bench::peak_gigabytes([&] { seconds = bench::measure(state, 1, work); });
     Workspace workspace;
     const StandardWalk walk(graph);
-    const Scratch<float> blocks(workspace, 2 * graph.size(), 32);
-    set_random(blocks, 1, workspace);
+    const detail::Scratch<float> blocks(workspace, 2 * graph.size(), 32);
+    detail::set_random(blocks, 1, workspace);
     state.counters["walk_steps"] =
         seconds / bench::best_seconds(3, [&] {
             walk.apply(blocks.middle_rows(0, graph.size()), blocks.middle_rows(graph.size(), graph.size()), workspace);
@@ -40,8 +40,9 @@ void classify_nodes(benchmark::State& state, const Graph& graph) {
     std::vector<Node> classes(bench::planted_groups().begin(), bench::planted_groups().end());
     for (Node& group : classes) group %= 10;
     Classification result;
-    measure_task(state, graph,
-                 [&] { result = classify(graph, features, Labels::from_groups(only_at(classes, all_nodes(2000)))); });
+    measure_task(state, graph, [&] {
+        result = classify(graph, features, Labels::from_groups(detail::only_at(classes, all_nodes(2000))));
+    });
     state.counters["epochs"] = result.epochs;
     state.counters["accuracy"] = accuracy(result.labels, classes);
     bench::verify(state, state.counters["accuracy"] > 0.3, "the planted classes");
@@ -55,13 +56,13 @@ void find_anomalies(benchmark::State& state, const Graph& graph, bool labelled) 
     const NodeSplit split = split_nodes(data.sizes, 0.6);
     Anomalies found;
     measure_task(state, graph, [&] {
-        found = labelled ? anomalies(train_wavelet_network(data.graph, data.features, only_at(data.sizes, split.train),
-                                                           {.epochs = 30})
+        found = labelled ? anomalies(train_wavelet_network(data.graph, data.features,
+                                                           detail::only_at(data.sizes, split.train), {.epochs = 30})
                                          .model,
                                      data.graph, data.features)
                          : anomalies(data.graph, data.features);
     });
-    state.counters["AUC"] = roc_auc(found.scores, only_at(data.sizes, split.held_out));
+    state.counters["AUC"] = roc_auc(found.scores, detail::only_at(data.sizes, split.held_out));
     bench::verify(state, state.counters["AUC"] > 0.9, "the injected anomalies");
 }
 

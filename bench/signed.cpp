@@ -28,12 +28,12 @@ Eigen::VectorXd dense_values(const Graph& graph) {
     Spectra::DenseSymMatProd<double> op(similarity);
     Spectra::SymEigsSolver<Spectra::DenseSymMatProd<double>> solver(op, pole_dimensions, 2 * pole_dimensions + 1);
     solver.init();
-    solver.compute(Spectra::SortRule::LargestAlge, 1000, default_tolerance);
+    solver.compute(Spectra::SortRule::LargestAlge, 1000, detail::default_tolerance);
     return solver.eigenvalues();
 }
 
 void against_dense(benchmark::State& state, const Graph& graph) {
-    require_memory(64 * std::pow(graph.size(), 2), "the dense baseline", "use a smaller graph");
+    detail::require_memory(64 * std::pow(graph.size(), 2), "the dense baseline", "use a smaller graph");
     Eigen::VectorXd ours;
     double seconds = 0;
     state.counters["peak_GB"] = bench::peak_gigabytes([&] {

@@ -31,7 +31,7 @@ meander_add_tests(operators linalg walk similarity)
 meander_add_tests(embedding eval embed)
 meander_add_tests(links nn link)
 meander_add_tests(tasks explain community classify anomaly)
-meander_add_tests(threads threads)
+meander_add_tests(contracts contracts)
 # Make builds the targets on its command line one after another, but the parts of one target in parallel.
 add_custom_target(unit-tests)
 add_dependencies(unit-tests test-foundation test-operators test-embedding test-links test-tasks)

@@ -61,9 +61,9 @@ double mean_accuracy(const auto& structure, const NodeSet& set, Diffusion diffus
         auto [known, valid, test] = parts(seed);
         known.insert(known.end(), valid.begin(), valid.end());
         const Classification result =
-            classify(structure, set.data.features, Labels::from_groups(only_at(set.classes, known)),
+            classify(structure, set.data.features, Labels::from_groups(detail::only_at(set.classes, known)),
                      {.diffusion = diffusion, .validation = valid, .seed = seed, .threads = runs > 1 ? 1 : 0});
-        each[run] = 100 * accuracy(result.labels, only_at(set.classes, test));
+        each[run] = 100 * accuracy(result.labels, detail::only_at(set.classes, test));
     });
     return std::accumulate(each.begin(), each.end(), 0.0) / runs;
 }
@@ -72,7 +72,8 @@ void compare(const std::string& what, const NodeSet& set, const std::vector<std:
              FunctionRef<Parts(std::uint64_t)> parts) {
     for (const std::string& method : methods)
         show(concat(what, ": ", method), NAN,
-             mean_accuracy(set.data.graph, set, diffusion_named(method).value_or(Diffusion::linear), runs, parts));
+             mean_accuracy(set.data.graph, set, detail::parse_setting<Diffusion>(method).value_or(Diffusion::linear),
+                           runs, parts));
 }
 
 void papers(const std::filesystem::path& folder) {
@@ -92,10 +93,10 @@ void papers(const std::filesystem::path& folder) {
 }
 
 void unsupervised(const std::string& what, double published, const NodeSet& set, const std::vector<double>& scores) {
-    const auto [degrees, norms] = anomaly_baselines(set.data.graph, set.data.features);
-    show(what + ", AUC without labels", published, roc_auc(scores, set.classes));
-    show("  of the degree", NAN, roc_auc(degrees, set.classes));
-    show("  of the feature norm", NAN, roc_auc(norms, set.classes));
+    const AnomalyAucs aucs = evaluate_anomalies({.scores = scores}, set.data.graph, set.data.features, set.classes);
+    show(what + ", AUC without labels", published, aucs.score);
+    show("  of the degree", NAN, aucs.degree);
+    show("  of the feature norm", NAN, aucs.feature_norm);
 }
 
 void supervised(const std::string& what, const NodeSet& set) {
@@ -108,8 +109,9 @@ void supervised(const std::string& what, const NodeSet& set) {
             WaveletOptions options{.seed = seed};
             if (low_pass) options.filters = {beta_wavelet(0, 2)};
             const WaveletModel model =
-                train_wavelet_network(graph, features, only_at(set.classes, split.train), options).model;
-            mean += roc_auc(anomalies(model, graph, features).scores, only_at(set.classes, split.held_out)) / seeds;
+                train_wavelet_network(graph, features, detail::only_at(set.classes, split.train), options).model;
+            mean +=
+                roc_auc(anomalies(model, graph, features).scores, detail::only_at(set.classes, split.held_out)) / seeds;
         }
         show(concat(what, ", AUC with 40% of the labels: ", low_pass ? "low-pass" : "wavelets"), NAN, mean);
     }
@@ -119,7 +121,7 @@ void injected(const NodeSet& cora) {
     const InjectedGraph planted = inject_anomalies(cora.data.graph, cora.data.features);
     const Anomalies found = anomalies(planted.graph, planted.features);
     const auto frequency = [](const Graph& graph, const Features& features, FunctionRef<bool(Node)> chosen) {
-        Matrix<float> signal = feature_signal(features);
+        Matrix<float> signal = detail::feature_signal(features);
         for (Node u = 0; u < graph.size(); ++u) signal.row(u) *= chosen(u) ? 1.0F : 0.0F;
         return spectral_energy(graph, signal, {.steps = 1}).mean_frequency;
     };

@@ -9,8 +9,7 @@ meander_link_json(meander-cli PRIVATE)
 # Two halves of about equal cost: each file would otherwise compile the same kernels again.
 set_target_properties(meander-cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP embedding)
-set_source_files_properties(anomalies.cpp classify.cpp communities.cpp explain.cpp generate.cpp info.cpp inputs.cpp
-    session.cpp split.cpp PROPERTIES UNITY_GROUP tasks)
+set_source_files_properties(explain.cpp graphs.cpp inputs.cpp nodes.cpp session.cpp PROPERTIES UNITY_GROUP tasks)
 set_source_files_properties(main.cpp summary.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
     # Parsing arguments and printing a summary take no time to run, but long to optimise.

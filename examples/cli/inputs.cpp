@@ -16,23 +16,22 @@ using namespace meander;
 
 namespace {
 
-void summarize(const GraphLayout& layout, Summary& summary) {
-    summary.set("layout/format", std::string(graph_format_names[static_cast<std::size_t>(layout.format)]));
-    summary.set("bipartite", layout.sides.has_value());
-    for (int side = 0; layout.sides && side < 2; ++side)
-        summary.set(concat("layout/sides/", side), (*layout.sides)[side]);
-    if (layout.format != GraphFormat::edge_list) return;
-    summary.set("layout/header", !layout.header.empty());
-    summary.set("layout/source_column", layout.source_column + 1);
-    summary.set("layout/target_column", layout.target_column + 1);
-    if (layout.weighted) summary.set("layout/weight_column", layout.weight_column + 1);
+Facts facts_of(const GraphLayout& layout) {
+    Facts facts{{"format", std::string(name_of(layout.format))}};
+    if (layout.sides) facts.insert(facts.end(), {{"sides/0", (*layout.sides)[0]}, {"sides/1", (*layout.sides)[1]}});
+    if (layout.format != GraphFormat::edge_list) return facts;
+    facts.insert(facts.end(), {{"header", !layout.header.empty()},
+                               {"source_column", layout.source_column + 1},
+                               {"target_column", layout.target_column + 1}});
+    if (layout.weighted) facts.emplace_back("weight_column", layout.weight_column + 1);
+    return facts;
 }
 
 }  // namespace
 
 Arguments DisplayNames::arguments() {
-    return {{"--names", &path_, "A table of the nodes' display names, to show beside their ids"},
-            {"--name-column", &column_, "Its column of names, by name or from 1, if there are several"}};
+    return {{"--names", path_, "A table of the nodes' display names, to show beside their ids"},
+            {"--name-column", column_, "Its column of names, by name or from 1, if there are several"}};
 }
 
 void DisplayNames::offer(NodeNames names, std::vector<std::string> shown) {
@@ -50,19 +49,17 @@ std::vector<std::string> DisplayNames::read(Session& session, const NodeNames& n
     return shown;
 }
 
-Arguments LabelInput::arguments() {
-    return {{"--label-column", &column_, "The column of labels, by name or from 1, if there are several"},
-            {"--missing", &missing_, "A label that means no label, such as NA or -1; may be repeated"},
-            {"--no-missing", nullptr, "Every label is a class"}};
+Arguments LabelInput::arguments(std::string purpose) {
+    return {{"--labels", path_, std::move(purpose)},
+            {"--label-column", column_, "The column of labels, by name or from 1, if there are several"},
+            {"--missing", missing_, "A label that means no label, such as NA or -1; may be repeated"},
+            {"--no-missing", "Every label is a class"}};
 }
 
-void LabelInput::require_use(const Session& session) {
+Labels LabelInput::read(Session& session, const NodeNames& names, const std::optional<std::string>& other) const {
     if (session.first_given({"--labels", "--test"}).empty())
         session.refuse({"--label-column", "--missing", "--no-missing"}, "without labels");
-}
-
-Labels LabelInput::read(Session& session, const std::string& path, const NodeNames& names) const {
-    require_use(session);
+    const std::string path = other.value_or(path_);
     if (path.empty()) return {};
     TableOptions options;
     if (session.either("missing").has_value()) options.missing = missing_;
@@ -78,47 +75,33 @@ Labels LabelInput::read(Session& session, const std::string& path, const NodeNam
 
 Arguments GraphInput::arguments() {
     return {
-        {"EDGES", &path_, "An edge list or another graph file, perhaps gzipped; - for standard input"},
-        {"--format",
-         &format_,
-         "If neither the file's opening nor its extension tells",
-         {graph_format_names.begin(), graph_format_names.end()}},
-        {"--directed", nullptr, "Rows are arcs from source to target"},
-        {"--undirected", nullptr, "Ignore the directions that the file declares"},
-        {"--bipartite", nullptr, "Sources and targets are named separately, as users and items are"},
-        {"--no-bipartite", nullptr, "A source and a target of the same name are one node"},
-        {"--source-column", &source_column_, "The column of sources, by name or from 1"},
-        {"--target-column", &target_column_, "The column of targets"},
-        {"--weight-column", &weight_column_, "The column or the attribute of weights"},
-        {"--unweighted", &unweighted_, "Ignore the weights"},
-        {"--delimiter", &delimiter_, "tab, space or one character, if it is detected wrongly"},
-        {"--header", nullptr, "The first row is no edge"},
-        {"--no-header", nullptr, "The first row is an edge"},
-        {"--comments", nullptr, "Lines that start with # or % are comments"},
-        {"--no-comments", nullptr, "Such lines are edges"},
-        {"--text", &text_, "EDGES is a corpus, with a document on each line: use its graph of documents and words"},
-        {"--meta-path", &meta_path_,
+        {"EDGES", path_, "An edge list or another graph file, perhaps gzipped; - for standard input"},
+        {"--format", options_.format, "If neither the file's opening nor its extension tells"},
+        {"--directed", "Rows are arcs from source to target"},
+        {"--undirected", "Ignore the directions that the file declares"},
+        {"--bipartite", "Sources and targets are named separately, as users and items are"},
+        {"--no-bipartite", "A source and a target of the same name are one node"},
+        {"--source-column", options_.source_column, "The column of sources, by name or from 1"},
+        {"--target-column", options_.target_column, "The column of targets"},
+        {"--weight-column", options_.weight_column, "The column or the attribute of weights"},
+        {"--unweighted", options_.unweighted, "Ignore the weights"},
+        {"--delimiter", delimiter_, "tab, space or one character, if it is detected wrongly"},
+        {"--header", "The first row is no edge"},
+        {"--no-header", "The first row is an edge"},
+        {"--comments", "Lines that start with # or % are comments"},
+        {"--no-comments", "Such lines are edges"},
+        {"--text", text_, "EDGES is a corpus, with a document on each line: use its graph of documents and words"},
+        {"--meta-path", meta_path_,
          "EDGES relates nodes to things, such as papers to authors: join the nodes that share things"},
-        {"--then", &then_, "With --meta-path: a relation from those things to others, to go on along; may be repeated"},
-        {"--and", &also_, "With --meta-path: another relation from the same nodes; may be repeated"}};
+        {"--then", then_, "With --meta-path: a relation from those things to others, to go on along; may be repeated"},
+        {"--and", also_, "With --meta-path: another relation from the same nodes; may be repeated"}};
 }
 
 GraphFile GraphInput::parse(Session& session, const std::string& path, bool relation) const {
-    if (unweighted_) session.refuse({"--weight-column"}, "with --unweighted");
-    if (source_column_.empty() != target_column_.empty())
-        throw UsageError("--source-column and --target-column go together");
-    ReadOptions options{.direction = direction_,
-                        .unweighted = unweighted_,
-                        .weight_column = weight_column_,
-                        .source_column = source_column_,
-                        .target_column = target_column_,
-                        .bipartite = bipartite_,
-                        .table = {.header = session.either("header"), .comments = session.either("comments")},
-                        .threads = session.threads};
+    ReadOptions options = options_;
+    options.table = {.header = session.either("header"), .comments = session.either("comments")};
+    options.threads = session.threads;
     if (relation) std::tie(options.direction, options.bipartite) = std::pair(Direction::directed, false);
-    if (!format_.empty())
-        options.format =
-            static_cast<GraphFormat>(std::ranges::find(graph_format_names, format_) - graph_format_names.begin());
     if (delimiter_ == "tab" || delimiter_ == "\\t") {
         options.table.delimiter = '\t';
     } else if (delimiter_ == "space") {
@@ -131,7 +114,9 @@ GraphFile GraphInput::parse(Session& session, const std::string& path, bool rela
     return parse_any_graph(session.input(path), options);
 }
 
-Graph GraphInput::read_also(Session& session, const std::string& path) const { return parse(session, path).graph; }
+Graph GraphInput::read_also(Session& session, const std::string& path) const {
+    return path.empty() ? Graph() : parse(session, path).graph;
+}
 
 Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) const {
     const auto relation = [&](const std::string& path) {
@@ -142,7 +127,7 @@ Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) const 
     std::vector<MetaPath> paths{{relation(path_)}};
     for (const std::string& path : then_) paths[0].push_back(relation(path));
     for (const std::string& path : also_) paths.push_back({relation(path)});
-    return meta_path_graph(paths, {.seed = session.seed});
+    return meta_path_graph(paths, {.seed = session.seed, .threads = session.threads});
 }
 
 Graph GraphInput::read(Session& session) { return read_any(session).graph; }
@@ -161,15 +146,15 @@ AttributedGraph GraphInput::read_any(Session& session) {
                         "--unweighted", "--delimiter", "--header", "--no-header", "--comments", "--no-comments"},
                        "with --text");
     }
-    if (session.given.contains("--undirected")) direction_ = Direction::undirected;
-    if (session.given.contains("--directed") && std::exchange(direction_, Direction::directed))
+    if (session.given.contains("--undirected")) options_.direction = Direction::undirected;
+    if (session.given.contains("--directed") && std::exchange(options_.direction, Direction::directed))
         throw UsageError("--directed and --undirected contradict each other");
-    bipartite_ = session.either("bipartite");
+    options_.bipartite = session.either("bipartite");
     AttributedGraph data;
     std::string how;
     if (text_) {
         const std::vector<std::string> documents = parse_documents(session.input(path_));
-        data = text_graph(documents);
+        data = text_graph(documents, {.threads = session.threads});
         how = concat(documents.size(), " documents, named by line from 0, and their words");
     } else if (meta_path_) {
         how = concat("along ", counted(1 + std::ssize(also_), "meta-path"));
@@ -177,21 +162,22 @@ AttributedGraph GraphInput::read_any(Session& session) {
     } else {
         GraphFile file = parse(session, path_);
         data.graph = file.graph;
-        direction_ = file.graph.direction();
-        if (file.layout.format == GraphFormat::edge_list) bipartite_ = file.layout.sides.has_value();
+        options_.direction = file.graph.direction();
+        if (file.layout.format == GraphFormat::edge_list) options_.bipartite = file.layout.sides.has_value();
         display.offer(file.graph.names(), std::move(file.display_names));
-        summarize(file.layout, session.summary);
+        session.report("", facts_of(file.layout), "layout/");
         how = concat(file.layout.describe(), ", ", counted(file.merged_rows(), "repeated row"), " merged");
         if (file.zero_rows > 0) how += concat(", ", file.zero_rows, " of weight zero dropped");
-        session.summary.set("merged_rows", file.merged_rows());
+        session.report("", {{"merged_rows", file.merged_rows()}});
     }
     const Graph& graph = data.graph;
-    session.say(concat("read ", counted(graph.size(), "node"), " and ",
-                       counted(graph.edge_count(), graph.directed() ? "arc" : "edge"), ": ", how));
-    session.summary.set("nodes", graph.size());
-    session.summary.set("edges", graph.edge_count());
-    session.summary.set("directed", graph.directed());
-    session.summary.set("weighted", graph.weighted());
+    session.report(concat("read ", counted(graph.size(), "node"), " and ",
+                          counted(graph.edge_count(), graph.directed() ? "arc" : "edge"), ": ", how),
+                   {{"nodes", graph.size()},
+                    {"edges", graph.edge_count()},
+                    {"directed", graph.directed()},
+                    {"weighted", graph.weighted()},
+                    {"bipartite", graph.names().two_sided()}});
     return data;
 }
 
@@ -203,7 +189,8 @@ Vectors read_vectors(Session& session, const std::string& path) {
 }
 
 AttributedGraph read_features(Session& session, const std::string& path, const Graph& graph) {
-    AttributedGraph read = parse_features(session.input(path), graph);
+    if (path.empty()) return {graph, {}};
+    AttributedGraph read = parse_features(session.input(path), graph, {}, session.threads);
     const Index added = read.graph.size() - graph.size();
     session.say(concat("read ", counted(read.features.width(), "feature"), " for ",
                        counted(read.features.size(), "node"),
@@ -222,6 +209,13 @@ void write_nodes(Session& session, OutputFile& file, const Graph& graph, const N
                  std::span<const std::string> shown) {
     Workspace workspace(session.threads);
     write_results(file, graph, table, shown, workspace);
+}
+
+void write_ranked(Session& session, OutputFile& file, const NodeNames& names, std::span<const ScoredPair> pairs,
+                  std::span<const std::string> shown, const PairHeader& columns) {
+    Workspace workspace(session.threads);
+    write_pairs(file, names, pairs, shown, columns, workspace);
+    session.report("", {{"pairs", std::ssize(pairs)}});
 }
 
 }  // namespace cli

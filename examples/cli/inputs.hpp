@@ -7,13 +7,10 @@
 #include <meander/graph/features.hpp>
 #include <meander/graph/labels.hpp>
 #include <meander/graph/named_vectors.hpp>
+#include <meander/graph/node_table.hpp>
+#include <meander/io/graph_file.hpp>
 
 #include "session.hpp"
-
-namespace meander {
-struct GraphFile;
-struct NodeTable;
-}  // namespace meander
 
 namespace cli {
 
@@ -35,19 +32,17 @@ private:
     std::vector<std::string> offered_;
 };
 
-/// The options that say how to read files of labels.
+/// --labels, and the options that say how to read files of labels.
 class LabelInput {
 public:
-    [[nodiscard]] Arguments arguments();
+    [[nodiscard]] Arguments arguments(std::string purpose);
 
-    /// Refuses those options in a run without labels.
-    static void require_use(const Session& session);
-
-    /// No labels if the path is empty.
-    [[nodiscard]] meander::Labels read(Session& session, const std::string& path,
-                                       const meander::NodeNames& names) const;
+    /// Those of --labels, or of another file. No labels if the path is empty.
+    [[nodiscard]] meander::Labels read(Session& session, const meander::NodeNames& names,
+                                       const std::optional<std::string>& other = {}) const;
 
 private:
+    std::string path_;
     std::string column_;
     std::vector<std::string> missing_;
 };
@@ -62,9 +57,8 @@ public:
 
     /// The same with the features in a file. Without one, a corpus has its own, and any other graph has none.
     [[nodiscard]] meander::AttributedGraph read_with_features(Session& session, const std::string& path);
-    [[nodiscard]] bool has_own_features() const { return text_; }
 
-    /// Reads another file of edges in the same way.
+    /// Reads another file of edges in the same way. No graph if the path is empty.
     [[nodiscard]] meander::Graph read_also(Session& session, const std::string& path) const;
 
     DisplayNames display;
@@ -75,30 +69,20 @@ private:
     [[nodiscard]] meander::Graph read_meta_paths(Session& session, std::string& layouts) const;
 
     std::string path_;
-    std::string weight_column_;
-    std::string source_column_;
-    std::string target_column_;
-    std::string format_;
+    /// After EDGES is read, its direction and its sides, which further files of its edges share.
+    meander::ReadOptions options_;
     std::string delimiter_;
     std::vector<std::string> then_;
     std::vector<std::string> also_;
     bool meta_path_ = false;
     bool text_ = false;
-    bool unweighted_ = false;
-    /// Of EDGES, which further files of its edges share.
-    std::optional<meander::Direction> direction_;
-    std::optional<bool> bipartite_;
 };
 
 /// A command whose first argument is a graph.
 class GraphCommand : public Command {
 protected:
-    /// The graph's arguments, after the command's own.
-    [[nodiscard]] Arguments with_graph(Arguments own) { return std::move(own) + edges.arguments(); }
-    /// The same for a command whose results name nodes.
-    [[nodiscard]] Arguments with_named_graph(Arguments own) {
-        return with_graph(std::move(own) + edges.display.arguments());
-    }
+    /// The graph's arguments, for a command whose results name nodes.
+    [[nodiscard]] Arguments with_names() { return edges.display.arguments() + edges.arguments(); }
 
     GraphInput edges;
 };
@@ -107,6 +91,7 @@ using Vectors = meander::NamedVectors<float>;
 
 [[nodiscard]] Vectors read_vectors(Session& session, const std::string& path);
 
+/// The graph without features if the path is empty.
 [[nodiscard]] meander::AttributedGraph read_features(Session& session, const std::string& path,
                                                      const meander::Graph& graph);
 
@@ -117,5 +102,9 @@ using Vectors = meander::NamedVectors<float>;
 
 void write_nodes(Session& session, meander::OutputFile& file, const meander::Graph& graph,
                  const meander::NodeTable& table, std::span<const std::string> shown);
+
+void write_ranked(Session& session, meander::OutputFile& file, const meander::NodeNames& names,
+                  std::span<const meander::ScoredPair> pairs, std::span<const std::string> shown,
+                  const std::array<std::string_view, 3>& columns);
 
 }  // namespace cli

@@ -38,6 +38,10 @@ void on_fatal_signals(void (*handler)(int)) {
     }
 }
 
+std::string text_of(const Value& value) {
+    return std::holds_alternative<double>(value) ? brief(std::get<double>(value)) : concat(std::get<Index>(value));
+}
+
 }  // namespace
 
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
@@ -48,13 +52,23 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 
 Session::~Session() { forget_unfinished(); }
 
-void Session::declare(Arguments& arguments) {
-    arguments.insert(
-        arguments.end(),
-        {{"--seed", &seed, "The same seed gives the same result"},
-         {.name = "--threads", .target = &threads, .help = "0 for all cores", .least = 0, .most = detail::max_threads},
-         {"-q,--quiet", &quiet_, "Print errors and results only"},
-         {"--json", &json_, "Print a summary object on standard output"}});
+Arguments Session::arguments() {
+    return {{"--seed", seed, "The same seed gives the same result"},
+            {"--threads", threads, "0 for all cores", {0, detail::max_threads}},
+            {"--choose", chosen_, "NAME=VALUE: make one of the choices that --json lists; may be repeated"},
+            {"-q,--quiet", quiet_, "Print errors and results only"},
+            {"--json", json_, "Print a summary object on standard output"}};
+}
+
+Choices Session::take_choices() {
+    Choices choices;
+    for (const std::string& text : chosen_) choices[text.substr(0, text.find('='))] = text.substr(text.find('=') + 1);
+    choices_taken_ = true;
+    return choices;
+}
+
+void Session::need(std::string_view option) const {
+    if (!given.contains(option)) throw UsageError(concat(option, " is required"));
 }
 
 std::string_view Session::first_given(std::initializer_list<std::string_view> options) const {
@@ -146,22 +160,61 @@ void Session::say(std::string_view line) {
     if (!quiet_) std::cerr << line << '\n';
 }
 
-void Session::print(std::string_view line) {
+void Session::report(std::string_view line, const Facts& facts, std::string_view prefix) {
+    if (!line.empty()) say(line);
+    for (const auto& [key, value] : facts) summary_.emplace_back(concat(prefix, key), value);
+}
+
+void Session::measure(std::string_view what, const std::string& key, double value) {
+    if (!std::isnan(value)) report(concat(what, " is ", brief(value)), {{key, value}});
+}
+
+void Session::print(const Facts& facts, bool exactly) {
     clear_progress();
-    if (!json_) std::cout << line << '\n';
+    report("", facts);
+    for (auto [name, value] : json_ ? Facts() : facts) {
+        if (exactly) std::ranges::replace(name, '_', ' ');
+        name.resize(exactly ? 19 : name.size(), ' ');
+        std::cout << name << ' '
+                  << (exactly && std::holds_alternative<double>(value) ? concat(std::get<double>(value))
+                                                                       : text_of(value))
+                  << '\n';
+    }
+}
+
+void Session::print_row(std::string name, const std::vector<std::string>& cells) {
+    clear_progress();
+    name.resize(22, ' ');
+    for (const std::string& cell : cells) name += std::string(16 - std::min<std::size_t>(cell.size(), 15), ' ') + cell;
+    if (!json_) std::cout << name << '\n';
+}
+
+void Session::print_row(const std::string& key, const std::string& name, const Facts& facts) {
+    std::vector<std::string> cells;
+    for (const auto& fact : facts) cells.push_back(text_of(fact.second));
+    print_row(name, cells);
+    report("", {{"name", name}}, key + '/');
+    report("", facts, key + '/');
 }
 
 void Session::finish() {
     clear_progress();
+    if (!choices_taken_) refuse({"--choose"}, "in this run");
     for (OutputFile& file : outputs_) file.flush();
     // A late Ctrl-C neither parts files that belong together, nor cuts short one that is overwritten in place.
     if (std::ranges::any_of(outputs_, [](const OutputFile& file) { return !file.temporary_path().empty(); }))
         on_fatal_signals(SIG_IGN);
     forget_unfinished();
     for (OutputFile& file : outputs_) file.commit();
-    summary.set("seconds", std::chrono::duration<double>(Clock::now() - started_).count());
-    if (json_) std::cout << summary.json() << '\n';
+    report("", {{"seconds", std::chrono::duration<double>(Clock::now() - started_).count()}});
+    if (json_) std::cout << to_json(summary_) << '\n';
     if (!std::cout.flush()) throw FileError("cannot write to standard output");
+}
+
+std::string listed(const Facts& facts) {
+    std::string text;
+    for (const auto& [key, value] : facts) text += concat(text.empty() ? "" : ", ", key, ' ', text_of(value));
+    return text;
 }
 
 std::string counted(Index count, std::string_view noun) {

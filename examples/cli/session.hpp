@@ -22,7 +22,6 @@ class Session {
 public:
     std::uint64_t seed = 0;
     int threads = 0;
-    Summary summary;
     /// The long names of the options on the command line.
     std::set<std::string, std::less<>> given;
 
@@ -31,7 +30,34 @@ public:
     Session& operator=(const Session&) = delete;
     ~Session();
 
-    void declare(Arguments& arguments);
+    [[nodiscard]] Arguments arguments();
+
+    /// A task's options, with the seed, the threads, a progress bar, and what --choose says.
+    template <meander::RunOptions Options>
+    [[nodiscard]] Options prepare(Options options) {
+        options.seed = seed;
+        options.threads = threads;
+        options.progress = progress();
+        if constexpr (meander::HasChoices<Options>) return meander::with_choices(std::move(options), take_choices());
+        return options;
+    }
+
+    /// What a task chose, for --json. The main ones also stand at its top level.
+    template <meander::HasChoices Options>
+    void show(const Options& choices, bool main = false) {
+        Options::each_choice(choices, [&]<class T>(std::string_view name, const std::optional<T>& choice) {
+            if (!choice) return;
+            Value value = meander::detail::setting_text(*choice);
+            if constexpr (std::is_arithmetic_v<T>)
+                value = static_cast<std::conditional_t<std::integral<T> && !std::same_as<T, bool>, std::ptrdiff_t, T>>(
+                    *choice);
+            if (main) report("", {{std::string(name), value}});
+            report("", {{std::string(name), value}}, "choices/");
+        });
+    }
+
+    /// Throws UsageError unless the option was given.
+    void need(std::string_view option) const;
 
     /// The first of these options that was given; empty if none.
     [[nodiscard]] std::string_view first_given(std::initializer_list<std::string_view> options) const;
@@ -64,8 +90,15 @@ public:
     /// A line on standard error, unless --quiet.
     void say(std::string_view line);
 
-    /// A line of the result on standard output, unless --json takes its place.
-    void print(std::string_view line);
+    /// The same unless the line is empty, with facts for --json, whose keys may have a prefix such as "levels/0/".
+    void report(std::string_view line, const Facts& facts, std::string_view prefix = "");
+    /// "`what` is 0.9", unless the value is NaN.
+    void measure(std::string_view what, const std::string& key, double value);
+
+    /// The result on standard output, unless --json takes its place: a fact on each line, or a row of a table.
+    void print(const Facts& facts, bool exactly = false);
+    void print_row(std::string name, const std::vector<std::string>& cells);
+    void print_row(const std::string& key, const std::string& name, const Facts& facts);
 
     /// Commits the outputs and prints the summary.
     void finish();
@@ -75,6 +108,11 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
+    [[nodiscard]] meander::Choices take_choices();
+
+    Facts summary_;
+    std::vector<std::string> chosen_;
+    bool choices_taken_ = false;
     bool quiet_ = false;
     bool json_ = false;
     bool bar_shown_ = false;
@@ -94,21 +132,21 @@ public:
     virtual void run(Session& session) = 0;
 };
 
-std::unique_ptr<Command> embed_command();
-std::unique_ptr<Command> predict_command();
-std::unique_ptr<Command> train_command();
-std::unique_ptr<Command> neighbors_command();
-std::unique_ptr<Command> polarization_command();
-std::unique_ptr<Command> communities_command();
-std::unique_ptr<Command> explain_command();
-std::unique_ptr<Command> classify_command();
-std::unique_ptr<Command> anomalies_command();
-std::unique_ptr<Command> split_command();
-std::unique_ptr<Command> evaluate_links_command();
-std::unique_ptr<Command> evaluate_nodes_command();
-std::unique_ptr<Command> evaluate_clusters_command();
-std::unique_ptr<Command> info_command();
-std::unique_ptr<Command> generate_command();
+struct NamedCommand {
+    std::string name;
+    std::string description;
+    std::unique_ptr<Command> command;
+};
+using Commands = std::vector<NamedCommand>;
+
+void add_embedding_commands(Commands& commands);
+void add_link_commands(Commands& commands);
+void add_node_commands(Commands& commands);
+void add_explain_command(Commands& commands);
+void add_graph_commands(Commands& commands);
+
+/// "a 1, b 0.5"
+[[nodiscard]] std::string listed(const Facts& facts);
 
 [[nodiscard]] bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 

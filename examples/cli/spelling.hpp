@@ -14,6 +14,7 @@ namespace cli {
 [[nodiscard]] inline std::string flag_for(std::string_view setting) {
     if (setting == "direction = undirected") return "--undirected";
     if (setting == "keep_connected = false") return "--allow-disconnect";
+    if (setting == "dimensions") return "--dim";
     const std::size_t equals = setting.find(" = ");
     std::string name(setting.substr(0, equals));
     std::ranges::replace(name, '_', '-');

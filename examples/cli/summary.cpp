@@ -4,12 +4,10 @@
 
 namespace cli {
 
-void Summary::set(std::string key, Value value) { entries_.emplace_back(std::move(key), std::move(value)); }
-
-std::string Summary::json() const {
+std::string to_json(const Facts& facts) {
     using Json = nlohmann::ordered_json;
     Json object = Json::object();
-    for (const auto& [key, value] : entries_) {
+    for (const auto& [key, value] : facts) {
         object[Json::json_pointer('/' + key)] = std::visit([](const auto& plain) { return Json(plain); }, value);
     }
     // Names are bytes, and JSON must be UTF-8.

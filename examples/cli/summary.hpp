@@ -8,17 +8,10 @@
 
 namespace cli {
 
-/// The facts of a run, for --json. A key such as "graph/nodes" or "methods/0/name" nests.
-class Summary {
-public:
-    using Value = std::variant<bool, std::ptrdiff_t, double, std::string, std::vector<double>>;
+using Value = std::variant<bool, std::ptrdiff_t, double, std::string, std::vector<double>>;
+/// A key such as "graph/nodes" or "methods/0/name" nests.
+using Facts = std::vector<std::pair<std::string, Value>>;
 
-    void set(std::string key, Value value);
-
-    [[nodiscard]] std::string json() const;
-
-private:
-    std::vector<std::pair<std::string, Value>> entries_;
-};
+[[nodiscard]] std::string to_json(const Facts& facts);
 
 }  // namespace cli

@@ -23,7 +23,7 @@ struct Request {
     std::optional<double> time;
     std::optional<Index> dimensions;
     bool average = false;
-    double tolerance = default_tolerance;
+    double tolerance = detail::default_tolerance;
     ReadOptions reading;
     EmbedOptions options;
 };

@@ -28,11 +28,11 @@ TEST_CASE("wavelets and energies agree with the Laplacian's eigenvectors") {
     const Eigen::ArrayXd half = spectrum.eigenvalues() / 2;
     Workspace workspace(1);
     Matrix<double> signal(34, 2);
-    set_random(view(signal), 1, workspace);
+    detail::set_random(view(signal), 1, workspace);
     const Eigen::MatrixXd amplitudes = spectrum.eigenvectors().transpose() * signal;
 
     Matrix<double> bands(34, 8);
-    FilterBank(SymmetricForm(standard_walk(graph)), beta_wavelets(3))
+    FilterBank(detail::SymmetricForm(standard_walk(graph)), beta_wavelets(3))
         .analyze(signal, all_nodes(34), view(bands), workspace);
     for (int p = 0; p <= 3; ++p) {
         const Eigen::VectorXd response = half.abs().pow(p) * (1 - half).pow(3 - p) / (2 * std::beta(p + 1, 4 - p));
@@ -54,7 +54,7 @@ TEST_CASE("injected anomalies of each size are found, and groups come with their
     for (const Node size : {1, 8, 30}) {
         std::vector<Node> classes = data.sizes;
         for (Node& own : classes) own = own == 0 || own == size ? own : -1;
-        CHECK(roc_auc(found.scores, classes) > 0.9);
+        CHECK(roc_auc(found.scores, classes) > 0.96);
         if (size == 1) continue;
         const auto best = std::ranges::max_element(found.groups, {}, [&](const AnomalousGroup& group) {
             return std::ranges::count_if(group.nodes, [&](Node u) { return data.sizes[u] == size; });
@@ -71,21 +71,31 @@ TEST_CASE("the wavelet network's gradient, training and file") {
     const Features features = noisy_features(club.groups, 4, 1);
     Workspace workspace(1);
     Random random(1);
-    WaveletNetwork<double> network(beta_wavelets(2), 4, 6, random);
-    detail::WaveletPass<double> pass(club.graph, features, FeatureScaling::of(features), network.filters, workspace);
+    detail::WaveletNetwork<double> network(beta_wavelets(2), 4, 6, random);
+    detail::WaveletPass<double> pass(club.graph, features, detail::FeatureScaling::of(features), network.filters,
+                                     workspace);
     check_gradients(network.parameters(),
                     [&] { return pass.backpropagate(network, std::vector{1, 8, 20, 33}, std::vector{0, 0, 0, 1}); });
 
     const InjectedGraph data = injected_example();
     const NodeSplit split = split_nodes(data.sizes, 0.6);
     const WaveletModel model =
-        train_wavelet_network(data.graph, data.features, only_at(data.sizes, split.train), {.width = 16, .epochs = 40})
+        train_wavelet_network(data.graph, data.features, detail::only_at(data.sizes, split.train),
+                              {.width = 16, .epochs = 40})
             .model;
     const std::vector<double> scores = anomalies(model, data.graph, data.features).scores;
-    CHECK(roc_auc(scores, only_at(data.sizes, split.held_out)) > 0.93);
-    CHECK(anomalies(parse_wavelet_model({"model", model_bytes(model)}), data.graph, data.features).scores == scores);
+    CHECK(roc_auc(scores, detail::only_at(data.sizes, split.held_out)) > 0.97);
+    // The surprises that it is given find those by themselves, so it must also learn what they do not show.
+    std::vector<Node> marked(data.graph.size());
+    for (Node u = 0; u < data.graph.size(); ++u) marked[u] = data.features.values(u)[0] > 0.8 ? 1 : 0;
+    const WaveletModel other = train_wavelet_network(data.graph, data.features, detail::only_at(marked, split.train),
+                                                     {.width = 16, .epochs = 40})
+                                   .model;
+    CHECK(roc_auc(anomalies(other, data.graph, data.features).scores, detail::only_at(marked, split.held_out)) > 0.85);
+    CHECK(anomalies(parse_model<WaveletModel>({"model", model_bytes(model)}), data.graph, data.features).scores ==
+          scores);
     CHECK_ERROR(InvalidInput, "one kind", train_wavelet_network(club.graph, features, std::vector(34, 0)));
-    CHECK_ERROR(FileError, "'gcn'", parse_wavelet_model({"model", ModelWriter("gcn").bytes()}));
+    CHECK_ERROR(FileError, "'gcn'", parse_model<WaveletModel>({"model", detail::ModelWriter("gcn").bytes()}));
 }
 
 TEST_CASE("constant features on awkward graphs give finite scores") {
@@ -102,7 +112,7 @@ TEST_CASE("anomaly detection can be cancelled") {
     const Features features = noisy_features(club.groups, 3, 1);
     CHECK_CANCELS(anomalies(club.graph, features, {.progress = cancel}));
     CHECK_CANCELS(train_wavelet_network(club.graph, features, club.groups, {.progress = cancel}));
-    CHECK_CANCELS(spectral_energy(club.graph, feature_signal(features), {.progress = cancel}));
+    CHECK_CANCELS(spectral_energy(club.graph, detail::feature_signal(features), {.progress = cancel}));
 }
 
 TEST_CASE("the normal class goes by its name, not by its position") {

@@ -22,7 +22,7 @@ TEST_CASE("every diffusion network's gradient, with dropout") {
     const PlantedGraph club = karate_club();
     const Features features = noisy_features(club.groups, 9, 1, sparse);
     Workspace workspace(1);
-    FeatureInput<double> input(features, FeatureScaling::of(features), workspace);
+    detail::FeatureInput<double> input(features, detail::FeatureScaling::of(features), workspace);
     const detail::Step<double> step = detail::step_for<double>(diffusion, PageRankWalk(club.graph, {}));
     detail::DiffusionPass<double> pass(step, input, workspace);
     auto network = detail::untrained_network<double>(9, 2, {.diffusion = diffusion, .hops = 4, .channels = 20});
@@ -32,7 +32,7 @@ TEST_CASE("every diffusion network's gradient, with dropout") {
     const std::vector<Node> classes = detail::classes_at(club.groups, nodes);
     check_gradients(network.parameters(), [&] { return pass.backpropagate(network, nodes, classes, 0.3, 1); });
     Matrix<double> logits = pass.logits(network, nodes);
-    CHECK_NEAR(cross_entropy(view(logits), classes), pass.backpropagate(network, nodes, classes, 0, 1), 1e-12);
+    CHECK_NEAR(detail::cross_entropy(view(logits), classes), pass.backpropagate(network, nodes, classes, 0, 1), 1e-12);
 }
 
 TEST_CASE("stored hops give the logits of walked ones, and their own gradient") {
@@ -41,7 +41,7 @@ TEST_CASE("stored hops give the logits of walked ones, and their own gradient") 
     const PlantedGraph club = karate_club();
     const Features features = noisy_features(club.groups, 40, 1, sparse);
     Workspace workspace(1);
-    FeatureInput<double> input(features, FeatureScaling::of(features), workspace);
+    detail::FeatureInput<double> input(features, detail::FeatureScaling::of(features), workspace);
     const detail::Step<double> step = detail::step_for<double>(diffusion, PageRankWalk(club.graph, {}));
     detail::StoredHops<double> stored(step, input, {0, 2, 5, 9, 30, 33}, 4, 0.3, 1, {}, workspace);
     detail::DiffusionPass<double> pass(step, input, workspace, &stored);
@@ -68,7 +68,7 @@ TEST_CASE("a few labels spread through communities, and the model can be kept") 
     const Classification result = classify(planted.graph, features, labels, options);
     CHECK(accuracy(result.labels, planted.groups) > 0.9);
     CHECK(result.hop_weights.size() == (diffusion == Diffusion::gcn ? 0 : 7));
-    const DiffusionModel loaded = parse_diffusion_model({"model", model_bytes(result.model)});
+    const DiffusionModel loaded = parse_model<DiffusionModel>({"model", model_bytes(result.model)});
     CHECK(loaded.classes == labels.classes);
     CHECK(classify(loaded, planted.graph, features, 3).probabilities == result.probabilities);
     CHECK_ERROR(InvalidInput, "takes 6 features",
@@ -113,7 +113,7 @@ TEST_CASE("dense features are standardised whatever their units") {
     Workspace workspace(1);
     Matrix<double> expected(4, 3);
     expected << -1, -1, 0, -1, 1, 0, 1, -1, 0, 1, 1, 0;
-    CHECK(FeatureScaling::of(rows).dense<double>(rows, workspace).isApprox(expected));
+    CHECK(detail::FeatureScaling::of(rows).dense<double>(rows, workspace).isApprox(expected));
 }
 
 TEST_CASE("a measurement counts beside many categories, and beside one extreme value") {
@@ -129,8 +129,8 @@ TEST_CASE("a measurement counts beside many categories, and beside one extreme v
         classify(planted.graph, rows, every_nth(planted.groups, 2), {.hops = 1, .epochs = 150});
     CHECK(result.model.scaling.sparse() == categories);
     CHECK(accuracy(result.labels, planted.groups) > 0.8);
-    CHECK(classify(parse_diffusion_model({"model", model_bytes(result.model)}), planted.graph, rows).probabilities ==
-          result.probabilities);
+    CHECK(classify(parse_model<DiffusionModel>({"model", model_bytes(result.model)}), planted.graph, rows)
+              .probabilities == result.probabilities);
 }
 
 TEST_CASE("without features, labels spread within more components than the embedding has dimensions") {

@@ -25,4 +25,4 @@ cut -d, -f1-4 features.csv >narrow.csv
 fails 1 'takes 8 features, but there are 3' predict graph.txt --features narrow.csv --model early.safetensors
 fails 1 'not a safetensors file' predict graph.txt --model graph.txt
 fails 2 'needs --features' predict graph.txt --method gelato
-fails 2 'no chosen --method' predict graph.txt --method cosine --features features.csv --model model.safetensors
+fails 2 '--model has no effect on cosine' predict graph.txt --method cosine --features features.csv --model model.safetensors

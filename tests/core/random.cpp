@@ -4,12 +4,12 @@
 
 TEST_CASE("an alias table draws in proportion to the weights") {
     const std::vector<double> weights{0, 1, 2, 0, 7, 10};
-    const AliasTable table(weights);
+    const detail::AliasTable table(weights);
     Random random(1);
     std::vector<double> counts(weights.size());
     for (int draw = 0; draw < 200'000; ++draw) counts[table(random)] += 1e-4;
     for (std::size_t k = 0; k < weights.size(); ++k) CHECK_NEAR(counts[k], weights[k], 0.04 * std::sqrt(weights[k]));
-    CHECK_ERROR(InvalidInput, "sum to 0", AliasTable(std::vector<double>(3)));
+    CHECK_ERROR(InvalidInput, "sum to 0", detail::AliasTable(std::vector<double>(3)));
 }
 
 TEST_CASE("seeds and streams give unrelated numbers") {

@@ -36,5 +36,5 @@ TEST_CASE("scratch memory is recycled, but never lent twice") {
 }
 
 TEST_CASE("an impossible size is refused with the alternative") {
-    CHECK_ERROR(TooLarge, "try less", require_memory(1e18, "this", "try less"));
+    CHECK_ERROR(TooLarge, "try less", detail::require_memory(1e18, "this", "try less"));
 }

@@ -87,7 +87,7 @@ TEST_CASE("progress rises to 1") {
     const auto record = [&](const Progress& progress) { return fractions.push_back(progress.fraction), true; };
     const std::optional<int> time = GENERATE(std::optional<int>(), 3);
     CHECK(embed(block_model().graph, {.dimensions = 20, .time = time, .progress = record}).residual <=
-          default_tolerance);
+          detail::default_tolerance);
     CHECK_CANCELS(embed(block_model().graph, {.time = time, .progress = cancel}));
     CHECK(std::is_sorted(fractions.begin(), fractions.end()));
     CHECK(fractions.back() == 1);

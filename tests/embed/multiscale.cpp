@@ -65,7 +65,7 @@ TEST_CASE("on any graph, default vectors have one length, or are zero for isolat
         CHECK_NEAR(embedding.values.sum(), graph.link_count() > 0 ? 1 : 0, 1e-9);
         for (Index u = 0; u < graph.size(); ++u) {
             const bool placed = graph.size() > 1 && !graph.neighbors(u).empty();
-            CHECK_NEAR(embedding.vectors.row(u).norm(), placed ? multiscale_length : 0, 1e-4);
+            CHECK_NEAR(embedding.vectors.row(u).norm(), placed ? detail::multiscale_length : 0, 1e-4);
         }
     }
     CHECK(embed(Graph()).vectors.rows() == 0);

@@ -13,10 +13,10 @@ TEST_CASE("logistic regression ends where its objective's gradient is zero") {
     targets.col(1) = features.col(2).unaryExpr([](double x) { return x > 5 ? 1.0 : 0.0; });
     const Eigen::VectorXd weights = Eigen::VectorXd::LinSpaced(300, 0.5, 2);
     Workspace workspace;
-    const LogisticModel model =
-        fit_logistic(features, targets, {.c = 2, .sample_weights = {weights.data(), 300}}, workspace);
+    const detail::LogisticModel model =
+        detail::fit_logistic(features, targets, {.c = 2, .sample_weights = {weights.data(), 300}}, workspace);
     const Dense errors = 2 * weights.asDiagonal() *
-                         (model(features, workspace).unaryExpr([](double x) { return sigmoid(x); }) - targets);
+                         (model(features, workspace).unaryExpr([](double x) { return detail::sigmoid(x); }) - targets);
     CHECK(max_entry(product(features.transpose(), errors) + model.coefficients) < 0.1);
     CHECK(max_entry(errors.colwise().sum()) < 0.01);
     CHECK(model.coefficients(1, 0) > 1);

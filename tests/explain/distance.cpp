@@ -41,7 +41,7 @@ TEST_CASE("edit distance lies between its bounds, and is exact on small graphs")
         for (const Alignment& alignment : {hasty, exact}) {
             const std::vector<Edit> script = edit_script(a, b, alignment.mapping);
             CHECK(std::ssize(script) == alignment.edits);
-            CHECK(isomorphic(apply_edits(a, script), b));
+            CHECK(detail::isomorphic(apply_edits(a, script), b));
         }
     }
     CHECK(EditDistance().align({}, LabelledGraph({1, 2}, {{0, 1}})).edits == 3);
@@ -70,11 +70,11 @@ TEST_CASE("the moves are those that split nothing, and their fingerprints need n
     Random random(3);
     for (int trial = 0; trial < 10; ++trial) {
         const LabelledGraph graph = random_labelled(9, trial, 2, random);
-        const std::vector<Move> moves = moves_of(graph, std::vector{0, 1}, random);
+        const std::vector<Move> moves = detail::moves_of(graph, std::vector{0, 1}, random);
         const detail::NeighborFingerprints rough(graph);
         for (const Move& move : moves) {
             CHECK(component_count(moved(graph, move)) == 1);
-            CHECK(rough(move) == fingerprint(moved(graph, move), 1));
+            CHECK(rough(move) == detail::fingerprint(moved(graph, move), 1));
         }
         const auto removable = [&](NodePair edge) {
             return component_count(moved(graph, {Move::Kind::remove_edge, edge.source, edge.target})) == 1;
@@ -93,7 +93,7 @@ TEST_CASE("alignments carried along a walk stay proofs, and cost no more than th
     detail::AlignmentTracker tracker(random_labelled(8, 2, 3, random), all, inputs, 0.1);
     tracker.survey([](Node) { return 1.0; }, 2, 0);
     for (int step = 0; step < 300; ++step) {
-        std::vector<Move> moves = moves_of(tracker.graph(), std::vector{0, 1, 2}, random);
+        std::vector<Move> moves = detail::moves_of(tracker.graph(), std::vector{0, 1, 2}, random);
         random.shuffle(moves);
         const auto of_kind = std::ranges::find(moves, static_cast<Move::Kind>(random.below(5)), &Move::kind);
         const Move move = of_kind == moves.end() ? moves[0] : *of_kind;

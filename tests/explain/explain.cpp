@@ -37,7 +37,7 @@ void check_proofs(const std::vector<LabelledGraph>& graphs, const Explanation& r
     for (const Recourse& each : result.recourse) {
         const LabelledGraph reached = apply_edits(graphs[each.graph], each.edits);
         CHECK((has_motif(reached) && !has_motif(graphs[each.graph])));
-        CHECK(isomorphic(reached, result.counterfactuals[each.counterfactual]));
+        CHECK(detail::isomorphic(reached, result.counterfactuals[each.counterfactual]));
         CHECK(each.distance ==
               static_cast<double>(each.edits.size()) / (reached.elements() + graphs[each.graph].elements()));
         covered += each.distance <= budget ? 1 : 0;
@@ -131,20 +131,20 @@ TEST_CASE("the graph classifier's gradient, training and file") {
     check_gradients(detail::parameters_of(small), [&] { return batch.backpropagate(small, workspace); });
 
     GcnTraining training = train_gcn(set, {.width = 12, .epochs = 40});
-    const GcnModel<float> loaded = parse_gcn({"model", model_bytes(training.model)});
+    const GcnModel<float> loaded = parse_model<GcnModel<float>>({"model", model_bytes(training.model)});
     const GcnClassifier classifier(loaded, 5);
     double right = 0;
     for (const LabelledGraph& graph : set.graphs) right += (classifier(graph) >= 0.5) == has_motif(graph) ? 1 : 0;
     CHECK(right >= 180);
-    CHECK(right / 200 ==
-          detail::GcnBatch<float>(set, all_nodes(200), training.model).accuracy(training.model, workspace));
+    const std::vector<Label> classes = classify(loaded, set.graphs);
+    for (Index k = 0; k < 200; ++k) CHECK((classes[k] == 5) == (classifier(set.graphs[k]) >= 0.5));
     CHECK_NEAR(GcnClassifier(training.model, -5)(set.graphs[0]), 1 - classifier(set.graphs[0]), 1e-9);
     CHECK_ERROR(InvalidInput, "node label 8", classifier(LabelledGraph({8}, {})));
     CHECK_ERROR(InvalidInput, "no class 1", GcnClassifier(loaded, 1));
     CHECK_ERROR(FileError, "no learned distance", parse_learned_distance({"model", model_bytes(loaded)}));
-    TensorFile deeper = parse_safetensors({"model", model_bytes(loaded)});
+    detail::TensorFile deeper = detail::parse_safetensors({"model", model_bytes(loaded)});
     deeper.tensors["lin1.bias"] = {{1}, {0.5}};
-    CHECK_ERROR(FileError, "'lin1.bias'", parse_gcn({"model", to_safetensors(deeper)}));
+    CHECK_ERROR(FileError, "'lin1.bias'", parse_model<GcnModel<float>>({"model", detail::to_safetensors(deeper)}));
     CHECK_ERROR(InvalidInput, "two classes", train_gcn({{set.graphs[0]}, {1}}));
 }
 

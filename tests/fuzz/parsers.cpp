@@ -72,27 +72,28 @@ void parse_as_tu(const Source& source) {
 void parse_as_model(const Source& source) {
     const Features features = Eigen::Matrix<double, 3, 2>::Identity();
     const LabelledGraph molecule({0, 0}, {{0, 1}});
-    attempt([&] { static_cast<void>(parse_link_model(source)); });
-    attempt([&] { static_cast<void>(GcnClassifier(parse_gcn(source), 1)(molecule)); });
+    attempt([&] { static_cast<void>(parse_model<LinkModel>(source)); });
+    attempt([&] { static_cast<void>(GcnClassifier(parse_model<GcnModel<float>>(source), 1)(molecule)); });
     attempt([&] { static_cast<void>(parse_learned_distance(source)(molecule, molecule)); });
-    attempt([&] { static_cast<void>(classify(parse_diffusion_model(source), three_nodes(), features, 1)); });
-    attempt([&] { static_cast<void>(anomalies(parse_wavelet_model(source), three_nodes(), features, 1)); });
+    attempt([&] { static_cast<void>(classify(parse_model<DiffusionModel>(source), three_nodes(), features, 1)); });
+    attempt([&] { static_cast<void>(anomalies(parse_model<WaveletModel>(source), three_nodes(), features, 1)); });
 }
 
 std::vector<std::string> model_seeds() {
     Random random(1);
     const LabelledGraph pair({0, 1}, {{0, 1}});
-    const FeatureScaling scaling{{0}, {1, 1}, {1}};
-    ModelWriter distance("distance");
+    const detail::FeatureScaling scaling{{0}, {1, 1}, {1}};
+    detail::ModelWriter distance("distance");
     distance.set("node_labels", 0);
-    for (const char* name : {"pre", "post.0", "post.2"}) distance.add(name, Linear<float>(1, 1, random));
-    return {distance.bytes(),
-            model_bytes(detail::untrained_gcn<float>({{pair, pair}, {0, 1}}, {.layers = 2, .width = 2}, random)),
-            model_bytes(DiffusionModel{
-                NodeNames::numbered(2), scaling,
-                detail::untrained_network<float>(2, 2, {.diffusion = Diffusion::mlp, .hops = 1, .channels = 2})}),
-            model_bytes(WaveletModel{scaling, {beta_wavelets(1), 2, 2, random}}),
-            model_bytes(GelatoModel{.feature_factors = {1, 1}, .network = EdgeNetwork<float>(2, 2, random)})};
+    for (const char* name : {"pre", "post.0", "post.2"}) distance.add(name, detail::Linear<float>(1, 1, random));
+    return {
+        distance.bytes(),
+        model_bytes(detail::untrained_gcn<float>({{pair, pair}, {0, 1}}, {.layers = 2, .width = 2}, random)),
+        model_bytes(DiffusionModel{
+            NodeNames::numbered(2), scaling,
+            detail::untrained_network<float>(2, 2, {.diffusion = Diffusion::mlp, .hops = 1, .channels = 2})}),
+        model_bytes(WaveletModel{scaling, {beta_wavelets(1), 2, 2, random}}),
+        model_bytes(GelatoModel{.scaling = {.factors = {1, 1}}, .network = detail::EdgeNetwork<float>(2, 2, random)})};
 }
 
 const Parser& chosen_parser() {
@@ -153,8 +154,8 @@ const Parser& chosen_parser() {
          {[](const Source& source) { static_cast<void>(decompressed(source)); },
           [] { return Seeds{std::string("\x1f\x8b\x08\0\0\0\0\0\0\x03\x03\0\0\0\0\0\0\0\0\0", 20)}; }}},
         {"npy",
-         {[](const Source& source) { static_cast<void>(parse_npy<float>(source)); },
-          [] { return Seeds{npy_header<float>(3, 2) + std::string(24, 'a')}; }}},
+         {[](const Source& source) { static_cast<void>(detail::parse_npy<float>(source)); },
+          [] { return Seeds{detail::npy_header<float>(3, 2) + std::string(24, 'a')}; }}},
         {"tables",
          {[](const Source& source) {
               attempt([&] { static_cast<void>(parse_labels(source, three_nodes().names())); });

@@ -40,7 +40,7 @@ TEST_CASE("a text graph has the TF-IDF and the PMI of counting every window") {
     std::map<std::pair<std::string, std::string>, double> together;
     std::map<std::string, double> containing;
     for (const std::string& document : documents) {
-        const std::vector<std::string> words = words_of(document);
+        const std::vector<std::string> words = detail::words_of(document);
         for (const std::string& word : std::set(words.begin(), words.end())) ++containing[word];
         const Index width = std::min(window, std::ssize(words));
         for (Index first = 0; width > 0 && first + width <= std::ssize(words); ++first, ++windows) {
@@ -59,7 +59,7 @@ TEST_CASE("a text graph has the TF-IDF and the PMI of counting every window") {
     }
     CHECK_NEAR(text.graph.weight(1, node("a")), std::log(14 / containing["a"]), 1e-12);
     CHECK((text.graph.neighbors(0).empty() && text.features.columns(0).empty()));
-    CHECK(words_of("Don't  STOP-caf\xc3\xa9") == std::vector<std::string>{"don't", "stop", "caf\xc3\xa9"});
+    CHECK(detail::words_of("Don't  STOP-caf\xc3\xa9") == std::vector<std::string>{"don't", "stop", "caf\xc3\xa9"});
     CHECK_ERROR(InvalidInput, "no words", text_graph(std::vector<std::string>{"", "?"}));
 }
 

@@ -19,12 +19,12 @@ TEST_CASE("isomorphism agrees with trying every numbering") {
         std::vector<Node> position = all_nodes(5);
         bool found = a == b;
         while (!found && std::next_permutation(position.begin(), position.end())) found = renumbered(a, position) == b;
-        CHECK(isomorphic(a, b) == found);
+        CHECK(detail::isomorphic(a, b) == found);
         alike += found ? 1 : 0;
 
         const LabelledGraph large = random_labelled(40, 6, 2, random);
         const LabelledGraph copy = renumbered(large, random.permutation(40));
-        CHECK((isomorphic(large, copy) && fingerprint(large) == fingerprint(copy)));
+        CHECK((detail::isomorphic(large, copy) && detail::fingerprint(large) == detail::fingerprint(copy)));
     }
     CHECK(alike > 5);
 }
@@ -33,8 +33,8 @@ TEST_CASE("graphs that no hash of neighbourhoods tells apart stay apart") {
     const std::vector<Label> labels(6);
     const LabelledGraph hexagon(labels, {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {5, 0}});
     const LabelledGraph triangles(labels, {{0, 1}, {1, 2}, {2, 0}, {3, 4}, {4, 5}, {5, 3}});
-    CHECK(fingerprint(hexagon) == fingerprint(triangles));
-    CHECK_FALSE(isomorphic(hexagon, triangles));
-    CHECK_FALSE(isomorphic(triangles, hexagon));
-    CHECK(isomorphic(triangles, renumbered(triangles, {0, 2, 4, 1, 3, 5})));
+    CHECK(detail::fingerprint(hexagon) == detail::fingerprint(triangles));
+    CHECK_FALSE(detail::isomorphic(hexagon, triangles));
+    CHECK_FALSE(detail::isomorphic(triangles, hexagon));
+    CHECK(detail::isomorphic(triangles, renumbered(triangles, {0, 2, 4, 1, 3, 5})));
 }

@@ -129,5 +129,6 @@ TEST_CASE("users and items with the same ids stay apart") {
     Workspace workspace;
     write_edge_list(file, grown, true, workspace);
     file.commit();
-    CHECK(same_graph(read_graph(folder / "g.txt"), with_names(grown, merged_names(graph.names(), grown.names()))));
+    CHECK(same_graph(read_graph(folder / "g.txt"),
+                     with_names(grown, detail::merged_names(graph.names(), grown.names()))));
 }

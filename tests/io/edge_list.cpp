@@ -110,7 +110,7 @@ TEST_CASE("a written graph reads back, in pieces too, with its isolated nodes") 
     const bool awkward = GENERATE(false, true);
     if (!awkward) names.clear();
     while (std::ssize(names) < numbered.size()) names.push_back(concat(names.size() % 2 == 0 ? "" : "n", names.size()));
-    std::sort(names.begin(), names.end(), name_precedes);
+    std::sort(names.begin(), names.end(), detail::name_precedes);
     const Graph graph(names, numbered.edges());
     for (const std::string name : {"g.txt", "g.csv", "g.tsv"}) {
         OutputFile file(folder / name);

@@ -5,7 +5,8 @@
 
 TEST_CASE("features are the same in every format, and are matched to the nodes") {
     const Matrix<float> expected{{1, 0}, {0, -2.5F}, {0, 0}};
-    const std::string npy = npy_header<float>(3, 2) + std::string(reinterpret_cast<const char*>(expected.data()), 24);
+    const std::string npy =
+        detail::npy_header<float>(3, 2) + std::string(reinterpret_cast<const char*>(expected.data()), 24);
     const std::string market = "%%MatrixMarket matrix coordinate real general\n3 2 2\n1 1 1\n2 2 -2.5\n";
     const Graph from_zero = path_graph(2);
     for (const std::string& bytes :
@@ -41,17 +42,17 @@ TEST_CASE("feature columns are arranged by their names") {
 }
 
 TEST_CASE("safetensors read back, and damaged ones are refused") {
-    const TensorFile file{.metadata = {{"key", "va\"lue"}},
-                          .tensors = {{"a", {{1, 3}, {1, 2, 0.5}}}, {"b", {{1}, {0.1}, true}}}};
-    const std::string bytes = to_safetensors(file);
-    const TensorFile read = parse_safetensors({"f", bytes});
+    const detail::TensorFile file{.metadata = {{"key", "va\"lue"}},
+                                  .tensors = {{"a", {{1, 3}, {1, 2, 0.5}}}, {"b", {{1}, {0.1}, true}}}};
+    const std::string bytes = detail::to_safetensors(file);
+    const detail::TensorFile read = detail::parse_safetensors({"f", bytes});
     CHECK(read.metadata == file.metadata);
     for (const auto& [name, tensor] : file.tensors) {
         CHECK(read.tensors.at(name).shape == tensor.shape);
         CHECK(read.tensors.at(name).values == tensor.values);
     }
     for (std::size_t size = 0; size < bytes.size(); ++size)
-        CHECK_THROWS_AS(parse_safetensors({"f", bytes.substr(0, size)}), FileError);
+        CHECK_THROWS_AS(detail::parse_safetensors({"f", bytes.substr(0, size)}), FileError);
 }
 
 TEST_CASE("the graph's names settle a header of numbers, and which column is pandas' index") {

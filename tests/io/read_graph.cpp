@@ -46,7 +46,7 @@ TEST_CASE("METIS and DIMACS are read by their counts") {
     CHECK_ERROR(FileError, "line 2: the node 4", parse("p edge 3 1\ne 1 4\n"));
     CHECK_ERROR(TooLarge, "at most", parse("p edge 90000000000 0\n"));
     CHECK_ERROR(TooLarge, "at most", parse("90000000000 0\n", {}, "g.graph"));
-    CHECK_ERROR(FileError, "`source_column` has no effect",
+    CHECK_ERROR(UnusedOption, "`source_column` has no effect",
                 parse("p edge 1 0\n", {.source_column = "1", .target_column = "2"}));
 }
 

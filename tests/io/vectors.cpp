@@ -47,22 +47,22 @@ TEST_CASE("damaged embeddings are refused") {
     CHECK_ERROR(FileError, "two nodes are named 'a'", parse("a,1\na,2\n"));
     CHECK_ERROR(FileError, "must be the node", parse("5.899e-01 1\n-1.25e-01 2\n3.0001e+00 3\n"));
     CHECK_ERROR(FileError, "'nan'", parse("1 2\na 1 nan\n"));
-    CHECK_ERROR(FileError, "declares a 2 x 2 matrix, but holds 1", parse(npy_header<float>(2, 2) + "abcd"));
-    CHECK_ERROR(FileError, "header", parse(npy_header<float>(2, 2).substr(0, 40)));
+    CHECK_ERROR(FileError, "declares a 2 x 2 matrix, but holds 1", parse(detail::npy_header<float>(2, 2) + "abcd"));
+    CHECK_ERROR(FileError, "header", parse(detail::npy_header<float>(2, 2).substr(0, 40)));
 }
 
 TEST_CASE("a .npy file may be big-endian integers by columns") {
     const std::string header = "{'descr': '>i2', 'fortran_order': True, 'shape': (2, 2), }\n";
     const Matrix<double> matrix =
-        parse_npy<double>({"f", concat("\x93NUMPY\1", '\0', static_cast<char>(header.size()), '\0', header,
-                                       std::string("\0\1\0\2\1\0\xff\xff", 8))});
+        detail::parse_npy<double>({"f", concat("\x93NUMPY\1", '\0', static_cast<char>(header.size()), '\0', header,
+                                               std::string("\0\1\0\2\1\0\xff\xff", 8))});
     CHECK(std::vector(matrix.data(), matrix.data() + 4) == std::vector<double>{1, 256, 2, -1});
 }
 
 TEST_CASE("a .npy file may be in half precision") {
-    std::string header = npy_header<float>(2, 2);
+    std::string header = detail::npy_header<float>(2, 2);
     header.replace(header.find("f4") - 1, 3, "<f2");
-    const Matrix<double> matrix = parse_npy<double>({"f", header + std::string("\0\x3c\0\xc1\1\0\xff\x7b", 8)});
+    const Matrix<double> matrix = detail::parse_npy<double>({"f", header + std::string("\0\x3c\0\xc1\1\0\xff\x7b", 8)});
     CHECK(std::vector(matrix.data(), matrix.data() + 4) == std::vector<double>{1, -2.5, 0x1p-24, 65504});
-    CHECK_ERROR(FileError, "inf", parse_npy<double>({"f", header + std::string("\0\x7c\0\0\0\0\0\0", 8)}));
+    CHECK_ERROR(FileError, "inf", detail::parse_npy<double>({"f", header + std::string("\0\x7c\0\0\0\0\0\0", 8)}));
 }

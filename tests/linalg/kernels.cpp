@@ -44,14 +44,14 @@ TEMPLATE_TEST_CASE("tall products equal Eigen's at awkward shapes", "", float, d
         auto out = random_matrix<TestType>(rows, cols, 3);
         const Dense before = widened(out);
         const Dense expected = product(widened(tall), widened(small));
-        CHECK(max_difference(cross_product<TestType>(tall, out, workspace),
+        CHECK(max_difference(detail::cross_product<TestType>(tall, out, workspace),
                              product(widened(tall).transpose(), before)) < margin);
         multiply(tall, small, view(out), workspace, Update::subtract);
         CHECK(max_difference(widened(out), before - expected) < margin);
         multiply(tall, small, view(out), workspace);
         CHECK(max_difference(widened(out), expected) < margin);
         if (cols > depth) continue;
-        multiply_in_place(view(tall), small, workspace);
+        detail::multiply_in_place(view(tall), small, workspace);
         CHECK(max_difference(widened(view(tall).left_cols(cols)), expected) < margin);
     }
 }
@@ -61,7 +61,7 @@ TEMPLATE_TEST_CASE("orthonormalisation keeps the span of dependent, tiny and zer
     Random random(1);
     const double margin = 200 * std::numeric_limits<TestType>::epsilon();
     auto both = random_matrix<TestType>(500, 16, 1);
-    orthonormalize(view(both).left_cols(0), view(both).left_cols(8), random, workspace);
+    detail::orthonormalize(view(both).left_cols(0), view(both).left_cols(8), random, workspace);
     both.col(9) = both.col(8);
     both.col(10).setZero();
     both.col(11) = both.col(0) + both.col(11) * static_cast<TestType>(1e-5);
@@ -69,7 +69,7 @@ TEMPLATE_TEST_CASE("orthonormalisation keeps the span of dependent, tiny and zer
     both.col(13) *= static_cast<TestType>(1e-12);
     both.col(14) = both.col(3);
     const Dense before = widened(both);
-    orthonormalize(view(both).left_cols(8), view(both).middle_cols(8, 8), random, workspace);
+    detail::orthonormalize(view(both).left_cols(8), view(both).middle_cols(8, 8), random, workspace);
     const Dense q = widened(both);
     CHECK(max_difference(product(q.transpose(), q), Dense::Identity(16, 16)) < margin);
     CHECK_NEAR(max_difference(product(q, product(q.transpose(), before)), before), 0,
@@ -79,7 +79,7 @@ TEMPLATE_TEST_CASE("orthonormalisation keeps the span of dependent, tiny and zer
 TEMPLATE_TEST_CASE("the sampled product equals the dense one at the entries", "", float, double) {
     Workspace workspace(3);
     const Graph graph = random_graph(200, 900, 0, 1, Direction::directed);
-    CompressedRows<TestType> pattern;
+    detail::CompressedRows<TestType> pattern;
     for (Node u = 0; u < graph.size(); ++u, pattern.end_row()) {
         for (const Node v : graph.neighbors(u)) pattern.add(v, 1);
     }

@@ -35,9 +35,9 @@ TEST_CASE("Gelato's graph equals its definition") {
     const Dense x = awkward_features(30, 6) + 0.01 * random_matrix(30, 6, 2).cwiseProduct(awkward_features(30, 6));
     Random random(1);
     GelatoModel model{.settings = {.eta = 0.5, .alpha = 0.3, .beta = 0.6, .self_loops = GENERATE(false, true)},
-                      .feature_factors = std::vector<double>(6, 1),
-                      .network = EdgeNetwork<float>(6, 8, random)};
-    for (BatchNorm<float>& norm : model.network.norm)
+                      .scaling = {.factors = std::vector<double>(6, 1)},
+                      .network = detail::EdgeNetwork<float>(6, 8, random)};
+    for (detail::BatchNorm<float>& norm : model.network.norm)
         norm.running = {.means = std::vector(8, 0.1), .variances = std::vector(8, 0.04)};
 
     Dense units = x;
@@ -55,12 +55,12 @@ TEST_CASE("Gelato's graph equals its definition") {
             if (u == v || (graph.weight(u, v) == 0 && cosines(u, v) <= threshold)) continue;
             Dense h(1, 12);
             h << x.row(u) + x.row(v), (x.row(u) - x.row(v)).cwiseAbs();
-            for (const Linear<float>& layer : model.network.linear) {
+            for (const detail::Linear<float>& layer : model.network.linear) {
                 h = product(h, widened(layer.weight.value)) + widened(layer.bias.value);
                 if (h.cols() > 2) h = (h.array().max(0) - 0.1) / std::sqrt(0.04 + 1e-5);
             }
             expected(u, v) = 0.3 * graph.weight(u, v) +
-                             0.7 * (0.6 * sigmoid(h(0, 1) - h(0, 0)) + 0.4 * std::max(cosines(u, v), 0.0));
+                             0.7 * (0.6 * detail::sigmoid(h(0, 1) - h(0, 0)) + 0.4 * std::max(cosines(u, v), 0.0));
         }
         if (model.settings.self_loops || expected.row(u).isZero(0)) expected(u, u) = 1;
     }
@@ -75,7 +75,7 @@ TEST_CASE("Gelato's gradient, through the walk and the network, equals finite di
     const detail::AugmentedEdges edges(data.train, FeatureCosine(data.features), settings.eta, workspace);
     detail::GelatoTrainer<double> trainer(data, edges, workspace);
     Random random(1);
-    EdgeNetwork<double> network(7, 8, random);
+    detail::EdgeNetwork<double> network(7, 8, random);
     const std::vector<Node> hidden = trainer.deal(random)[0];
     check_gradients(network.parameters(), [&] { return trainer.backpropagate(network, settings, hidden, 25, 3); });
 }
@@ -141,11 +141,12 @@ TEST_CASE("every ablation trains, also on a part of the graph, and a cancelled r
          {GelatoVariant::cos_ac, GelatoVariant::mlp, GelatoVariant::mlp_ac, GelatoVariant::mlp_cos_ac}) {
         const GelatoModel model =
             train_gelato(split.train, features,
-                         {.eta = 0.25, .alpha = 0.25, .variant = variant, .epochs = 8, .most_edges = 700})
+                         {.eta = 0.25, .alpha = 0.25, .variant = variant, .epochs = 30, .most_edges = 700})
                 .model;
         CHECK(model.settings.needs_network() == (variant != GelatoVariant::cos_ac));
-        CHECK(auc_of(predictor_from_model(parse_link_model({"f", model_bytes(model)}), split.train, features), split) >
-              0.55);
+        // Seven tenths of the edges lie in blocks that the features give away, which allows about 0.8.
+        const auto loaded = parse_model<LinkModel>({"f", model_bytes(model)});
+        CHECK(auc_of(predictor_from_model(loaded, split.train, features), split) > 0.72);
     }
     int models = 0;
     const GelatoOptions options{.rows = 96,
@@ -171,18 +172,19 @@ TEST_CASE("multiscale learns which time matters: on a user-item graph, the odd o
 
 TEST_CASE("a model of another shape or a later version is refused") {
     Random random(1);
-    const GelatoModel model{.feature_factors = std::vector<double>(3, 1), .network = EdgeNetwork<float>(3, 4, random)};
-    const auto changed = [&](FunctionRef<void(TensorFile&)> change) {
-        TensorFile file = parse_safetensors({"f", model_bytes(model)});
+    const GelatoModel model{.scaling = {.factors = std::vector<double>(3, 1)},
+                            .network = detail::EdgeNetwork<float>(3, 4, random)};
+    const auto changed = [&](FunctionRef<void(detail::TensorFile&)> change) {
+        detail::TensorFile file = detail::parse_safetensors({"f", model_bytes(model)});
         change(file);
-        return parse_link_model({"f", to_safetensors(file)});
+        return parse_model<LinkModel>({"f", detail::to_safetensors(file)});
     };
     CHECK_ERROR(FileError, "format version 2",
-                changed([](TensorFile& file) { file.metadata["format_version"] = "2"; }));
+                changed([](detail::TensorFile& file) { file.metadata["format_version"] = "2"; }));
     CHECK_ERROR(FileError, "'lins.1.weight' is 2 x 8, but should be 4 x 4",
-                changed([](TensorFile& file) { file.tensors["lins.1.weight"].shape = {2, 8}; }));
+                changed([](detail::TensorFile& file) { file.tensors["lins.1.weight"].shape = {2, 8}; }));
     CHECK_ERROR(FileError, "no array 'bns.0.bias'",
-                changed([](TensorFile& file) { file.tensors.erase("bns.0.bias"); }));
+                changed([](detail::TensorFile& file) { file.tensors.erase("bns.0.bias"); }));
 }
 
 TEST_CASE("likeness is the same from dense profiles as from sparse rows") {

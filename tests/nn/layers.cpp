@@ -7,8 +7,8 @@
 TEST_CASE("the layers' gradients equal finite differences") {
     Workspace workspace(1);
     Random random(1);
-    Linear<double> first(3, 9, random);
-    BatchNorm<double> norm(9);
+    detail::Linear<double> first(3, 9, random);
+    detail::BatchNorm<double> norm(9);
     norm.weight.randomize(2, random);
     const Dense in = random_matrix(20, 3, 1);
     const Dense weights = random_matrix(20, 9, 2);
@@ -16,26 +16,26 @@ TEST_CASE("the layers' gradients equal finite differences") {
         Dense active(20, 9);
         Dense out(20, 9);
         first.forward(in, view(active), workspace);
-        relu(view(active), workspace);
-        const ColumnScales scales = norm.observe(active, workspace);
+        detail::relu(view(active), workspace);
+        const detail::ColumnScales scales = norm.observe(active, workspace);
         norm.forward(active, scales, view(out), workspace);
-        dropout(view(out), 0.3, 7, workspace);
+        detail::dropout(view(out), 0.3, 7, workspace);
 
         Dense gradient = weights;
-        dropout(view(gradient), 0.3, 7, workspace);
+        detail::dropout(view(gradient), 0.3, 7, workspace);
         norm.backward(active, scales, view(gradient), workspace);
-        relu_backward(active, view(gradient), workspace);
+        detail::relu_backward(active, view(gradient), workspace);
         first.backward(in, gradient, {}, workspace);
         return out.cwiseProduct(weights).sum();
     });
 }
 
 TEST_CASE("Muon steps downhill, equally far in every direction") {
-    Parameter<float> matrix(25, 4);
+    detail::Parameter<float> matrix(25, 4);
     matrix.gradient = random_matrix<float>(25, 4, 1) * Eigen::Vector4f(1, 3, 10, 30).asDiagonal();
     const Dense gradient = widened(matrix.gradient);
     Workspace workspace(1);
-    Muon({&matrix}).step(0.2, workspace);
+    detail::Muon({&matrix}).step(0.2, workspace);
     const Dense step = widened(matrix.value);
     CHECK(max_difference(product(step.transpose(), step), Dense::Identity(4, 4)) < 0.01);
     CHECK(oracle::eigenvalues(product(step.transpose(), gradient))[0] < 0);
@@ -45,14 +45,14 @@ TEST_CASE("Muon steps downhill, equally far in every direction") {
 TEST_CASE("dropout keeps the mean") {
     Workspace workspace;
     Dense ones = Dense::Ones(500, 100);
-    dropout(view(ones), 0.6, 1, workspace);
+    detail::dropout(view(ones), 0.6, 1, workspace);
     CHECK_NEAR(ones.mean(), 1, 0.02);
     CHECK_NEAR(ones.maxCoeff(), 2.5, 1e-12);
 }
 
 TEST_CASE("a classifier learns true probabilities from thinned samples") {
     Random random(1);
-    Samples<double> samples{.width = 1};
+    detail::Samples<double> samples{.width = 1};
     const auto probability = [](double x) { return 0.02 + 0.2 * std::abs(x); };
     for (int draw = 0; draw < 60'000; ++draw) {
         const double x = 2 * random.uniform() - 1;
@@ -60,7 +60,7 @@ TEST_CASE("a classifier learns true probabilities from thinned samples") {
         const Node label = random.uniform() < probability(x) ? 1 + random.below(2) : 0;
         if (label > 0 || random.uniform() < chance) samples.add(&x, label, chance);
     }
-    Classifier<double> model = fit_classifier(samples, 2, 1);
+    detail::Classifier<double> model = detail::fit_classifier(samples, 2, 1);
     Workspace workspace(1);
     for (const double x : {-0.8, 0.3, 0.8}) {
         Dense predicted(1, 2);

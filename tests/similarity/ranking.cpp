@@ -20,7 +20,7 @@ std::vector<ScoredPair> rank_by_sorting(const Matrix<float>& scores, const Graph
                 pairs.push_back({u, v, scores(u, v)});
         }
         if (!options.per_node && u != sources.back()) continue;
-        std::sort(pairs.begin(), pairs.end(), ranks_before);
+        std::sort(pairs.begin(), pairs.end(), detail::ranks_before);
         ranking.insert(ranking.end(), pairs.begin(), pairs.begin() + std::min(options.top, std::ssize(pairs)));
         pairs.clear();
     }

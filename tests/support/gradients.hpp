@@ -5,12 +5,12 @@
 #include "support/test.hpp"
 
 /// Compares the gradient that `loss` adds to its parameters with central differences, at a few entries of each.
-inline void check_gradients(const std::vector<Parameter<double>*>& parameters, FunctionRef<double()> loss) {
-    for (Parameter<double>* parameter : parameters) parameter->gradient.setZero();
+inline void check_gradients(const std::vector<detail::Parameter<double>*>& parameters, FunctionRef<double()> loss) {
+    for (detail::Parameter<double>* parameter : parameters) parameter->gradient.setZero();
     loss();
     std::vector<Matrix<double>> gradients;
     double largest = 0;
-    for (const Parameter<double>* parameter : parameters) {
+    for (const detail::Parameter<double>* parameter : parameters) {
         largest = std::max(largest, gradients.emplace_back(parameter->gradient).cwiseAbs().maxCoeff());
     }
     REQUIRE(largest > 0);

@@ -11,7 +11,7 @@ TEST_CASE("a meta-path walk is the product of its relations' steps") {
     Workspace workspace(1);
     const auto matrix_of = [&](const MetaPathWalk& walk) {
         Matrix<double> steps(walk.size(), walk.size());
-        columns_of(walk, all_nodes(walk.size()), view(steps), workspace);
+        detail::columns_of(walk, all_nodes(walk.size()), view(steps), workspace);
         return steps;
     };
     const auto stochastic = [](const Eigen::MatrixXd& weights) -> Eigen::MatrixXd {

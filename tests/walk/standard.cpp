@@ -35,7 +35,7 @@ TEST_CASE("columns of a polynomial are the same by following walks as by product
     const std::vector<Node> nodes{3, 1200, 700, 3};
     Workspace workspace(1);
     Matrix<double> units(walk.size(), 4);
-    set_units(nodes, view(units), workspace);
+    detail::set_units(nodes, view(units), workspace);
     for (const std::vector<double>& weights :
          {std::vector{2.0}, {0, 1}, {1, -2, 0, 3}, {0, 0, 0, 0, 1}, {1, 2, 3, 4, 5, 6}}) {
         const Polynomial polynomial(walk, weights);

@@ -41,7 +41,7 @@ TEST_CASE("a walk in continuous time equals the dense exponential") {
         const Dense expected = oracle::exponential(oracle::standard_walk(graph).step, time);
         const auto walk = continuous_walk(signed_walk(graph));
         check_operator(transition(walk, {.time = time}), expected, 1e-11);
-        check_operator(positive_transition(walk, {.time = time}), expected, 1e-11);
+        check_operator(detail::positive_transition(walk, {.time = time}), expected, 1e-11);
     }
 }
 

@@ -20,26 +20,28 @@
 
 namespace meander {
 
-struct AnomalyOptions {
-    /// Of the wavelets. More bands are narrower, and reach further.
-    int order = 4;
-    std::uint64_t seed = 0;
-    int threads = 0;
-    ProgressCallback progress{};
-};
+namespace detail {
 
-/// The features as the detector sees them: scaled and centred. Very many sparse ones are projected to 256 random
-/// directions, which keeps their distances to about a tenth.
-[[nodiscard]] inline Matrix<float> feature_signal(const Features& features, std::uint64_t seed = 0, int threads = 0) {
-    constexpr Index directions = 256;
+inline constexpr Index projected_directions = 256;
+
+inline AnomalyOptions resolved(AnomalyOptions options, const Features& features) {
+    settle(options.project, features.width() > projected_directions &&
+                                features.size() * features.width() > 50'000'000 &&
+                                std::ssize(measurement_columns(features)) < features.width());
+    return options;
+}
+
+/// The features as the detector sees them: scaled and centred, and perhaps projected.
+[[nodiscard]] inline Matrix<float> feature_signal(const Features& features, const AnomalyOptions& options = {}) {
+    constexpr Index directions = detail::projected_directions;
     const FeatureScaling scaling = FeatureScaling::of(features);
-    Workspace workspace(threads);
+    Workspace workspace(options.threads);
     Matrix<float> signal;
-    if (!scaling.sparse() || features.width() <= directions || features.size() * features.width() <= 50'000'000) {
+    if (!*detail::resolved(options, features).project) {
         signal = scaling.dense<float>(features, workspace);
     } else {
         const Scratch<float> projection(workspace, features.width(), directions);
-        set_random(projection, seed, workspace);
+        set_random(projection, options.seed, workspace);
         signal.setZero(features.size(), directions);
         for_rows(signal.rows(), directions, workspace, [&](Index i) {
             scaling.for_each_entry(features, i, [&](Node j, double value, bool) {
@@ -54,8 +56,6 @@ struct AnomalyOptions {
     });
     return signal;
 }
-
-namespace detail {
 
 inline double median(std::vector<double> values) {
     const auto middle = values.begin() + std::ssize(values) / 2;
@@ -129,7 +129,7 @@ inline Matrix<double> surprises(const Graph& graph, const Features& features, co
     features.require_rows(graph.size());
     const StandardWalk walk(graph);
     Workspace workspace(options.threads);
-    const LocalEnergies energies(walk, feature_signal(features, options.seed, options.threads), options, workspace);
+    const LocalEnergies energies(walk, feature_signal(features, options), options, workspace);
     std::vector<double> discord(graph.size());
     for (Node u = 0; u < graph.size(); ++u)
         discord[u] = -energies.agreement[u] / std::sqrt(energies.own[u] * energies.around[u] + 1e-30);
@@ -151,28 +151,14 @@ inline Matrix<double> surprises(const Graph& graph, const Features& features, co
 
 }  // namespace detail
 
-/// Scores that need no method. Injected cliques stand out by degree alone, and injected features by their norm.
-struct AnomalyBaselines {
-    std::vector<double> degrees{};
-    std::vector<double> feature_norms{};
-};
-
-[[nodiscard]] inline AnomalyBaselines anomaly_baselines(const Graph& graph, const Features& features) {
-    features.require_rows(graph.size());
-    AnomalyBaselines baselines;
-    for (Node u = 0; u < graph.size(); ++u) {
-        const std::span<const double> row = features.values(u);
-        baselines.degrees.push_back(static_cast<double>(graph.neighbors(u).size()));
-        baselines.feature_norms.push_back(std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0)));
-    }
-    return baselines;
-}
-
 /// A score is the sum of four surprises in nats, and is 4 on average.
 [[nodiscard]] inline Anomalies anomalies(const Graph& graph, const Features& features,
                                          const AnomalyOptions& options = {}) {
-    const Eigen::VectorXd scores = detail::surprises(graph, features, options).rowwise().sum();
-    return with_groups(graph, {scores.begin(), scores.end()}, options.threads);
+    const AnomalyOptions choices = detail::resolved(options, features);
+    const Eigen::VectorXd scores = detail::surprises(graph, features, choices).rowwise().sum();
+    Anomalies found = detail::with_groups(graph, {scores.begin(), scores.end()}, options.threads);
+    found.choices = detail::kept(choices);
+    return found;
 }
 
 }  // namespace meander

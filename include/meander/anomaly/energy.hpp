@@ -37,13 +37,13 @@ struct SpectralEnergy {
     require(signal.rows() == graph.size(), "the signal has ", signal.rows(), " rows, but the graph has ", graph.size(),
             " nodes");
     require(options.bands >= 1 && options.steps >= 1, "bands and steps must be positive");
-    require_finite(signal, "the signal");
-    const SymmetricForm step(standard_walk(graph));
+    detail::require_finite(signal, "the signal");
+    const detail::SymmetricForm step(standard_walk(graph));
     Workspace workspace(options.threads);
     // Moment k is x^T T_k(S) x. As 2 T_j T_k = T_{j+k} + T_{j-k}, each product gives two.
     std::vector<double> moments(2 * static_cast<std::size_t>(options.steps));
     const auto inner = [&](View<const double> a, View<const double> b) {
-        const std::vector<double> dots = column_dots<double>(a, b, workspace);
+        const std::vector<double> dots = detail::column_dots<double>(a, b, workspace);
         return std::accumulate(dots.begin(), dots.end(), 0.0);
     };
     for (Index first = 0; first < signal.cols(); first += block) {

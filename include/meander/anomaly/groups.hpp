@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <meander/core/options.hpp>
 #include <meander/eval/holdout.hpp>
 #include <meander/graph/components.hpp>
 #include <meander/graph/transform.hpp>
@@ -22,6 +23,19 @@ struct AnomalousGroup {
     double scale = 1;
 };
 
+struct AnomalyOptions {
+    /// Of the wavelets. More bands are narrower, and reach further.
+    int order = 4;
+    /// Project the features to 256 random directions, which keeps their distances to about a tenth. Unless given, where
+    /// they are very many and sparse.
+    std::optional<bool> project{};
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
+
+    static void each_choice(auto& self, const auto& visit) { visit("project", self.project); }
+};
+
 struct Anomalies {
     /// For each node; higher is more anomalous.
     std::vector<double> scores{};
@@ -29,6 +43,7 @@ struct Anomalies {
     std::vector<AnomalousGroup> groups{};
     /// Each node's position in `groups`, or -1.
     std::vector<Node> group_of{};
+    AnomalyOptions choices{};
 };
 
 namespace detail {
@@ -77,8 +92,6 @@ inline std::vector<std::vector<Node>> tight_sets(const Graph& graph) {
     return members;
 }
 
-}  // namespace detail
-
 /// Finds the groups for any scores. Members are among the highest fifth of the nodes, and on average in the highest
 /// 15%; so they are leads, and some are found in any graph.
 [[nodiscard]] inline Anomalies with_groups(const Graph& graph, std::vector<double> scores, int threads = 0) {
@@ -116,5 +129,7 @@ inline std::vector<std::vector<Node>> tight_sets(const Graph& graph) {
     }
     return result;
 }
+
+}  // namespace detail
 
 }  // namespace meander

@@ -5,45 +5,42 @@
 #include <string>
 
 #include <meander/anomaly/wavelet_network.hpp>
-#include <meander/io/output_file.hpp>
 #include <meander/nn/model_file.hpp>
 
 namespace meander {
 
-[[nodiscard]] inline std::string model_bytes(const WaveletModel& model) {
-    ModelWriter file("wavelet");
-    file.add("features", model.scaling);
-    file.add("hints", model.network.hints);
-    for (std::size_t b = 0; b < model.network.filters.size(); ++b)
-        file.add(concat("filters.", b), model.network.filters[b]);
-    for (std::size_t l = 0; l < model.network.layers.size(); ++l)
-        file.add(concat("layers.", l), model.network.layers[l]);
-    return file.bytes();
-}
+template <>
+struct ModelFormat<WaveletModel> {
+    static std::string bytes(const WaveletModel& model) {
+        detail::ModelWriter file("wavelet", model.choices);
+        file.add("features", model.scaling);
+        file.add("hints", model.network.hints);
+        for (std::size_t b = 0; b < model.network.filters.size(); ++b)
+            file.add(concat("filters.", b), model.network.filters[b]);
+        for (std::size_t l = 0; l < model.network.layers.size(); ++l)
+            file.add(concat("layers.", l), model.network.layers[l]);
+        return file.bytes();
+    }
 
-[[nodiscard]] inline WaveletModel parse_wavelet_model(const Source& source) {
-    const ModelReader file(source);
-    file.require_kind("wavelet", "anomaly detector");
-    WaveletModel model{.scaling = file.scaling("features")};
-    WaveletNetwork<float>& network = model.network;
-    const Index terms = file.tensor("filters.0", {-1}).shape[0];
-    for (int b = 0; file.has(concat("filters.", b)); ++b)
-        network.filters.push_back(file.tensor(concat("filters.", b), {terms}).values);
-    network.layers[0] = file.linear("layers.0", std::ssize(model.scaling.factors));
-    const Index width = network.layers[0].outputs();
-    network.layers[1] = file.linear("layers.1", width, width);
-    network.layers[2] = file.linear("layers.2", width * std::ssize(network.filters), width);
-    network.layers[3] = file.linear("layers.3", width, 2);
-    network.hints = file.parameter("hints", detail::anomaly_counts, width);
-    return model;
-}
+    static WaveletModel parse(const detail::ModelReader& file) {
+        file.require_kind("wavelet", "anomaly detector");
+        WaveletModel model{.scaling = file.scaling("features"), .choices = file.choices()};
+        detail::WaveletNetwork<float>& network = model.network;
+        const Index terms = file.tensor("filters.0", {-1}).shape[0];
+        for (int b = 0; file.has(concat("filters.", b)); ++b)
+            network.filters.push_back(file.tensor(concat("filters.", b), {terms}).values);
+        network.layers[0] = file.linear("layers.0", std::ssize(model.scaling.factors));
+        const Index width = network.layers[0].outputs();
+        network.layers[1] = file.linear("layers.1", width, width);
+        network.layers[2] = file.linear("layers.2", width * std::ssize(network.filters), width);
+        network.layers[3] = file.linear("layers.3", width, 2);
+        network.hints = file.parameter("hints", detail::anomaly_counts, width);
+        return model;
+    }
+};
 
 [[nodiscard]] inline WaveletModel load_wavelet_model(const std::filesystem::path& path) {
-    return parse_wavelet_model(read_source(path));
-}
-
-inline void save_model(const std::filesystem::path& path, const WaveletModel& model) {
-    write_file(path, model_bytes(model));
+    return load_model<WaveletModel>(path);
 }
 
 }  // namespace meander

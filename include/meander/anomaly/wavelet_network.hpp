@@ -20,6 +20,8 @@
 
 namespace meander {
 
+namespace detail {
+
 template <Real Scalar>
 struct WaveletNetwork {
     std::vector<Filter> filters{};
@@ -44,10 +46,14 @@ struct WaveletNetwork {
     }
 };
 
+}  // namespace detail
+
 /// It applies to any graph whose features have the same columns.
 struct WaveletModel {
-    FeatureScaling scaling{};
-    WaveletNetwork<float> network{};
+    detail::FeatureScaling scaling{};
+    detail::WaveletNetwork<float> network{};
+    /// Those of AnomalyOptions, by which its surprises were found.
+    Choices choices{};
 };
 
 struct WaveletOptions {
@@ -58,9 +64,13 @@ struct WaveletOptions {
     /// Training stops after this many epochs without a better AUC on a fifth of the labels, which are held out.
     int patience = 50;
     double learning_rate = 0.01;
+    /// See AnomalyOptions.
+    std::optional<bool> project{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+
+    static void each_choice(auto& self, const auto& visit) { visit("project", self.project); }
 };
 
 struct WaveletTraining {
@@ -68,6 +78,7 @@ struct WaveletTraining {
     /// NaN if there were too few anomalies to hold one out.
     double validation_auc = NAN;
     int epochs = 0;
+    WaveletOptions choices{};
 };
 
 namespace detail {
@@ -77,10 +88,11 @@ template <Real Scalar>
 class WaveletPass {
 public:
     WaveletPass(const Graph& graph, const Features& features, const FeatureScaling& scaling,
-                const std::vector<Filter>& filters, Workspace& workspace)
+                const std::vector<Filter>& filters, Workspace& workspace, std::optional<bool> project = {})
         : bank_(SymmetricForm(standard_walk(graph)), filters),
           workspace_(workspace),
-          hints_((surprises(graph, features, {.threads = workspace.threads()}).array() - 1).template cast<Scalar>()),
+          hints_((surprises(graph, features, {.project = project, .threads = workspace.threads()}).array() - 1)
+                     .template cast<Scalar>()),
           input_(features, scaling, workspace) {}
 
     [[nodiscard]] Matrix<Scalar> logits(const WaveletNetwork<Scalar>& network, std::span<const Node> nodes) {
@@ -166,11 +178,15 @@ private:
     Workspace workspace(options.threads);
     Random random(options.seed);
     WaveletTraining result{
-        .model = {FeatureScaling::of(features), {options.filters, features.width(), options.width, random}}};
-    WaveletNetwork<float>& network = result.model.network;
+        .model = {detail::FeatureScaling::of(features), {options.filters, features.width(), options.width, random}}};
+    result.choices = detail::kept(options);
+    result.choices.project = detail::resolved(AnomalyOptions{.project = options.project}, features).project;
+    result.model.choices = choices_of(result.choices);
+    detail::WaveletNetwork<float>& network = result.model.network;
     // The fewer anomalies there are for each feature, the slower its weights are learned.
     network.layers[0].weight.pace = std::min(1.0, static_cast<double>(rarer) / static_cast<double>(features.width()));
-    detail::WaveletPass<float> pass(graph, features, result.model.scaling, options.filters, workspace);
+    detail::WaveletPass<float> pass(graph, features, result.model.scaling, options.filters, workspace,
+                                    result.choices.project);
     const auto validate = [&] {
         return split.held_out.empty()
                    ? 0
@@ -198,10 +214,15 @@ private:
                                          int threads = 0) {
     features.require_rows(graph.size());
     Workspace workspace(threads);
-    std::vector<double> scores = detail::WaveletPass<float>(graph, features.arranged_as(model.scaling.names),
-                                                            model.scaling, model.network.filters, workspace)
-                                     .scores(model.network, all_nodes(graph.size()));
-    return with_groups(graph, std::move(scores), threads);
+    const AnomalyOptions choices =
+        detail::resolved(with_choices(AnomalyOptions{.threads = threads}, model.choices), features);
+    std::vector<double> scores =
+        detail::WaveletPass<float>(graph, features.arranged_as(model.scaling.names), model.scaling,
+                                   model.network.filters, workspace, choices.project)
+            .scores(model.network, all_nodes(graph.size()));
+    Anomalies found = detail::with_groups(graph, std::move(scores), threads);
+    found.choices = choices;
+    return found;
 }
 
 }  // namespace meander

@@ -51,12 +51,12 @@ public:
     template <Real Scalar>
     void analyze(ConstView<Scalar> in, std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
         const Index width = in.cols();
-        const std::array spare{Scratch<Scalar>(workspace, in.rows(), width),
-                               Scratch<Scalar>(workspace, in.rows(), width)};
-        set_zero(out, workspace);
+        const std::array spare{detail::Scratch<Scalar>(workspace, in.rows(), width),
+                               detail::Scratch<Scalar>(workspace, in.rows(), width)};
+        detail::set_zero(out, workspace);
         for (std::size_t k = 0; k < filters_[0].size(); ++k) {
             if (k > 0) step_.apply(std::exchange(in, spare[k % 2]), View<Scalar>(spare[k % 2]), workspace);
-            for_rows(out.rows(), out.cols(), workspace, [&](Index i) {
+            detail::for_rows(out.rows(), out.cols(), workspace, [&](Index i) {
                 for (Index b = 0; b < bands(); ++b)
                     detail::axpy(static_cast<Scalar>(filters_[b][k]), in.row(nodes[i]), out.row(i) + b * width, width);
             });
@@ -67,12 +67,12 @@ public:
     template <Real Scalar>
     void synthesize(ConstView<Scalar> in, std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
         const Index width = out.cols();
-        const Scratch<Scalar> spare(workspace, out.rows(), width);
+        const detail::Scratch<Scalar> spare(workspace, out.rows(), width);
         const std::array<View<Scalar>, 2> blocks{out, spare};
         for (Index k = std::ssize(filters_[0]) - 1; k >= 0; --k) {
-            k + 1 == std::ssize(filters_[0]) ? set_zero(blocks[k % 2], workspace)
+            k + 1 == std::ssize(filters_[0]) ? detail::set_zero(blocks[k % 2], workspace)
                                              : step_.apply_transpose(blocks[1 - k % 2], blocks[k % 2], workspace);
-            for_rows(in.rows(), in.cols(), workspace, [&](Index i) {
+            detail::for_rows(in.rows(), in.cols(), workspace, [&](Index i) {
                 for (Index b = 0; b < bands(); ++b)
                     detail::axpy(static_cast<Scalar>(filters_[b][k]), in.row(i) + b * width,
                                  blocks[k % 2].row(nodes[i]), width);

@@ -24,8 +24,7 @@ struct ClassifyOptions {
     /// The longest walk. Time is proportional to it, and to the channels.
     int hops = 20;
     Index channels = 32;
-    /// Labelled nodes that only say when to stop. Without them a fifth of the labels do, and training is then repeated
-    /// with all of them, unless they are thousands.
+    /// Labelled nodes that only say when to stop. Without them a fifth of the labels do.
     std::vector<Node> validation{};
     int epochs = 1000;
     /// Training stops after this many epochs without a lower validation loss.
@@ -37,9 +36,16 @@ struct ClassifyOptions {
     /// labelled node takes 8 bytes for each feature and hop. Unless given, beyond 50,000 nodes where that is little.
     /// A GCN cannot do this.
     std::optional<bool> precompute{};
+    /// After stopping on a fifth of the labels, train again with all of them. Unless given, if they are at most 2,500.
+    std::optional<bool> refit{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+
+    static void each_choice(auto& self, const auto& visit) {
+        visit("precompute", self.precompute);
+        visit("refit", self.refit);
+    }
 };
 
 struct Classification {
@@ -53,6 +59,7 @@ struct Classification {
     double validation_accuracy = NAN;
     int epochs = 0;
     DiffusionModel model{};
+    ClassifyOptions choices{};
 };
 
 namespace detail {
@@ -160,7 +167,12 @@ inline Classification classify(const Step<float>& step, const Features& features
     FeatureInput<float> input(features, result.model.scaling, workspace);
     const std::vector<Node> labelled = labels.labelled_nodes();
     std::optional<StoredHops<float>> stored;
-    if (precomputes(features, std::ssize(labelled), options))
+    result.choices = kept(options);
+    result.choices.precompute = precomputes(features, std::ssize(labelled), options);
+    const bool own_split = options.validation.empty() && !split.held_out.empty();
+    result.choices.refit = own_split && options.refit.value_or(split.train.size() <= most_to_repeat);
+    result.model.choices = choices_of(result.choices);
+    if (*result.choices.precompute)
         stored.emplace(step, input, labelled, options.hops + 1, options.dropout, options.seed, options.progress,
                        workspace);
     DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
@@ -197,24 +209,24 @@ inline Classification classify(const Step<float>& step, const Features& features
         Matrix<float> logits = pass.logits(network, valid);
         result.validation_accuracy = accuracy(decide(logits, valid, opinion), classes_at(classes, valid));
     }
-    if (options.validation.empty() && !valid.empty() && split.train.size() <= most_to_repeat) {
+    if (*result.choices.refit) {
         schedule.epochs = result.epochs;
         fit(labelled, {});
     }
     stored.reset();
-    if (options.validation.empty() && !valid.empty()) opinion = opinion_from(labelled);
+    if (own_split) opinion = opinion_from(labelled);
     predict_all({step, input, workspace}, features.size(), result, opinion);
     return result;
 }
 
 /// The walk of the paper, which may also stay where it is.
-inline StandardWalk walk_with_loops(const Graph& graph) {
+inline StandardWalk walk_with_loops(const Graph& graph, int threads) {
     require_undirected(graph, "classification");
     require_unsigned(graph, "classification");
     EdgeList edges = graph.edges();
     const double weight = edges.mean_weight();
     for (Node u = 0; u < graph.size(); ++u) edges.add({u, u}, weight);
-    return StandardWalk(Graph(graph.names(), edges));
+    return StandardWalk(Graph(graph.names(), edges, Direction::undirected, threads));
 }
 
 }  // namespace detail
@@ -231,17 +243,15 @@ template <DiscreteWalk W>
         features.require_rows(walk.size());
         return detail::classify(detail::step_for<float>(options.diffusion, walk), features, labels, options);
     }
-    Matrix<float> vectors = multiscale_embedding(walk, {.dimensions = std::clamp<Index>(walk.size() / 8, 2, 64),
-                                                        .seed = options.seed,
-                                                        .threads = options.threads,
-                                                        .progress = options.progress})
-                                .vectors;
+    const Index dimensions = std::clamp<Index>(walk.size() / 8, 2, 64);
+    Matrix<float> vectors =
+        multiscale_embedding(walk, run_as<MultiscaleEmbeddingOptions>(options, {.dimensions = dimensions})).vectors;
     Workspace workspace(options.threads);
     normalize_rows(view(vectors), workspace);
     // A little noise tells apart the nodes that the embedding does not, as in a clique, so that labels can still
     // spread.
     Matrix<float> noise(vectors.rows(), vectors.cols());
-    set_random(view(noise), options.seed, workspace);
+    detail::set_random(view(noise), options.seed, workspace);
     combine(1, vectors, 1e-4, noise, view(vectors), workspace);
     return detail::classify(detail::step_for<float>(options.diffusion, walk), vectors, labels, options,
                             [&](std::span<const Node> classes) {
@@ -252,7 +262,7 @@ template <DiscreteWalk W>
 /// Without features, nothing is known about a component without labels, so there all classes are equally likely.
 [[nodiscard]] inline Classification classify(const Graph& graph, const Features& features, const Labels& labels,
                                              const ClassifyOptions& options = {}) {
-    Classification result = classify(detail::walk_with_loops(graph), features, labels, options);
+    Classification result = classify(detail::walk_with_loops(graph, options.threads), features, labels, options);
     if (!features.empty()) return result;
     const Components components = connected_components(graph);
     std::vector<bool> labelled(components.count());
@@ -271,7 +281,7 @@ template <DiscreteWalk W>
     features.require_rows(walk.size());
     require(walk.size() > 0, "the graph has no nodes");
     Workspace workspace(threads);
-    FeatureInput<float> input(features.arranged_as(model.scaling.names), model.scaling, workspace);
+    detail::FeatureInput<float> input(features.arranged_as(model.scaling.names), model.scaling, workspace);
     const detail::Step<float> step = detail::step_for<float>(model.network.diffusion, walk);
     Classification result{.model = model};
     detail::predict_all({step, input, workspace}, walk.size(), result);
@@ -280,7 +290,7 @@ template <DiscreteWalk W>
 
 [[nodiscard]] inline Classification classify(const DiffusionModel& model, const Graph& graph, const Features& features,
                                              int threads = 0) {
-    return classify(model, detail::walk_with_loops(graph), features, threads);
+    return classify(model, detail::walk_with_loops(graph, threads), features, threads);
 }
 
 }  // namespace meander

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <vector>
 
+#include <meander/core/options.hpp>
 #include <meander/nn/feature_input.hpp>
 
 namespace meander {
@@ -25,12 +25,9 @@ enum class Diffusion : std::uint8_t {
     gcn
 };
 
-inline constexpr std::array<std::string_view, 5> diffusion_names{"linear", "mlp", "pagerank", "heat", "gcn"};
+constexpr std::array<std::string_view, 5> names_of(Diffusion) { return {"linear", "mlp", "pagerank", "heat", "gcn"}; }
 
-[[nodiscard]] inline std::optional<Diffusion> diffusion_named(std::string_view name) {
-    const auto position = std::ranges::find(diffusion_names, name) - diffusion_names.begin();
-    return position < std::ssize(diffusion_names) ? std::optional(static_cast<Diffusion>(position)) : std::nullopt;
-}
+namespace detail {
 
 template <Real Scalar>
 struct DiffusionNetwork {
@@ -54,11 +51,14 @@ struct DiffusionNetwork {
     }
 };
 
+}  // namespace detail
+
 /// It applies to any graph whose features have the same columns.
 struct DiffusionModel {
     NodeNames classes{};
-    FeatureScaling scaling{};
-    DiffusionNetwork<float> network{};
+    detail::FeatureScaling scaling{};
+    detail::DiffusionNetwork<float> network{};
+    Choices choices{};
 };
 
 }  // namespace meander

@@ -7,53 +7,50 @@
 #include <string>
 
 #include <meander/classify/diffusion_model.hpp>
-#include <meander/io/output_file.hpp>
 #include <meander/nn/model_file.hpp>
 
 namespace meander {
 
-[[nodiscard]] inline std::string model_bytes(const DiffusionModel& model) {
-    const DiffusionNetwork<float>& network = model.network;
-    ModelWriter file("diffusion");
-    file.set("diffusion", diffusion_names[static_cast<std::size_t>(network.diffusion)]);
-    file.add("classes", model.classes);
-    file.add("features", model.scaling);
-    file.add("projection", network.projection);
-    file.add("hops", network.hops);
-    file.add("bias", network.bias);
-    file.add("output", network.output);
-    if (network.diffusion == Diffusion::mlp) {
-        file.add("mixer_hidden", network.mixer_hidden);
-        file.add("mixer_output", network.mixer_output);
+template <>
+struct ModelFormat<DiffusionModel> {
+    static std::string bytes(const DiffusionModel& model) {
+        const detail::DiffusionNetwork<float>& network = model.network;
+        detail::ModelWriter file("diffusion", model.choices);
+        file.set("diffusion", name_of(network.diffusion));
+        file.add("classes", model.classes);
+        file.add("features", model.scaling);
+        file.add("projection", network.projection);
+        file.add("hops", network.hops);
+        file.add("bias", network.bias);
+        file.add("output", network.output);
+        if (network.diffusion == Diffusion::mlp) {
+            file.add("mixer_hidden", network.mixer_hidden);
+            file.add("mixer_output", network.mixer_output);
+        }
+        return file.bytes();
     }
-    return file.bytes();
-}
 
-[[nodiscard]] inline DiffusionModel parse_diffusion_model(const Source& source) {
-    const ModelReader file(source);
-    file.require_kind("diffusion", "node classifier");
-    const std::optional<Diffusion> diffusion = diffusion_named(file.text("diffusion"));
-    if (!diffusion) file.fail("has the unknown diffusion ", detail::excerpt(file.text("diffusion")));
-    DiffusionModel model{
-        .classes = file.names("classes"), .scaling = file.scaling("features"), .network = {.diffusion = *diffusion}};
-    DiffusionNetwork<float>& network = model.network;
-    network.projection = file.parameter("projection", std::ssize(model.scaling.factors), -1);
-    network.hops = file.parameter("hops", 1, -1);
-    network.bias = file.parameter("bias", 1, network.projection.value.cols());
-    network.output = file.linear("output", network.projection.value.cols(), model.classes.size());
-    if (network.diffusion == Diffusion::mlp) {
-        network.mixer_hidden = file.linear("mixer_hidden", network.hops.value.cols());
-        network.mixer_output = file.linear("mixer_output", network.mixer_hidden.outputs(), 1);
+    static DiffusionModel parse(const detail::ModelReader& file) {
+        file.require_kind("diffusion", "node classifier");
+        DiffusionModel model{.classes = file.names("classes"),
+                             .scaling = file.scaling("features"),
+                             .network = {.diffusion = file.setting<Diffusion>("diffusion")},
+                             .choices = file.choices()};
+        detail::DiffusionNetwork<float>& network = model.network;
+        network.projection = file.parameter("projection", std::ssize(model.scaling.factors), -1);
+        network.hops = file.parameter("hops", 1, -1);
+        network.bias = file.parameter("bias", 1, network.projection.value.cols());
+        network.output = file.linear("output", network.projection.value.cols(), model.classes.size());
+        if (network.diffusion == Diffusion::mlp) {
+            network.mixer_hidden = file.linear("mixer_hidden", network.hops.value.cols());
+            network.mixer_output = file.linear("mixer_output", network.mixer_hidden.outputs(), 1);
+        }
+        return model;
     }
-    return model;
-}
+};
 
 [[nodiscard]] inline DiffusionModel load_diffusion_model(const std::filesystem::path& path) {
-    return parse_diffusion_model(read_source(path));
-}
-
-inline void save_model(const std::filesystem::path& path, const DiffusionModel& model) {
-    write_file(path, model_bytes(model));
+    return load_model<DiffusionModel>(path);
 }
 
 }  // namespace meander

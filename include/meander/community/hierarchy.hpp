@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <tuple>
@@ -10,13 +11,13 @@
 
 #include <meander/community/detail/splitting.hpp>
 #include <meander/community/quality.hpp>
-#include <meander/core/progress.hpp>
+#include <meander/community/stability.hpp>
+#include <meander/core/options.hpp>
+#include <meander/graph/node_table.hpp>
 
 namespace meander {
 
 enum class NaturalScales : std::uint8_t {
-    /// Exact if that takes a few seconds at most, and otherwise local.
-    automatic,
     /// By walks on the whole graph, for each community.
     exact,
     /// By walks on the community, with all the rest of the graph as one node.
@@ -24,11 +25,27 @@ enum class NaturalScales : std::uint8_t {
     none
 };
 
+constexpr std::array<std::string_view, 3> names_of(NaturalScales) { return {"exact", "local", "none"}; }
+
 struct CommunityOptions {
-    NaturalScales scales = NaturalScales::automatic;
+    /// Unless given, exact if that takes a few seconds at most, and otherwise local.
+    std::optional<NaturalScales> scales{};
+    /// Try more splits of each part. Unless given, up to 100,000 edges.
+    std::optional<bool> thorough{};
+    /// In place of the hierarchy: Markov Stability at one time, or at the times where it is robust.
+    std::optional<double> time{};
+    bool scan = false;
+    /// For those two. Unless given, it is exact up to 1,000 nodes.
+    std::optional<bool> linearized{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+
+    static void each_choice(auto& self, const auto& visit) {
+        visit("scales", self.scales);
+        visit("thorough", self.thorough);
+        visit("linearized", self.linearized);
+    }
 };
 
 struct Community {
@@ -46,10 +63,16 @@ struct Communities {
     std::vector<Node> labels{};
     Index count = 0;
     /// Each node's community at each level, coarsest first. One that does not divide keeps its number, so the last
-    /// level is `labels`.
+    /// level is `labels`. The levels of a scan are its robust scales, which need not be nested, and `labels` is the
+    /// most robust; or if there is none, the partition of the longest time.
     std::vector<std::vector<Node>> levels{};
     /// By number. Those that divide come after the first `count`.
     std::vector<Community> tree{};
+    /// By Markov Stability there is no tree, but each level has a time and a stability.
+    std::vector<double> times{};
+    std::vector<double> stabilities{};
+    StabilityScan scan{};
+    CommunityOptions choices{};
 };
 
 namespace detail {
@@ -93,8 +116,10 @@ inline Graph with_surroundings(const Part& part, const Graph& graph, double volu
 
 class HierarchyBuilder {
 public:
-    HierarchyBuilder(const Graph& graph, const CommunityOptions& options)
-        : graph_(graph), options_(options), workspace_(options.threads), deepest_(graph.size()) {}
+    HierarchyBuilder(const Graph& graph, CommunityOptions options)
+        : graph_(graph), options_(std::move(options)), workspace_(options_.threads), deepest_(graph.size()) {
+        settle(options_.thorough, graph.adjacency().nonZeros() <= most_entries_for_thorough);
+    }
 
     Communities run() {
         std::vector<Part> open = components();
@@ -105,8 +130,7 @@ public:
             for_each_with_progress(
                 std::ssize(open), workspace_, options_.progress, stage, [&](Index p, Workspace& local) {
                     Random random(options_.seed + level, p);
-                    const SplitRules rules{.whole_component = level == 0,
-                                           .thorough = graph_.adjacency().nonZeros() <= most_entries_for_thorough};
+                    const SplitRules rules{.whole_component = level == 0, .thorough = *options_.thorough};
                     children[p] = parts_of(open[p], divide(open[p].network, rules, random, local), local);
                     open[p].network = {};
                 });
@@ -119,13 +143,12 @@ public:
                     next.push_back(std::move(child));
                 }
             }
-            if (options_.scales == NaturalScales::local || options_.scales == NaturalScales::automatic)
-                find_scales(next, false);
+            if (options_.scales == NaturalScales::local || !options_.scales) find_scales(next, false);
             open = std::move(next);
         }
         // The two estimates differ, so one of them serves the whole tree.
         const bool affordable = std::ssize(parts_of_splits) * graph_.adjacency().nonZeros() < 30'000'000;
-        if (options_.scales == NaturalScales::exact || (options_.scales == NaturalScales::automatic && affordable))
+        if (settle(options_.scales, affordable ? NaturalScales::exact : NaturalScales::local) == NaturalScales::exact)
             find_scales(parts_of_splits, true);
         return numbered();
     }
@@ -175,7 +198,7 @@ private:
         std::vector<Node> number(order.size());
         for (Node k = 0; k < std::ssize(order); ++k) number[order[k]] = k;
 
-        Communities result{.labels = deepest_, .count = std::ranges::count(divides, false)};
+        Communities result{.labels = deepest_, .count = std::ranges::count(divides, false), .choices = kept(options_)};
         for (const Node id : order) {
             Community& community = result.tree.emplace_back(tree_[id]);
             if (community.parent >= 0) community.parent = number[community.parent];
@@ -191,19 +214,55 @@ private:
     }
 
     const Graph& graph_;
-    const CommunityOptions& options_;
+    CommunityOptions options_;
     Workspace workspace_;
     std::vector<Community> tree_;
     std::vector<Node> deepest_;
 };
 
+inline Communities by_stability(const Graph& graph, const CommunityOptions& options) {
+    Communities found{.choices = kept(options)};
+    const bool linearized = settle(found.choices.linearized, graph.size() > most_nodes_for_exact_scan);
+    std::vector<Partition> partitions;
+    if (options.time) {
+        partitions = {markov_stability(
+            graph, run_as<StabilityOptions>(options, {.time = *options.time, .linearized = linearized}))};
+    } else {
+        found.scan = scan_stability(graph, run_as<ScanOptions>(options, {.linearized = linearized}));
+        for (const Index k : found.scan.robust) partitions.push_back(found.scan.partitions[k]);
+        if (partitions.empty()) partitions.push_back(found.scan.partitions.back());
+    }
+    found.labels = partitions[0].labels;
+    found.count = partitions[0].count;
+    std::ranges::sort(partitions, std::greater<>(), &Partition::time);
+    for (Partition& partition : partitions) {
+        found.times.push_back(partition.time);
+        found.stabilities.push_back(partition.stability);
+        found.levels.push_back(std::move(partition.labels));
+    }
+    return found;
+}
+
 }  // namespace detail
 
 /// Every community is connected. Self-loops play no part in the splits.
 [[nodiscard]] inline Communities communities(const Graph& graph, const CommunityOptions& options = {}) {
-    require_undirected(graph, "community detection");
-    require_unsigned(graph, "community detection");
-    return detail::HierarchyBuilder(graph, options).run();
+    detail::require_undirected(graph, "community detection");
+    detail::require_unsigned(graph, "community detection");
+    const bool by_time = options.time || options.scan;
+    detail::refuse(options.time && options.scan, "scan", "with a `time`, which gives one partition");
+    detail::refuse(by_time && (options.thorough || options.scales.value_or(NaturalScales::none) != NaturalScales::none),
+                   options.thorough ? "thorough" : "scales", "on Markov Stability");
+    detail::refuse(!by_time && options.linearized, "linearized", "without a `time` or a `scan`");
+    return by_time ? detail::by_stability(graph, options) : detail::HierarchyBuilder(graph, options).run();
+}
+
+/// The columns community, level1, level2, ...
+[[nodiscard]] inline NodeTable to_table(const Communities& found) {
+    NodeTable table{{{"community", found.labels}}};
+    for (const std::vector<Node>& level : found.levels)
+        table.columns.push_back({concat("level", table.columns.size()), level});
+    return table;
 }
 
 }  // namespace meander

@@ -11,6 +11,7 @@
 #include <meander/community/hierarchy.hpp>
 #include <meander/community/stability.hpp>
 #include <meander/io/svg.hpp>
+#include <meander/io/table_format.hpp>
 
 namespace meander {
 
@@ -99,6 +100,16 @@ namespace meander {
     }
     chart.series.push_back(std::move(peaks));
     return chart;
+}
+
+/// A table of each community's parent, level, size and natural scale.
+[[nodiscard]] inline std::string tree_table(const Communities& found, const TableFormat& format) {
+    std::string text = format.row("community", "parent", "level", "size", "natural_scale");
+    for (std::size_t c = 0; c < found.tree.size(); ++c) {
+        const auto [parent, level, size, scale] = found.tree[c];
+        format.add_row(text, c, parent, level + 1, size, static_cast<float>(scale));
+    }
+    return text;
 }
 
 }  // namespace meander

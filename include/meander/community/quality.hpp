@@ -123,7 +123,7 @@ inline double natural_scale(PmiQualities qualities, double longest_time) {
                                                     const QualityOptions& options = {}) {
     require(!nodes.empty(), "the set has no nodes");
     require(options.sample >= 1, "the sample must be positive, not ", options.sample);
-    require_nodes(nodes, graph.size());
+    detail::require_nodes(nodes, graph.size());
     const StandardWalk walk(graph);
     Workspace workspace(options.threads);
     QualityCurve curve{.times = detail::quarter_octaves(options.longest_time)};

@@ -109,7 +109,11 @@ inline std::vector<Partition> stable_partitions(const Graph& graph, const Stabil
     return std::move(detail::stable_partitions(graph, options, 1, workspace)[0]);
 }
 
+namespace detail {
+
 inline constexpr Index most_nodes_for_exact_scan = 1000;
+
+}  // namespace detail
 
 struct ScanOptions {
     /// Ascending. Unless given, half octaves from 1/32, or the graph's density if that is less, to 256, ending early
@@ -186,7 +190,7 @@ inline std::vector<Index> robust_scales(const StabilityScan& scan, Index compone
         const std::vector<Partition> runs = detail::stable_partitions(
             graph,
             {.time = time,
-             .linearized = options.linearized.value_or(graph.size() > most_nodes_for_exact_scan),
+             .linearized = options.linearized.value_or(graph.size() > detail::most_nodes_for_exact_scan),
              .seed = options.seed},
             options.runs, workspace);
         const Partition& best =

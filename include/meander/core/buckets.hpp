@@ -5,7 +5,7 @@
 
 #include <meander/core/types.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// The middle of a parallel counting sort. Turns counts[piece][bucket] into the position at which that piece writes
 /// its first item of that bucket, and returns where each bucket starts, with the total at the end.
@@ -19,4 +19,4 @@ namespace meander {
     return starts;
 }
 
-}  // namespace meander
+}  // namespace meander::detail

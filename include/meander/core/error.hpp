@@ -23,6 +23,12 @@ public:
     using Error::Error;
 };
 
+/// An option that would have no effect, or that contradicts another.
+class UnusedOption : public InvalidInput {
+public:
+    using InvalidInput::InvalidInput;
+};
+
 /// A file that cannot be opened, understood or written.
 class FileError : public Error {
 public:

@@ -20,7 +20,7 @@
 #include <meander/core/error.hpp>
 #include <meander/core/types.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 inline constexpr Index cache_line_bytes = 64;
 
@@ -87,4 +87,4 @@ private:
     Index size_ = 0;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

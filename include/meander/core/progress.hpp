@@ -22,6 +22,8 @@ inline void report(const ProgressCallback& callback, std::string_view stage, dou
     if (callback && !callback({.stage = stage, .fraction = std::clamp(fraction, 0.0, 1.0)})) throw Cancelled();
 }
 
+namespace detail {
+
 /// Reports the work of part `part`, from 0, as its share of `parts` equal ones.
 [[nodiscard]] inline ProgressCallback part_of(const ProgressCallback& whole, int part, int parts) {
     if (!whole) return {};
@@ -38,5 +40,7 @@ inline void for_each_with_progress(Index count, Workspace& workspace, const Prog
                            [&](Index item, Workspace& local) { body(first + item, local); });
     }
 }
+
+}  // namespace detail
 
 }  // namespace meander

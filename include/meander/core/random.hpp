@@ -14,6 +14,8 @@
 
 namespace meander {
 
+namespace detail {
+
 /// A one-to-one hash, in which every bit depends on every other.
 [[nodiscard]] constexpr std::uint64_t scramble(std::uint64_t word) {
     word = (word ^ (word >> 30U)) * 0xbf58476d1ce4e5b9;
@@ -21,13 +23,15 @@ namespace meander {
     return word ^ (word >> 31U);
 }
 
+}  // namespace detail
+
 /// SplitMix64 (Steele, Lea and Flood, 2014). Seeding is free, so each work item takes its own stream.
 class Random {
 public:
     explicit Random(std::uint64_t seed, Index stream = 0)
-        : state_(scramble(scramble(seed + increment) + static_cast<std::uint64_t>(stream))) {}
+        : state_(detail::scramble(detail::scramble(seed + increment) + static_cast<std::uint64_t>(stream))) {}
 
-    std::uint64_t bits() { return scramble(state_ += increment); }
+    std::uint64_t bits() { return detail::scramble(state_ += increment); }
 
     /// Uniform on [0, 1).
     double uniform() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11U)) * 0x1p-53; }
@@ -59,6 +63,8 @@ private:
 
     std::uint64_t state_;
 };
+
+namespace detail {
 
 /// Draws a position in proportion to its weight, in constant time (Walker's alias method).
 class AliasTable {
@@ -101,5 +107,7 @@ private:
     };
     std::vector<Slot> slots_;
 };
+
+}  // namespace detail
 
 }  // namespace meander

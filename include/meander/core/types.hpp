@@ -23,11 +23,15 @@ using Node = std::int32_t;
 template <class T>
 concept Real = std::same_as<T, float> || std::same_as<T, double>;
 
+namespace detail {
+
 [[nodiscard]] constexpr Index ceil_div(Index numerator, Index denominator) {
     return (numerator + denominator - 1) / denominator;
 }
 
 [[nodiscard]] constexpr Index round_up(Index value, Index multiple) { return ceil_div(value, multiple) * multiple; }
+
+}  // namespace detail
 
 /// 0, 1, ..., size - 1
 [[nodiscard]] inline std::vector<Node> all_nodes(Index count) {

@@ -17,7 +17,7 @@ namespace meander {
 /// so they can be shared between concurrent tasks. A workspace itself serves one caller at a time.
 class Workspace {
     struct Slot {
-        Buffer<std::byte> memory;
+        detail::Buffer<std::byte> memory;
         bool lent = false;
     };
     struct GiveBack {
@@ -52,7 +52,7 @@ public:
 
     /// Runs body(begin, end) over 0 .. size in pieces of `grain`. The pieces do not depend on the thread count.
     void for_ranges(Index size, Index grain, FunctionRef<void(Index begin, Index end)> body) {
-        for_each(ceil_div(size, grain),
+        for_each(detail::ceil_div(size, grain),
                  [&](Index piece, Workspace&) { body(piece * grain, std::min(size, (piece + 1) * grain)); });
     }
 
@@ -77,7 +77,7 @@ private:
         }
         if (best == nullptr) {
             trim();
-            best = &slots_.emplace_back(Slot{.memory = Buffer<std::byte>(bytes)});
+            best = &slots_.emplace_back(Slot{.memory = detail::Buffer<std::byte>(bytes)});
         }
         best->lent = true;
         return *best;

@@ -86,7 +86,7 @@ inline std::filesystem::path npy_path(const std::filesystem::path& path) {
 class EmbeddingFile {
 public:
     EmbeddingFile(MPI_Comm comm, const std::filesystem::path& path)
-        : comm_(comm), vectors_(comm, detail::npy_path(path)), names_(comm, names_path(path)) {}
+        : comm_(comm), vectors_(comm, detail::npy_path(path)), names_(comm, detail::names_path(path)) {}
 
     /// Takes this rank's rows. meander::read_embedding reads the result.
     template <Real Scalar>
@@ -97,7 +97,7 @@ public:
         const auto nodes = static_cast<Index>(detail::reduced(comm_, static_cast<double>(rows.rows()), MPI_SUM));
         std::string lines;
         for (const PetscInt id : ids) lines += concat(id, '\n');
-        vectors_.write(npy_header<Scalar>(nodes, rows.cols()),
+        vectors_.write(detail::npy_header<Scalar>(nodes, rows.cols()),
                        {reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(Scalar)});
         names_.write("", lines);
         names_.commit();

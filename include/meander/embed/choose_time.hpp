@@ -43,7 +43,7 @@ inline TimeChoice best_time(const std::vector<int>& candidates, FunctionRef<doub
 /// By average precision on a held-out tenth of the edges.
 [[nodiscard]] inline TimeChoice choose_time(const Graph& graph, EmbedAtTime embed_at,
                                             const ChooseTimeOptions& options = {}) {
-    const EdgeSplit split = split_edges(graph, {.seed = options.seed});
+    const EdgeSplit split = split_edges(graph, {.seed = options.seed, .threads = options.threads});
     const LinkEvaluationOptions evaluation{
         .most_sources = graph.size() > 20'000 ? 2048 : graph.size(), .seed = options.seed, .threads = options.threads};
     return detail::best_time(options.candidates, [&](int time) {

@@ -27,6 +27,8 @@ struct EmbedOptions {
     std::optional<bool> average{};
     std::optional<bool> rescale{};
     std::optional<double> tolerance{};
+    /// Of the multiscale embedding's sum. Unless given, until the walk has mixed.
+    std::optional<int> steps{};
     /// An earlier embedding's vectors (its targets, if it has them), with a row for each node, which the result should
     /// agree with. A multiscale embedding is rotated onto them. Borrowed for the call.
     View<const float> start{};
@@ -43,13 +45,10 @@ inline MarkovTime<int> markov_time(const EmbedOptions& options) {
 }
 
 inline FactorizeOptions factorize_options(const EmbedOptions& options) {
-    return {.dimensions = options.dimensions,
-            .rescale = options.rescale.value_or(true),
-            .tolerance = options.tolerance.value_or(default_tolerance),
-            .start = options.start,
-            .seed = options.seed,
-            .threads = options.threads,
-            .progress = options.progress};
+    return run_as<FactorizeOptions>(options, {.dimensions = options.dimensions,
+                                              .rescale = options.rescale.value_or(true),
+                                              .tolerance = options.tolerance.value_or(default_tolerance),
+                                              .start = options.start});
 }
 
 /// From the nodes' names, so that a node's vector depends little on the order of the others or on their number.
@@ -68,24 +67,23 @@ inline std::vector<std::uint64_t> random_keys(const Graph& graph) {
 template <Real Scalar>
 Embedding<Scalar> embed_tamed(const Graph& graph, std::span<const std::uint64_t> keys, const EmbedOptions& options) {
     // Without negative weights, the signed walk is the standard one.
-    const auto on = [&](const Graph& walked, Index dimensions, ProgressCallback progress) {
-        return multiscale_embedding<Scalar>(signed_walk(walked), {.dimensions = dimensions,
-                                                                  .keys = keys,
-                                                                  .seed = options.seed,
-                                                                  .threads = options.threads,
-                                                                  .progress = std::move(progress)});
+    const auto on = [&](const Graph& walked, Index dimensions, std::optional<int> steps, ProgressCallback progress) {
+        auto own =
+            run_as<MultiscaleEmbeddingOptions>(options, {.dimensions = dimensions, .steps = steps, .keys = keys});
+        own.progress = std::move(progress);
+        return multiscale_embedding<Scalar>(signed_walk(walked), own);
     };
-    if (!graph.negative_edge()) return on(graph, options.dimensions, options.progress);
+    if (!graph.negative_edge()) return on(graph, options.dimensions, options.steps, options.progress);
 
     // Where signs conflict, a signed walk cancels itself, and who deals with whom is lost. So the walk that ignores
     // them has a part too: the lesser one, which leaves foes further apart than strangers.
     constexpr double signed_share = 0.65;
     const Index width = std::max(options.dimensions, Strip::width);
     require_dimensions(2 * width, graph.size());
-    const Embedding<Scalar> contacts = on(without_signs(graph), width, part_of(options.progress, 0, 2));
+    const Embedding<Scalar> contacts = on(without_signs(graph), width, std::nullopt, part_of(options.progress, 0, 2));
     Workspace workspace(options.threads);
-    return blend(on(graph, width, part_of(options.progress, 1, 2)), contacts, signed_share, options.dimensions,
-                 workspace);
+    return blend(on(graph, width, options.steps, part_of(options.progress, 1, 2)), contacts, signed_share,
+                 options.dimensions, workspace);
 }
 
 /// From a row for each role of each node to sources and targets.
@@ -113,9 +111,10 @@ template <Real Scalar = float>
     detail::require_options(detail::factorize_options(options), graph.size());
     require(options.start.cols() == 0 || options.start.cols() == options.dimensions, "the starting embedding has ",
             options.start.cols(), " dimensions, not ", options.dimensions);
-    require_finite(options.start, "the starting embedding");
+    detail::require_finite(options.start, "the starting embedding");
     Embedding<Scalar> embedding =
         detail::embed_tamed<Scalar>(detail::tamed(graph, options.threads), detail::random_keys(graph), options);
+    embedding.names = graph.names();
     Workspace workspace(options.threads);
     if (graph.directed()) detail::separate_roles(embedding, workspace);
     if (options.start.cols() > 0) detail::align(embedding, options.start, workspace);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -9,6 +10,9 @@
 
 #include <Eigen/Core>
 
+#include <meander/core/options.hpp>
+#include <meander/graph/graph.hpp>
+#include <meander/graph/named_vectors.hpp>
 #include <meander/similarity/dot_products.hpp>
 
 namespace meander {
@@ -22,6 +26,10 @@ enum class EmbedMethod : std::uint8_t {
     /// The default of embed: sums along the walk, with no similarity that is approximated.
     multiscale
 };
+
+constexpr std::array<std::string_view, 4> names_of(EmbedMethod) {
+    return {"exact", "sketch", "sampling", "multiscale"};
+}
 
 template <Real Scalar = float>
 struct Embedding {
@@ -43,9 +51,54 @@ struct Embedding {
     /// Multiscale vectors have one length, so this keeps each node's degree, relative to the mean, for link_scores.
     std::vector<float> prominence{};
     std::vector<float> target_prominence{};
+    /// Of the rows, if they were made from a graph.
+    NodeNames names{};
+
+    /// The vector of the node with this id.
+    template <NodeId Id>
+    [[nodiscard]] auto of(const Id& id) const {
+        return vectors.row(names.at(concat(id)));
+    }
 };
 
+/// The rows as they are written: for a directed graph, each node's source and target side by side.
+template <Real Scalar>
+[[nodiscard]] NamedVectors<Scalar> named_vectors(Embedding<Scalar> embedding) {
+    const Index rows = embedding.vectors.rows();
+    const Index cols = embedding.vectors.cols();
+    NamedVectors<Scalar> named{embedding.names.size() == rows ? embedding.names : NodeNames::numbered(rows), {}};
+    if (embedding.targets.size() == 0) {
+        named.vectors.swap(embedding.vectors);
+        return named;
+    }
+    Workspace workspace(1);
+    named.vectors = detail::allocate_matrix<Scalar>(rows, 2 * cols);
+    copy(view(embedding.vectors), view(named.vectors).left_cols(cols), workspace);
+    copy(view(embedding.targets), view(named.vectors).middle_cols(cols, cols), workspace);
+    return named;
+}
+
 namespace detail {
+
+/// The graph under a walk, or under a similarity of one; null if there is none.
+template <std::copy_constructible T>
+[[nodiscard]] const Graph* graph_under([[maybe_unused]] const T& built) {
+    if constexpr (requires { built.graph(); }) {
+        return &built.graph();
+    } else if constexpr (requires { built.walk(); }) {
+        return graph_under(built.walk());
+    } else if constexpr (requires { built.jumps(); }) {
+        return graph_under(built.jumps());
+    } else {
+        return nullptr;
+    }
+}
+
+template <Real Scalar, std::copy_constructible T>
+[[nodiscard]] Embedding<Scalar> named_after(const T& built, Embedding<Scalar> embedding) {
+    if (const Graph* const graph = graph_under(built)) embedding.names = graph->names();
+    return embedding;
+}
 
 inline void require_dimensions(Index dimensions, Index nodes) {
     require(dimensions >= 1, "dimensions must be at least 1, not ", dimensions);

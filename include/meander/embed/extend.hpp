@@ -88,7 +88,7 @@ template <Real Scalar>
     require(old.vectors.rows() == known, "there are ", old.vectors.rows(), " rows for ", known, " nodes");
     require(old.vectors.cols() % roles == 0, "the ", old.vectors.cols(),
             " numbers of a row cannot be a source and a target, as a directed graph needs");
-    require_finite(view(old.vectors), "the embedding");
+    detail::require_finite(view(old.vectors), "the embedding");
     const NodeNames names = appended_names(old.names, graph.names());
     std::vector<Index> rows;
     std::vector<bool> wanted;

@@ -23,7 +23,7 @@ struct FactorizeOptions {
     /// classifier ignores them.
     bool rescale = true;
     /// The residual of each eigenpair, relative to its value. The default gives values to better than 1e-4.
-    double tolerance = default_tolerance;
+    double tolerance = detail::default_tolerance;
     /// An earlier embedding's vectors (its targets, if it has them), with a row for each node. The solver starts from
     /// them, and each column takes the sign that agrees with the earlier one. Borrowed for the call.
     View<const float> start{};
@@ -123,7 +123,8 @@ template <Real Scalar = float, class S>
     detail::require_options(options, similarity.size());
     Workspace workspace(options.threads);
     if constexpr (requires { similarity.require_signal(workspace); }) similarity.require_signal(workspace);
-    return detail::factorize_operator<Scalar, S::symmetric>(similarity, options, workspace);
+    return detail::named_after(similarity,
+                               detail::factorize_operator<Scalar, S::symmetric>(similarity, options, workspace));
 }
 
 }  // namespace meander

@@ -10,6 +10,10 @@
 namespace meander {
 namespace detail {
 
+inline bool pmi_fits(Index nodes, double bytes) {
+    return 4 * static_cast<double>(nodes) * static_cast<double>(nodes) <= bytes;
+}
+
 template <Walk W>
 void fill_pmi(const Pmi<W>& similarity, View<float> matrix, const ProgressCallback& progress, Workspace& workspace) {
     constexpr Index width = 32;
@@ -46,19 +50,20 @@ template <Real Scalar = float, Walk W>
     detail::require_options(options, n);
     Workspace workspace(options.threads);
     similarity.require_signal(workspace);
-    if (4 * static_cast<double>(n) * static_cast<double>(n) > options.memory_budget) {
+    if (!detail::pmi_fits(n, options.memory_budget)) {
         Embedding<Scalar> embedding = detail::embedding_from(
             detail::sketch_factors<Scalar>(similarity, options, workspace), n, options, workspace);
         embedding.method = EmbedMethod::sketch;
-        return embedding;
+        return detail::named_after(similarity, std::move(embedding));
     }
-    require_memory(4 * static_cast<double>(n) * static_cast<double>(n), "exact PMI",
-                   "lower the memory budget, so that it is sketched");
-    const Scratch<float> storage(workspace, n, round_up(n, 16));
+    detail::require_memory(4 * static_cast<double>(n) * static_cast<double>(n), "exact PMI",
+                           "lower the memory budget, so that it is sketched");
+    const detail::Scratch<float> storage(workspace, n, detail::round_up(n, 16));
     const View<float> matrix = storage.left_cols(n);
     detail::fill_pmi(similarity, matrix, options.progress, workspace);
     if (W::reversible) detail::mirror(matrix, workspace);
-    return detail::factorize_operator<Scalar, W::reversible>(DenseOperator(matrix), options, workspace);
+    return detail::named_after(similarity, detail::factorize_operator<Scalar, W::reversible>(
+                                               detail::DenseOperator(matrix), options, workspace));
 }
 
 }  // namespace meander

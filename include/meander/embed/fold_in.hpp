@@ -13,20 +13,6 @@
 namespace meander {
 namespace detail {
 
-/// The graph under a walk, or under a similarity of one.
-template <std::copy_constructible T>
-[[nodiscard]] const Graph& graph_under(const T& built) {
-    if constexpr (requires { built.graph(); }) {
-        return built.graph();
-    } else if constexpr (requires { built.walk(); }) {
-        return graph_under(built.walk());
-    } else if constexpr (requires { built.jumps(); }) {
-        return graph_under(built.jumps());
-    } else {
-        throw InvalidInput("a multiscale embedding grows along edges, which this similarity does not have; use extend");
-    }
-}
-
 template <Real Scalar>
 [[nodiscard]] Embedding<Scalar> fold_into_multiscale(const Embedding<Scalar>& embedding, const NodeNames& old_names,
                                                      const Graph& graph, const NodeNames& names, int threads) {
@@ -38,7 +24,8 @@ template <Real Scalar>
             .scale = embedding.scale,
             .method = embedding.method,
             .steps = embedding.steps,
-            .prominence = prominence_of(signed_walk(tamed(graph, threads)))};
+            .prominence = prominence_of(signed_walk(tamed(graph, threads))),
+            .names = names};
 }
 
 }  // namespace detail
@@ -59,8 +46,11 @@ template <Real Scalar, Similarity S>
     std::vector<Node> fresh = all_nodes(names.size());
     std::erase_if(fresh, [&](Node node) { return old_names.match(names, node).has_value(); });
     require(std::ssize(fresh) < names.size(), "the graph has none of the embedding's nodes");
-    if (embedding.method == EmbedMethod::multiscale)
-        return detail::fold_into_multiscale(embedding, old_names, detail::graph_under(similarity), names, threads);
+    if (embedding.method == EmbedMethod::multiscale) {
+        const Graph* const graph = detail::graph_under(similarity);
+        require(graph != nullptr, "a multiscale embedding grows along edges, which this similarity lacks; use extend");
+        return detail::fold_into_multiscale(embedding, old_names, *graph, names, threads);
+    }
 
     Workspace workspace(threads);
     // R X = X diag(values), for the eigenvectors' rows that exist; the same product defines the missing ones.
@@ -72,14 +62,16 @@ template <Real Scalar, Similarity S>
     Embedding<Scalar> grown = embedding;
     const Matrix<Scalar> sources = rows_by_name(embedding.vectors, old_names, names);
     grown.vectors = sources;
+    grown.names = names;
     if constexpr (S::symmetric) {
-        for_each_row_block<Scalar>(similarity, fresh, workspace, [&](Index first, View<Scalar> rows, Workspace& local) {
-            const Matrix<double> products = cross_product<Scalar>(rows, sources, local);
-            for (Index j = 0; j < rows.cols(); ++j) place(grown.vectors, fresh[first + j], view(products).row(j));
-        });
+        detail::for_each_row_block<Scalar>(
+            similarity, fresh, workspace, [&](Index first, View<Scalar> rows, Workspace& local) {
+                const Matrix<double> products = detail::cross_product<Scalar>(rows, sources, local);
+                for (Index j = 0; j < rows.cols(); ++j) place(grown.vectors, fresh[first + j], view(products).row(j));
+            });
     } else {
         grown.targets = rows_by_name(embedding.targets, old_names, names);
-        const Scratch<Scalar> products(workspace, sources.rows(), sources.cols());
+        const detail::Scratch<Scalar> products(workspace, sources.rows(), sources.cols());
         similarity.apply(grown.targets, products, workspace);
         for (const Node node : fresh) place(grown.vectors, node, products.row(node));
         similarity.apply_transpose(sources, products, workspace);

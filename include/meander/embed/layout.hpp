@@ -36,7 +36,7 @@ struct PlacedNode {
     });
     nodes.resize(std::min(std::ssize(nodes), options.most_nodes));
     Matrix<float> sample(nodes.size(), vectors.cols());
-    gather_rows(vectors, nodes, view(sample));
+    detail::gather_rows(vectors, nodes, view(sample));
     Workspace workspace(1);
     normalize_rows(view(sample), workspace);
 
@@ -78,13 +78,13 @@ struct PlacedNode {
     std::vector<Node> anchors;
     for (const PlacedNode& point : drawn) anchors.push_back(point.node);
     Matrix<float> sample(anchors.size(), vectors.cols());
-    gather_rows(vectors, anchors, view(sample));
+    detail::gather_rows(vectors, anchors, view(sample));
     Workspace workspace(options.threads);
     normalize_rows(view(sample), workspace);
     const Matrix<float> columns = transposed<float>(view(sample));
     std::vector<PlacedNode> all(vectors.rows());
-    workspace.for_each(ceil_div(vectors.rows(), grain), [&](Index piece, Workspace& local) {
-        const Scratch<float> scores(local, std::min(grain, vectors.rows() - piece * grain), columns.cols());
+    workspace.for_each(detail::ceil_div(vectors.rows(), grain), [&](Index piece, Workspace& local) {
+        const detail::Scratch<float> scores(local, std::min(grain, vectors.rows() - piece * grain), columns.cols());
         multiply(vectors.middle_rows(piece * grain, scores.rows()), columns, scores, local);
         for (Index i = 0; i < scores.rows(); ++i) {
             const auto node = static_cast<Node>(piece * grain + i);

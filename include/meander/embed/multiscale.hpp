@@ -31,6 +31,8 @@ namespace meander {
 struct MultiscaleEmbeddingOptions {
     /// Columns of the result. Time and memory are about proportional to this, in steps of 32.
     Index dimensions = 128;
+    /// How many to sum. Unless given, until the walk has mixed.
+    std::optional<int> steps{};
     /// Each node's random numbers follow its key; without keys, its row. Borrowed for the call.
     std::span<const std::uint64_t> keys{};
     std::uint64_t seed = 0;
@@ -39,11 +41,11 @@ struct MultiscaleEmbeddingOptions {
     ProgressCallback progress{};
 };
 
+namespace detail {
+
 /// The length of every vector but an isolated node's. A logistic regression with its usual penalty underfits shorter
 /// ones, and overfits longer ones.
 inline constexpr double multiscale_length = 2.5;
-
-namespace detail {
 
 /// Each node's pi, relative to the mean. The bounds keep its fourth power, and the square of that, within a float.
 template <Stationary W>
@@ -74,7 +76,8 @@ public:
           workspace_(options.threads),
           block_(size(), options.dimensions),
           weights_(prominence_of(walk)),
-          means_(block_.cols()) {}
+          means_(block_.cols()),
+          steps_(options.steps.value_or(0)) {}
 
     template <Real Scalar>
     [[nodiscard]] Embedding<Scalar> run() && {
@@ -206,7 +209,7 @@ private:
                                    variances[steps - 3] - variances.back() <= 0.004 * variances[1]);
     }
 
-    /// The first strip ever summed decides the number of steps.
+    /// The first strip ever summed decides the number of steps, unless that is given.
     void sum_along_walk() {
         for (Index k = 0; k < block_.count(); ++k) {
             std::vector<double> variances;
@@ -282,7 +285,7 @@ private:
     std::vector<float> weights_;
     /// Of the columns, under pi; zero until the first sum.
     std::vector<float> means_;
-    int steps_ = 0;
+    int steps_;
     Index products_ = 0;
 };
 
@@ -294,12 +297,14 @@ template <Real Scalar = float, DiscreteWalk W>
 [[nodiscard]] Embedding<Scalar> multiscale_embedding(const W& walk, const MultiscaleEmbeddingOptions& options = {}) {
     const Index nodes = walk.size();
     detail::require_dimensions(options.dimensions, nodes);
-    const auto dimensions = static_cast<double>(round_up(options.dimensions, detail::Strip::width));
-    require_memory((4 + sizeof(Scalar)) * dimensions * static_cast<double>(nodes) + 80 * dimensions * dimensions,
-                   concat("an embedding of ", options.dimensions, " dimensions"), "ask for fewer");
+    const auto dimensions = static_cast<double>(detail::round_up(options.dimensions, detail::Strip::width));
+    detail::require_memory(
+        (4 + sizeof(Scalar)) * dimensions * static_cast<double>(nodes) + 80 * dimensions * dimensions,
+        concat("an embedding of ", options.dimensions, " dimensions"), "ask for fewer");
     require(options.keys.empty() || std::ssize(options.keys) == nodes, "there are ", options.keys.size(), " keys for ",
             nodes, " nodes");
-    return detail::MultiscaleEmbedder(walk, options).template run<Scalar>();
+    require(options.steps.value_or(1) >= 1, "steps must be at least 1, not ", options.steps.value_or(1));
+    return detail::named_after(walk, detail::MultiscaleEmbedder(walk, options).template run<Scalar>());
 }
 
 }  // namespace meander

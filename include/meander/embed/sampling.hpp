@@ -186,7 +186,7 @@ Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Obje
     const std::vector<double> factors(options.dimensions, embedding.scale);
     scale_columns(view(embedding.vectors), factors, workspace);
     scale_columns(view(embedding.targets), factors, workspace);
-    return embedding;
+    return named_after(similarity, std::move(embedding));
 }
 
 }  // namespace detail

@@ -68,20 +68,22 @@ template <Real Scalar>
             " labelled nodes and test on the rest");
     const Index classes = labels.classes.size();
     require(classes >= 2, "the labels have only one class, so there is nothing to predict");
-    require_memory(8.0 * static_cast<double>(nodes.size()) * static_cast<double>(3 * vectors.cols() + 4 * classes),
-                   concat("classifying into ", classes, " classes"), "use fewer labels");
+    detail::require_memory(
+        8.0 * static_cast<double>(nodes.size()) * static_cast<double>(3 * vectors.cols() + 4 * classes),
+        concat("classifying into ", classes, " classes"), "use fewer labels");
     Workspace workspace(options.threads);
     Matrix<double> features(nodes.size(), vectors.cols());
     F1Scores mean;
     for (int repeat = 0; repeat < options.repeats; ++repeat) {
         report(options.progress, "classifying", static_cast<double>(repeat) / options.repeats);
         Random(options.seed, repeat).shuffle(nodes);
-        gather_rows(view(vectors), nodes, view(features));
+        detail::gather_rows(view(vectors), nodes, view(features));
         Matrix<double> targets = Matrix<double>::Zero(known, classes);
         for (Index i = 0; i < known; ++i) {
             for (const Node label : labels.of_node[nodes[i]]) targets(i, label) = 1;
         }
-        const LogisticModel model = fit_logistic(view(features).middle_rows(0, known), targets, {}, workspace);
+        const detail::LogisticModel model =
+            detail::fit_logistic(view(features).middle_rows(0, known), targets, {}, workspace);
         const Matrix<double> odds = model(view(features).middle_rows(known, features.rows() - known), workspace);
 
         std::vector<std::vector<Node>> truth;

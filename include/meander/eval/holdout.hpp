@@ -31,12 +31,16 @@ struct NodeSplit {
     return split;
 }
 
+namespace detail {
+
 /// The classes of the chosen nodes, and -1 for all others.
 [[nodiscard]] inline std::vector<Node> only_at(std::span<const Node> classes, std::span<const Node> nodes) {
     std::vector<Node> kept(classes.size(), -1);
     for (const Node node : nodes) kept[node] = classes[node];
     return kept;
 }
+
+}  // namespace detail
 
 /// The share of the labelled nodes that are predicted rightly.
 [[nodiscard]] inline double accuracy(std::span<const Node> predicted, std::span<const Node> classes) {

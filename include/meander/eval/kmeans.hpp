@@ -115,7 +115,7 @@ inline Clustering lloyd(View<const float> points, Matrix<float> centers, Workspa
     require(options.clusters >= 1 && options.clusters <= points.rows(), "cannot make ", options.clusters,
             " clusters of ", points.rows(), " points");
     require(options.restarts >= 1, "restarts must be at least 1, not ", options.restarts);
-    require_finite(points, "the points");
+    detail::require_finite(points, "the points");
     Workspace workspace(options.threads);
     Clustering best;
     for (int restart = 0; restart < options.restarts; ++restart) {

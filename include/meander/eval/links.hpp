@@ -157,16 +157,16 @@ inline LinkMetrics metrics_from(const std::vector<Index>& positives, const std::
     std::vector<Index> negative_counts(slot_of.size());
     std::mutex merging;
     Workspace workspace(options.threads);
-    const Index grain = row_block * std::clamp<Index>(slot_of.size() / n, 1, 16);
-    for_each_with_progress(
-        ceil_div(std::ssize(sources), grain), workspace, options.progress, "evaluating",
+    const Index grain = detail::row_block * std::clamp<Index>(slot_of.size() / n, 1, 16);
+    detail::for_each_with_progress(
+        detail::ceil_div(std::ssize(sources), grain), workspace, options.progress, "evaluating",
         [&](Index piece, Workspace& local) {
             const auto nodes = std::span<const Node>(sources).subspan(
                 piece * grain, std::min(grain, std::ssize(sources) - piece * grain));
             std::vector<Index> counts(slot_of.size());
             Workspace serial(1);
             // Every pair is counted, and those that are not negatives are then taken back.
-            for_each_row_block<float>(
+            detail::for_each_row_block<float>(
                 scores, nodes, local.threads() == 1 ? local : serial, [&](Index first, View<float> block, Workspace&) {
                     for (Node v = triangle ? nodes[first] + 1 : 0; v < n; ++v) {
                         const Index cols = triangle ? std::min<Index>(block.cols(), v - nodes[first]) : block.cols();

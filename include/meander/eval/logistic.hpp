@@ -10,7 +10,7 @@
 #include <meander/core/progress.hpp>
 #include <meander/linalg/dense.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 struct LogisticOptions {
     /// The weight of the samples' loss against half the squared norm of the coefficients.
@@ -38,8 +38,6 @@ struct LogisticModel {
 [[nodiscard]] inline double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 /// log(1 + exp(x)), without overflow.
 [[nodiscard]] inline double softplus(double x) { return std::max(x, 0.0) + std::log1p(std::exp(-std::abs(x))); }
-
-namespace detail {
 
 class LogisticSolver {
 public:
@@ -196,8 +194,6 @@ private:
     Matrix<double> margins_;
 };
 
-}  // namespace detail
-
 /// Fits each column of `targets`, which holds 0 or 1 for each row of `features`, on its own.
 [[nodiscard]] inline LogisticModel fit_logistic(View<const double> features, View<const double> targets,
                                                 const LogisticOptions& options, Workspace& workspace) {
@@ -207,7 +203,7 @@ private:
             options.sample_weights.size(), " weights for ", features.rows(), " samples");
     require(options.c > 0, "c must be positive, not ", options.c);
     require_finite(features, "the features");
-    return detail::LogisticSolver(features, targets, options, workspace).solve();
+    return LogisticSolver(features, targets, options, workspace).solve();
 }
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -6,6 +6,7 @@
 
 #include <meander/core/random.hpp>
 #include <meander/graph/components.hpp>
+#include <meander/graph/transform.hpp>
 
 namespace meander {
 
@@ -16,6 +17,7 @@ struct SplitOptions {
     /// Keep a random spanning forest for training, so that every component stays connected.
     bool keep_connected = true;
     std::uint64_t seed = 0;
+    int threads = 0;
 };
 
 struct EdgeSplit {
@@ -33,7 +35,7 @@ struct EdgeSplit {
     Random random(options.seed);
     EdgeList train;
     std::vector<Node> spare;
-    DisjointSets forest(graph.size());
+    detail::DisjointSets forest(graph.size());
     for (const Node edge : random.permutation(edges.size())) {
         const auto [u, v] = edges.pairs[edge];
         if (u == v || (options.keep_connected && forest.unite(u, v))) {
@@ -59,8 +61,19 @@ struct EdgeSplit {
                             : train)
             .add(edges.pairs[spare[k]], edges.weights[spare[k]]);
     }
-    split.train = Graph(graph.names(), train, graph.direction());
+    split.train = Graph(graph.names(), train, graph.direction(), options.threads);
     return split;
+}
+
+/// The split that three graphs make, on the nodes of them all.
+[[nodiscard]] inline EdgeSplit given_split(const Graph& train, const Graph& test, const Graph& valid = {},
+                                           int threads = 0) {
+    const NodeNames both = detail::merged_names(train.names(), test.names());
+    require(test.size() == 0 || both.size() < train.size() + test.size(), "`test` has none of the graph's nodes");
+    const NodeNames names = detail::merged_names(both, valid.names());
+    return {.train = with_names(train, names, threads),
+            .valid = edges_among(valid, names),
+            .test = edges_among(test, names)};
 }
 
 }  // namespace meander

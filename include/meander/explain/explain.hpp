@@ -71,7 +71,7 @@ MakeTracker trackers_for(const D& distance, std::span<const LabelledGraph> input
 /// With `own_graphs_only`, the summary is chosen among the given graphs.
 inline Explanation explain(std::span<const LabelledGraph> graphs, Classify classify,
                            FunctionRef<MakeTracker(std::span<const LabelledGraph>)> trackers, int most_rounds,
-                           const ExplainOptions& options, bool own_graphs_only) {
+                           ExplainOptions options, bool own_graphs_only) {
     require(options.size >= 1 && options.size <= 1000, "the summary's size must be from 1 to 1000, not ", options.size);
     require(options.budget > 0 && std::isfinite(options.budget), "the budget must be positive, not ", options.budget);
     require(options.rounds.value_or(0) >= 0 && options.walk.steps.value_or(0) >= 0,
@@ -99,9 +99,13 @@ inline Explanation explain(std::span<const LabelledGraph> graphs, Classify class
             examples.push_back(graphs[g]);
         }
     }
+    if (!own_graphs_only) {
+        settle(options.walk.steps, std::clamp<Index>(25 * std::ssize(result.inputs), 2000, 50'000));
+        settle(options.rounds, static_cast<int>(std::clamp<Index>(std::ssize(result.inputs) / 10, 24, most_rounds)));
+    }
+    result.choices = kept(options);
     if (result.inputs.empty()) return result;
     problem.track = trackers(problem.inputs);
-    problem.usual_rounds = static_cast<int>(std::clamp<Index>(std::ssize(problem.inputs) / 10, 24, most_rounds));
     conclude(problem, (own_graphs_only ? summary_of_examples : search_summary)(problem, std::move(examples), workspace),
              result, workspace);
     return result;

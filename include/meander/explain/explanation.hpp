@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include <meander/core/progress.hpp>
+#include <meander/core/options.hpp>
 #include <meander/explain/edits.hpp>
 #include <meander/explain/moves.hpp>
 
@@ -43,6 +43,11 @@ struct ExplainOptions {
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+
+    static void each_choice(auto& self, const auto& visit) {
+        visit("steps", self.walk.steps);
+        visit("rounds", self.rounds);
+    }
 };
 
 /// How to turn a graph into its nearest counterfactual.
@@ -68,6 +73,7 @@ struct Explanation {
     double coverage = 0;
     /// The median distance; NaN without recourse.
     double median_cost = NAN;
+    ExplainOptions choices{};
 };
 
 }  // namespace meander

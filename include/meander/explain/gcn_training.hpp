@@ -7,8 +7,8 @@
 
 #include <meander/core/progress.hpp>
 #include <meander/explain/gcn.hpp>
-#include <meander/linalg/compressed.hpp>
 #include <meander/nn/cross_entropy.hpp>
+#include <meander/nn/training.hpp>
 
 namespace meander {
 
@@ -22,6 +22,7 @@ struct GcnOptions {
     /// The share of the graphs held out to choose the epoch, and as many again to test it.
     double held_out = 0.1;
     std::uint64_t seed = 0;
+    int threads = 0;
     ProgressCallback progress{};
 };
 
@@ -34,7 +35,7 @@ struct GcnTraining {
 
 namespace detail {
 
-/// Some graphs of a set as one, and the passes of a model over them.
+/// Some graphs of a set as one, and the training passes of a model over them. It borrows the set.
 template <Real Scalar>
 class GcnBatch {
 public:
@@ -42,44 +43,31 @@ public:
         for (const Node g : chosen) {
             const LabelledGraph& graph = set.graphs[g];
             const Node first = starts_.back();
-            for (Node u = 0; u < graph.size(); ++u, mixing_.end_row()) {
-                const auto add = [&](Node v) {
-                    mixing_.add(first + v,
-                                static_cast<Scalar>(1 / std::sqrt((graph.degree(u) + 1.0) * (graph.degree(v) + 1))));
-                };
-                add(u);
-                std::ranges::for_each(graph.neighbors(u), add);
-                inputs_.push_back(
-                    static_cast<Node>(one_hot_position(model.node_labels, graph.label(u), "the classifier")));
-            }
+            graphs_.push_back(&graph);
+            scales_.resize(first + graph.size());
+            convolution_scales(graph, &scales_[first]);
+            for (const Label label : graph.labels())
+                inputs_.push_back(static_cast<Node>(one_hot_position(model.node_labels, label, "the classifier")));
             starts_.push_back(first + graph.size());
             classes_.push_back(
                 static_cast<Node>(std::ranges::find(model.classes, set.classes[g]) - model.classes.begin()));
         }
-        mixing_.finish();
-    }
-
-    [[nodiscard]] double accuracy(const GcnModel<Scalar>& model, Workspace& workspace) {
-        const Matrix<Scalar> logits = forward(model, Scales::stored, workspace);
-        double right = 0;
-        for (Index g = 0; g < logits.rows(); ++g) right += likeliest(view(logits), g) == classes_[g] ? 1 : 0;
-        return right / static_cast<double>(logits.rows());
     }
 
     /// Stores these graphs' scales in the model. Running averages would lag behind the weights on a small set, whose
     /// epochs are a batch or two.
     void calibrate(GcnModel<Scalar>& model, Workspace& workspace) {
-        forward(model, Scales::own, workspace);
+        forward(model, workspace);
         for (std::size_t l = 0; l < layers_.size(); ++l) model.norms[l].running = layers_[l].scales;
     }
 
     /// Adds the gradient, and returns the loss.
     double backpropagate(GcnModel<Scalar>& model, Workspace& workspace) {
-        Matrix<Scalar> logits = forward(model, Scales::own, workspace);
+        Matrix<Scalar> logits = forward(model, workspace);
         const double loss = cross_entropy(view(logits), classes_);
         model.output.backward(pooled_, logits, pooled_, workspace);
-        const Scratch<Scalar> gradient(workspace, mixing_.rows(), pooled_.cols());
-        const Scratch<Scalar> mixed(workspace, mixing_.rows(), pooled_.cols());
+        const Scratch<Scalar> gradient(workspace, std::ssize(inputs_), pooled_.cols());
+        const Scratch<Scalar> mixed(workspace, std::ssize(inputs_), pooled_.cols());
         set_zero(gradient, workspace);
         for (Index k = 0; k < pooled_.size(); ++k) {
             if (winners_[k] >= 0) gradient(winners_[k], k % pooled_.cols()) = pooled_.data()[k];
@@ -87,7 +75,7 @@ public:
         for (Index l = std::ssize(layers_) - 1; l >= 0; --l) {
             relu_backward(layers_[l].output, gradient, workspace);
             model.norms[l].backward(layers_[l].mixed, layers_[l].scales, gradient, workspace);
-            mixing_.multiply(gradient, mixed, workspace);
+            mix(gradient, mixed);
             Parameter<Scalar>& weight = model.convolutions[l].weight;
             if (l > 0) {
                 weight.add_gradient(cross_product<Scalar>(layers_[l - 1].output, mixed, workspace).data());
@@ -101,27 +89,32 @@ public:
     }
 
 private:
-    enum class Scales : std::uint8_t { own, stored };
-
     struct Layer {
         Matrix<Scalar> mixed;
         ColumnScales scales;
         Matrix<Scalar> output;
     };
 
+    void mix(View<const Scalar> in, View<Scalar> out) const {
+        for (std::size_t g = 0; g < graphs_.size(); ++g) {
+            convolve(*graphs_[g], &scales_[starts_[g]], in.middle_rows(starts_[g], graphs_[g]->size()),
+                     out.middle_rows(starts_[g], graphs_[g]->size()), [](auto sum, Index) { return sum; });
+        }
+    }
+
     /// The convolutions' biases stay zero, since normalisation would cancel them.
-    Matrix<Scalar> forward(const GcnModel<Scalar>& model, Scales which, Workspace& workspace) {
+    Matrix<Scalar> forward(const GcnModel<Scalar>& model, Workspace& workspace) {
         const Index width = model.output.inputs();
         layers_.resize(model.convolutions.size());
         for (std::size_t l = 0; l < layers_.size(); ++l) {
             auto& [mixed, scales, output] = layers_[l];
             const Matrix<Scalar>& weight = model.convolutions[l].weight.value;
-            mixed.resize(mixing_.rows(), width);
-            output.resize(mixing_.rows(), width);
+            mixed.resize(std::ssize(inputs_), width);
+            output.resize(std::ssize(inputs_), width);
             l == 0 ? gather_rows(view(weight), inputs_, view(output))
                    : multiply(layers_[l - 1].output, weight, view(output), workspace);
-            mixing_.multiply(output, mixed, workspace);
-            scales = which == Scales::own ? ColumnScales::of<Scalar>(mixed, workspace) : model.norms[l].running;
+            mix(output, mixed);
+            scales = ColumnScales::of<Scalar>(mixed, workspace);
             model.norms[l].forward(mixed, scales, output, workspace);
             relu(view(output), workspace);
         }
@@ -143,7 +136,8 @@ private:
         return logits;
     }
 
-    CompressedRows<Scalar> mixing_;
+    std::vector<const LabelledGraph*> graphs_;
+    std::vector<Scalar> scales_;
     std::vector<Node> inputs_;
     std::vector<Node> starts_{0};
     std::vector<Node> classes_;
@@ -187,19 +181,23 @@ std::vector<Parameter<Scalar>*> parameters_of(GcnModel<Scalar>& model) {
     Workspace workspace(1);  // A batch is too small to share.
     Random random(options.seed);
     GcnModel<float> model = detail::untrained_gcn<float>(set, options, random);
-    Adam<float> adam(detail::parameters_of(model));
+    detail::Adam<float> adam(detail::parameters_of(model));
 
     const std::vector<Node> order = random.permutation(std::ssize(set.graphs));
     const auto held = static_cast<Index>(options.held_out * static_cast<double>(order.size()));
     std::vector<Node> train(order.begin() + 2 * held, order.end());
-    detail::GcnBatch<float> validation(set, std::span(order).first(held), model);
     detail::GcnBatch<float> calibration(set, std::span(train).first(std::min(std::ssize(train), 8 * batch_size)),
                                         model);
-    const Index batches = ceil_div(std::ssize(train), batch_size);
-    GcnTraining result;
-    for (int epoch = 0; epoch < options.epochs; ++epoch) {
-        const double done = static_cast<double>(epoch) / options.epochs;
-        report(options.progress, "training the classifier", done);
+    const Index batches = detail::ceil_div(std::ssize(train), batch_size);
+    const auto accuracy = [&](const GcnModel<float>& tested, Index first) {
+        std::vector<LabelledGraph> graphs;
+        for (Index k = 0; k < held; ++k) graphs.push_back(set.graphs[order[first + k]]);
+        const std::vector<Label> found = classify(tested, graphs, options.threads);
+        double right = 0;
+        for (Index k = 0; k < held; ++k) right += found[k] == set.classes[order[first + k]] ? 1 : 0;
+        return held > 0 ? right / static_cast<double>(held) : 0;
+    };
+    const auto train_epoch = [&](double done) {
         random.shuffle(train);
         for (Index b = 0; b < batches; ++b) {
             const std::span<const Node> chosen(train.begin() + b * std::ssize(train) / batches,
@@ -208,13 +206,12 @@ std::vector<Parameter<Scalar>*> parameters_of(GcnModel<Scalar>& model) {
             adam.step(options.learning_rate * (1 - done), 1e-4);
         }
         calibration.calibrate(model, workspace);
-        const double accuracy = held > 0 ? validation.accuracy(model, workspace) : NAN;
-        if (!(accuracy < result.validation_accuracy)) result = {.model = model, .validation_accuracy = accuracy};
-    }
-    if (held > 0) {
-        result.test_accuracy =
-            detail::GcnBatch<float>(set, std::span(order).subspan(held, held), model).accuracy(result.model, workspace);
-    }
+    };
+    GcnTraining result;
+    detail::run_epochs(
+        {.count = options.epochs}, options.progress, train_epoch, [&] { return accuracy(model, 0); },
+        [&](int, double score) { result = {.model = model, .validation_accuracy = held > 0 ? score : NAN}; });
+    if (held > 0) result.test_accuracy = accuracy(result.model, held);
     return result;
 }
 

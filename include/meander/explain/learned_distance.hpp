@@ -19,21 +19,21 @@ struct LearnedDistance {
     /// A graph isomorphism layer (Xu et al., 2019).
     struct Layer {
         float own_weight = 1;
-        Linear<float> first{};
-        Linear<float> second{};
+        detail::Linear<float> first{};
+        detail::Linear<float> second{};
     };
 
     std::vector<Label> node_labels{};
-    Linear<float> input{};
+    detail::Linear<float> input{};
     std::vector<Layer> layers{};
-    Linear<float> hidden{};
-    Linear<float> output{};
+    detail::Linear<float> hidden{};
+    detail::Linear<float> output{};
 
     [[nodiscard]] std::vector<float> embed(const LabelledGraph& graph) const {
         const Index size = graph.size();
         const Index width = input.outputs();
         Workspace workspace(1);
-        const Scratch<float> memory(workspace, 4 * size, width);
+        const detail::Scratch<float> memory(workspace, 4 * size, width);
         const View<float> state = memory.middle_rows(0, size);
         const View<float> residual = memory.middle_rows(size, size);
         const View<float> mixed = memory.middle_rows(2 * size, size);
@@ -58,13 +58,13 @@ struct LearnedDistance {
                 });
             }
             layers[l].first.forward(mixed, inner, workspace);
-            relu(inner, workspace);
+            detail::relu(inner, workspace);
             layers[l].second.forward(inner, state, workspace);
             if (l % 2 == 1) {
                 combine(1, state, 1, residual, residual, workspace);
                 copy(residual, state, workspace);
             }
-            relu(state, workspace);
+            detail::relu(state, workspace);
             pool(l + 1);
         }
         std::vector<float> units = times(sums, hidden);
@@ -92,7 +92,7 @@ struct LearnedDistance {
     }
 
 private:
-    static std::vector<float> times(const std::vector<float>& row, const Linear<float>& layer) {
+    static std::vector<float> times(const std::vector<float>& row, const detail::Linear<float>& layer) {
         std::vector<float> result(layer.bias.value.data(), layer.bias.value.data() + layer.outputs());
         for (Index i = 0; i < layer.inputs(); ++i)
             detail::axpy(row[i], view(layer.weight.value).row(i), result.data(), layer.outputs());

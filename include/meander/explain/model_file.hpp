@@ -9,7 +9,6 @@
 #include <meander/explain/gcn.hpp>
 #include <meander/explain/learned_distance.hpp>
 #include <meander/io/detail/dialect.hpp>
-#include <meander/io/output_file.hpp>
 #include <meander/nn/model_file.hpp>
 
 namespace meander {
@@ -29,43 +28,46 @@ inline std::vector<Label> labels_setting(const ModelReader& file, const std::str
 
 }  // namespace detail
 
-[[nodiscard]] inline std::string model_bytes(const GcnModel<float>& model) {
-    ModelWriter file("gcn");
-    file.set("node_labels", joined(model.node_labels));
-    file.set("classes", joined(model.classes));
-    for (std::size_t l = 0; l < model.convolutions.size(); ++l) {
-        file.add(concat("convs.", l, ".lin.weight"), concat("convs.", l, ".bias"), model.convolutions[l]);
-        file.add(concat("bns.", l), model.norms[l]);
+template <>
+struct ModelFormat<GcnModel<float>> {
+    static std::string bytes(const GcnModel<float>& model) {
+        detail::ModelWriter file("gcn");
+        file.set("node_labels", joined(model.node_labels));
+        file.set("classes", joined(model.classes));
+        for (std::size_t l = 0; l < model.convolutions.size(); ++l) {
+            file.add(concat("convs.", l, ".lin.weight"), concat("convs.", l, ".bias"), model.convolutions[l]);
+            file.add(concat("bns.", l), model.norms[l]);
+        }
+        file.add("fc", model.output);
+        return file.bytes();
     }
-    file.add("fc", model.output);
-    return file.bytes();
-}
 
-/// Without a setting `classes`, the outputs are the classes 0, 1 and so on.
-[[nodiscard]] inline GcnModel<float> parse_gcn(const Source& source) {
-    const ModelReader file(source);
-    if (!file.has("convs.0.lin.weight")) file.fail("is no graph classifier: it has no array 'convs.0.lin.weight'");
-    GcnModel<float> model{.node_labels = detail::labels_setting(file, "node_labels")};
-    Index width = std::ssize(model.node_labels);
-    for (int l = 0; file.has(concat("convs.", l, ".lin.weight")); ++l) {
-        model.convolutions.push_back(
-            file.linear(concat("convs.", l, ".lin.weight"), concat("convs.", l, ".bias"), width, -1));
-        width = model.convolutions.back().outputs();
-        // PyTorch Geometric's own BatchNorm wraps PyTorch's.
-        const std::string wrapped = concat("bns.", l, ".module");
-        model.norms.push_back(file.batch_norm(file.has(wrapped + ".weight") ? wrapped : concat("bns.", l), width));
+    /// Without a setting `classes`, the outputs are the classes 0, 1 and so on.
+    static GcnModel<float> parse(const detail::ModelReader& file) {
+        if (file.has("model")) file.require_kind("gcn", "graph classifier");
+        if (!file.has("convs.0.lin.weight")) file.fail("is no graph classifier: it has no array 'convs.0.lin.weight'");
+        GcnModel<float> model{.node_labels = detail::labels_setting(file, "node_labels")};
+        Index width = std::ssize(model.node_labels);
+        for (int l = 0; file.has(concat("convs.", l, ".lin.weight")); ++l) {
+            model.convolutions.push_back(
+                file.linear(concat("convs.", l, ".lin.weight"), concat("convs.", l, ".bias"), width, -1));
+            width = model.convolutions.back().outputs();
+            // PyTorch Geometric's own BatchNorm wraps PyTorch's.
+            const std::string wrapped = concat("bns.", l, ".module");
+            model.norms.push_back(file.batch_norm(file.has(wrapped + ".weight") ? wrapped : concat("bns.", l), width));
+        }
+        if (file.has("classes")) model.classes = detail::labels_setting(file, "classes");
+        model.output = file.linear("fc", width, model.classes.empty() ? -1 : std::ssize(model.classes));
+        file.require_all_used();
+        if (model.output.outputs() < 2) file.fail("has one output, but needs one for each class");
+        while (std::ssize(model.classes) < model.output.outputs())
+            model.classes.push_back(static_cast<Label>(model.classes.size()));
+        return model;
     }
-    if (file.has("classes")) model.classes = detail::labels_setting(file, "classes");
-    model.output = file.linear("fc", width, model.classes.empty() ? -1 : std::ssize(model.classes));
-    file.require_all_used();
-    if (model.output.outputs() < 2) file.fail("has one output, but needs one for each class");
-    while (std::ssize(model.classes) < model.output.outputs())
-        model.classes.push_back(static_cast<Label>(model.classes.size()));
-    return model;
-}
+};
 
 [[nodiscard]] inline LearnedDistance parse_learned_distance(const Source& source) {
-    const ModelReader file(source);
+    const detail::ModelReader file(source);
     if (!file.has("pre.weight")) file.fail("is no learned distance: it has no array 'pre.weight'");
     LearnedDistance model{.node_labels = detail::labels_setting(file, "node_labels")};
     model.input = file.linear("pre", std::ssize(model.node_labels));
@@ -83,15 +85,11 @@ inline std::vector<Label> labels_setting(const ModelReader& file, const std::str
 }
 
 [[nodiscard]] inline GcnModel<float> load_gcn(const std::filesystem::path& path) {
-    return parse_gcn(read_source(path));
+    return load_model<GcnModel<float>>(path);
 }
 
 [[nodiscard]] inline LearnedDistance load_learned_distance(const std::filesystem::path& path) {
     return parse_learned_distance(read_source(path));
-}
-
-inline void save_model(const std::filesystem::path& path, const GcnModel<float>& model) {
-    write_file(path, model_bytes(model));
 }
 
 }  // namespace meander

@@ -87,8 +87,6 @@ inline std::vector<NodePair> cycle_edges(const LabelledGraph& graph) {
     return edges;
 }
 
-}  // namespace detail
-
 /// The moves that split no component and leave a node, in the order of their kinds. A graph of over 64 nodes has
 /// too many absent edges, and gets a random 32 for each node.
 [[nodiscard]] inline std::vector<Move> moves_of(const LabelledGraph& graph, std::span<const Label> labels,
@@ -119,6 +117,8 @@ inline std::vector<NodePair> cycle_edges(const LabelledGraph& graph) {
     }
     return moves;
 }
+
+}  // namespace detail
 
 /// Allows no move that gives a node more neighbours than its label has anywhere in a set of graphs.
 class ValenceRule {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -11,9 +10,6 @@
 #include <meander/io/svg.hpp>
 
 namespace meander {
-
-/// What to write on the nodes, such as the symbols of elements. A label without a name shows as its number.
-using LabelNames = std::map<Label, std::string>;
 
 namespace detail {
 
@@ -110,7 +106,7 @@ private:
                    .svg(corner + detail::Point(10, 30), {width - 20, height - 40}, false);
     }
     return detail::svg_page(width * static_cast<double>(std::clamp<Index>(count, 1, columns)),
-                            height * static_cast<double>(std::max<Index>(ceil_div(count, columns), 1)), svg);
+                            height * static_cast<double>(std::max<Index>(detail::ceil_div(count, columns), 1)), svg);
 }
 
 /// The graph with its edits drawn in.

@@ -34,7 +34,7 @@ struct BlockModelOptions {
     require(options.edges >= 0, "a graph cannot have ", options.edges, " edges");
     require(options.mixing >= 0 && options.mixing <= 1, "mixing must be from 0 to 1, not ", options.mixing);
     require(options.skew >= 0 && options.skew < 1, "skew must be at least 0 and below 1, not ", options.skew);
-    require_graph_size(options.nodes, static_cast<double>(options.edges));
+    detail::require_graph_size(options.nodes, static_cast<double>(options.edges));
 
     const std::vector<Node> node_of_rank = Random(options.seed, -1).permutation(options.nodes);
     std::vector<Node> groups(options.nodes);
@@ -46,11 +46,11 @@ struct BlockModelOptions {
         groups[node_of_rank[rank]] = rank % options.blocks;
         block_activity[rank % options.blocks].push_back(activity[rank]);
     }
-    const AliasTable anywhere(activity);
-    const std::vector<AliasTable> within(block_activity.begin(), block_activity.end());
+    const detail::AliasTable anywhere(activity);
+    const std::vector<detail::AliasTable> within(block_activity.begin(), block_activity.end());
 
     constexpr Index edges_per_list = Index{1} << 16;
-    std::vector<EdgeList> lists(ceil_div(options.edges, edges_per_list));
+    std::vector<EdgeList> lists(detail::ceil_div(options.edges, edges_per_list));
     Workspace workspace(options.threads);
     workspace.for_ranges(options.edges, edges_per_list, [&](Index begin, Index end) {
         Random random(options.seed, begin);

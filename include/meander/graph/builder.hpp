@@ -11,9 +11,6 @@
 
 namespace meander {
 
-template <class T>
-concept NodeId = std::integral<T> || std::convertible_to<const T&, std::string_view>;
-
 /// Makes a graph from edges whose ends are the caller's own ids, text or integers. The result is that of a file with
 /// these rows: nodes are ordered by name, and repeated edges are merged.
 class GraphBuilder {
@@ -45,7 +42,7 @@ public:
 
     [[nodiscard]] Graph build(int threads = 0) const {
         EdgeList edges{.pairs = edges_.pairs, .weights = weighted_ ? edges_.weights : std::vector<double>()};
-        return in_name_order(NodeNames(names_, sides_), std::move(edges), direction_, threads);
+        return detail::in_name_order(NodeNames(names_, sides_), std::move(edges), direction_, threads);
     }
 
 private:

@@ -8,6 +8,8 @@
 
 namespace meander {
 
+namespace detail {
+
 /// Union-find with path halving. The root of a set is its lowest member.
 class DisjointSets {
 public:
@@ -30,6 +32,8 @@ private:
     std::vector<Node> parents_;
 };
 
+}  // namespace detail
+
 struct Components {
     /// Each node's component, numbered in the order of their lowest nodes.
     std::vector<Node> labels;
@@ -40,7 +44,7 @@ struct Components {
 
 /// Connected components; the direction of arcs is ignored.
 [[nodiscard]] inline Components connected_components(const Graph& graph) {
-    DisjointSets sets(graph.size());
+    detail::DisjointSets sets(graph.size());
     for (Node u = 0; u < graph.size(); ++u) {
         for (const Node v : graph.neighbors(u)) {
             if (graph.directed() || v < u) sets.unite(u, v);

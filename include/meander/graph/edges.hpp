@@ -28,10 +28,14 @@ struct ScoredPair {
     friend bool operator==(const ScoredPair&, const ScoredPair&) = default;
 };
 
+namespace detail {
+
 inline void require_nodes(std::span<const Node> nodes, Index size) {
     for (const Node node : nodes)
         require(node >= 0 && node < size, "node ", node, " is outside a graph of ", size, " nodes");
 }
+
+}  // namespace detail
 
 struct EdgeList {
     std::vector<NodePair> pairs{};

@@ -21,7 +21,7 @@ inline Graph generate(double nodes, double edges, FunctionRef<void(std::vector<N
     require_graph_size(nodes, edges);
     EdgeList list;
     fill(list.pairs);
-    return {NodeNames::numbered(static_cast<Index>(nodes)), list};
+    return {NodeNames::numbered(static_cast<Index>(nodes)), list, Direction::undirected, 1};
 }
 
 inline void add_clique(std::vector<NodePair>& pairs, Node first, Node size) {

@@ -21,6 +21,12 @@ public:
     template <EigenSparse Sparse>
     Features(const Sparse& rows) : Features(std::make_shared<SparseMatrix>(rows.template cast<double>())) {}
 
+    Features(SparseMatrix&& rows) {
+        const auto own = std::make_shared<SparseMatrix>();
+        own->swap(rows);
+        adopt(own);
+    }
+
     template <class Dense>
         requires std::derived_from<Dense, Eigen::MatrixBase<Dense>>
     Features(const Dense& rows)
@@ -84,18 +90,6 @@ public:
                 entry.valueRef() *= factor(i, entry.col());
         }
         return Features(std::move(result)).with_column_names(column_names_);
-    }
-
-    /// For each column, a factor that brings its largest magnitude to 1; or 1, where that is between 0.05 and 2
-    /// already.
-    [[nodiscard]] std::vector<double> column_factors() const {
-        std::vector<double> factors(width());
-        for (Index e = 0; e < matrix_->nonZeros(); ++e) {
-            double& largest = factors[matrix_->innerIndexPtr()[e]];
-            largest = std::max(largest, std::abs(matrix_->valuePtr()[e]));
-        }
-        for (double& factor : factors) factor = factor > 2 || (factor < 0.05 && factor > 1e-300) ? 1 / factor : 1;
-        return factors;
     }
 
     void require_rows(Index nodes) const {

@@ -22,12 +22,16 @@ namespace meander {
 template <class T>
 concept EigenSparse = std::derived_from<T, Eigen::SparseMatrixBase<T>> && std::is_arithmetic_v<typename T::Scalar>;
 
+namespace detail {
+
 /// Throws TooLarge unless a graph of this size can be built.
 inline void require_graph_size(double nodes, double edges) {
     detail::require_index_range(nodes, "nodes");
     require_memory(48 * nodes + 48 * edges, concat("a graph of ", nodes, " nodes and ", edges, " edges"),
                    "use a smaller one");
 }
+
+}  // namespace detail
 
 /// Named nodes and an adjacency matrix whose entries are finite and not zero. A self-loop of weight w is A_uu = w.
 /// Immutable; copies share their storage, so whatever is built on a graph keeps it alive.
@@ -42,7 +46,7 @@ public:
         : names_(std::move(names)), direction_(direction) {
         require(matrix.rows() == matrix.cols(), "an adjacency matrix must be square, but this one is ", matrix.rows(),
                 " x ", matrix.cols());
-        require_graph_size(static_cast<double>(matrix.rows()), 0);
+        detail::require_graph_size(static_cast<double>(matrix.rows()), 0);
         if (names_.size() == 0) names_ = NodeNames::numbered(matrix.rows());
         require(size() == matrix.rows(), "there are ", size(), " names for ", matrix.rows(), " nodes");
 
@@ -208,6 +212,8 @@ private:
     std::optional<NodePair> negative_edge_;
 };
 
+namespace detail {
+
 /// The graph with its nodes renumbered in the order that a file would give them.
 [[nodiscard]] inline Graph in_name_order(const NodeNames& names, EdgeList edges, Direction direction, int threads) {
     std::vector<Node> place(names.size());
@@ -229,5 +235,7 @@ inline void require_unsigned(const Graph& graph, std::string_view method) {
 inline void require_undirected(const Graph& graph, std::string_view method) {
     require(!graph.directed(), method, " needs an undirected graph; read it with `direction = undirected`");
 }
+
+}  // namespace detail
 
 }  // namespace meander

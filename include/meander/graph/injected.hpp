@@ -33,7 +33,7 @@ struct InjectedGraph {
 [[nodiscard]] inline InjectedGraph inject_anomalies(const Graph& graph, const Features& features,
                                                     const InjectOptions& options = {}) {
     features.require_rows(graph.size());
-    require_undirected(graph, "injecting anomalies");
+    detail::require_undirected(graph, "injecting anomalies");
     require(options.density >= 0 && options.density <= 1 && options.candidates >= 1,
             "the density must be from 0 to 1, and the candidates positive");
     Random random(options.seed);
@@ -68,7 +68,8 @@ struct InjectedGraph {
             }
         }
     }
-    return {Graph(graph.names(), edges), features.rows(source), std::move(groups), std::move(sizes)};
+    return {Graph(graph.names(), edges, Direction::undirected, 1), features.rows(source), std::move(groups),
+            std::move(sizes)};
 }
 
 }  // namespace meander

@@ -10,8 +10,7 @@
 #include <meander/core/random.hpp>
 #include <meander/graph/labelled_graph.hpp>
 
-namespace meander {
-namespace detail {
+namespace meander::detail {
 
 /// A hash of a node and of what surrounds it (Weisfeiler and Leman, 1968).
 using Color = std::uint64_t;
@@ -118,18 +117,15 @@ private:
     std::vector<Node> order_;
 };
 
-}  // namespace detail
-
 /// Equal for isomorphic graphs, and mostly different for others.
 [[nodiscard]] inline std::uint64_t fingerprint(const LabelledGraph& graph, int rounds = 4) {
-    const std::vector<detail::Color> colors = detail::colors_after(graph, rounds);
+    const std::vector<Color> colors = colors_after(graph, rounds);
     return std::accumulate(colors.begin(), colors.end(), std::uint64_t{0});
 }
 
 /// Exact: true only once a mapping has been found.
 [[nodiscard]] inline bool isomorphic(const LabelledGraph& a, const LabelledGraph& b) {
-    return a.size() == b.size() && a.edge_count() == b.edge_count() &&
-           (a == b || detail::IsomorphismSearch(a, b).succeeds());
+    return a.size() == b.size() && a.edge_count() == b.edge_count() && (a == b || IsomorphismSearch(a, b).succeeds());
 }
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <span>
 #include <string>
@@ -112,5 +113,8 @@ struct GraphSet {
     }
     return distinct(std::move(labels));
 }
+
+/// What to write on the nodes, such as the symbols of elements. A label without a name shows as its number.
+using LabelNames = std::map<Label, std::string>;
 
 }  // namespace meander

@@ -16,6 +16,8 @@
 
 namespace meander {
 
+namespace detail {
+
 [[nodiscard]] inline bool is_digits(std::string_view text) {
     return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
@@ -26,6 +28,12 @@ namespace meander {
     if (a_is_number != is_digits(b)) return a_is_number;
     return a_is_number && a.size() != b.size() ? a.size() < b.size() : a < b;
 }
+
+}  // namespace detail
+
+/// A name, or an integer that stands for its digits.
+template <class T>
+concept NodeId = std::integral<T> || std::convertible_to<const T&, std::string_view>;
 
 /// The two sides of a bipartite graph, such as users and items, which are named separately.
 struct Sides {
@@ -137,7 +145,7 @@ public:
 
     /// Node k of the result is nodes[k].
     [[nodiscard]] NodeNames select(std::span<const Node> nodes) const {
-        require_nodes(nodes, size());
+        detail::require_nodes(nodes, size());
         std::vector<std::string> names;
         Sides chosen{.names = sides().names};
         for (const Node node : nodes) {
@@ -161,7 +169,7 @@ private:
     [[nodiscard]] std::string qualified(Index node) const { return concat(side_name(node), ':', (*this)[node]); }
 
     [[nodiscard]] bool precedes(Node node, std::string_view name, int on_side) const {
-        return side(node) != on_side ? side(node) < on_side : name_precedes((*this)[node], name);
+        return side(node) != on_side ? side(node) < on_side : detail::name_precedes((*this)[node], name);
     }
 
     [[nodiscard]] std::array<std::optional<Node>, 2> find_on_both(std::string_view name) const {

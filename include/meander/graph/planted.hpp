@@ -64,7 +64,7 @@ inline Graph join_by_level(const std::vector<std::vector<Node>>& levels, const s
 /// Blocks of the given sizes, in which pairs are joined with the chance `inside`, and otherwise with `between`.
 [[nodiscard]] inline PlantedGraph unequal_blocks(const std::vector<Node>& sizes, double inside, double between,
                                                  std::uint64_t seed = 0) {
-    require_graph_size(std::accumulate(sizes.begin(), sizes.end(), 0.0), 0);
+    detail::require_graph_size(std::accumulate(sizes.begin(), sizes.end(), 0.0), 0);
     std::vector<Node> groups;
     for (Node block = 0; block < std::ssize(sizes); ++block) {
         require(sizes[block] >= 1, "a block cannot have ", sizes[block], " nodes");
@@ -80,7 +80,7 @@ inline Graph join_by_level(const std::vector<std::vector<Node>>& levels, const s
     require(shape.size() >= 2 && chances.size() == shape.size() && std::ranges::min(shape) >= 1,
             "nested blocks need at least two positive counts, and a chance for each");
     const double nodes = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies<>());
-    require_graph_size(nodes, 0);
+    detail::require_graph_size(nodes, 0);
     std::vector<std::vector<Node>> levels;
     auto size = static_cast<Node>(nodes);
     for (std::size_t l = 0; l + 1 < shape.size(); ++l) {

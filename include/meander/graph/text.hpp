@@ -18,7 +18,10 @@ struct TextOptions {
     int window = 20;
     /// Rarer words are left out.
     int least_count = 1;
+    int threads = 0;
 };
+
+namespace detail {
 
 /// Words are runs of letters, digits, apostrophes and whatever is beyond ASCII. ASCII letters are made lower case.
 [[nodiscard]] inline std::vector<std::string> words_of(std::string_view text) {
@@ -35,8 +38,6 @@ struct TextOptions {
     if (words.back().empty()) words.pop_back();
     return words;
 }
-
-namespace detail {
 
 /// In how many sliding windows each word and each pair of words occurs. A pair is counted when one of the two leaves
 /// the window, for all the windows that they have shared.
@@ -98,7 +99,7 @@ private:
     require(options.window >= 2, "the window must hold at least 2 words, not ", options.window);
     std::map<std::string, Index> vocabulary;
     for (const std::string& document : documents) {
-        for (std::string& word : words_of(document)) ++vocabulary[std::move(word)];
+        for (std::string& word : detail::words_of(document)) ++vocabulary[std::move(word)];
     }
     std::erase_if(vocabulary, [&](const auto& entry) { return entry.second < options.least_count; });
     require(!vocabulary.empty(), "the documents have no words");
@@ -116,7 +117,7 @@ private:
     std::vector<double> containing(words);
     for (Node d = 0; d < first_word; ++d) {
         std::vector<Node> text;
-        for (const std::string& word : words_of(documents[d])) {
+        for (const std::string& word : detail::words_of(documents[d])) {
             if (const auto found = vocabulary.find(word); found != vocabulary.end())
                 text.push_back(static_cast<Node>(found->second));
         }
@@ -141,7 +142,7 @@ private:
     for (Node word = 0; word < words; ++word) entries.emplace_back(first_word + word, word, 1);
     SparseMatrix features(std::ssize(names), words);
     features.setFromTriplets(entries.begin(), entries.end());
-    return {.graph = Graph(std::move(names), edges), .features = features};
+    return {.graph = Graph(std::move(names), edges, Direction::undirected, options.threads), .features = features};
 }
 
 }  // namespace meander

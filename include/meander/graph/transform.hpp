@@ -17,7 +17,7 @@ namespace meander {
     const NodeNames names = graph.names().select(nodes);
     for (Node k = 0; k < names.size(); ++k) position[nodes[k]] = k;
     constexpr Index rows_per_list = 8192;
-    std::vector<EdgeList> lists(ceil_div(graph.size(), rows_per_list));
+    std::vector<EdgeList> lists(detail::ceil_div(graph.size(), rows_per_list));
     workspace.for_ranges(graph.size(), rows_per_list, [&](Index begin, Index end) {
         EdgeList list;
         for (Index u = begin; u < end; ++u) {
@@ -33,11 +33,15 @@ namespace meander {
     return {names, lists, graph.direction(), workspace};
 }
 
+namespace detail {
+
 /// The names in either list, in the order that a file of them all would give.
 [[nodiscard]] inline NodeNames merged_names(const NodeNames& a, const NodeNames& b) {
     const NodeNames all = appended_names(a, b);
     return all.select(all.in_order());
 }
+
+}  // namespace detail
 
 /// The graph's edges, with nodes numbered as in `names`, which must include the graph's own.
 [[nodiscard]] inline EdgeList edges_among(const Graph& graph, const NodeNames& names) {
@@ -52,8 +56,8 @@ namespace meander {
 }
 
 /// The same edges on more nodes.
-[[nodiscard]] inline Graph with_names(const Graph& graph, const NodeNames& names) {
-    return names == graph.names() ? graph : Graph(names, edges_among(graph, names), graph.direction());
+[[nodiscard]] inline Graph with_names(const Graph& graph, const NodeNames& names, int threads = 0) {
+    return names == graph.names() ? graph : Graph(names, edges_among(graph, names), graph.direction(), threads);
 }
 
 struct Neighbor {
@@ -64,13 +68,13 @@ struct Neighbor {
 /// The graph with one more node, which comes last and has edges to the given nodes. If there are two sides, its
 /// name is "side:name".
 [[nodiscard]] inline Graph with_node(const Graph& graph, const std::string& name,
-                                     const std::vector<Neighbor>& neighbors) {
+                                     const std::vector<Neighbor>& neighbors, int threads = 0) {
     require(!graph.names().contains(name), "two nodes are named '", name, "'");
     EdgeList edges = graph.edges();
     for (const Neighbor& neighbor : neighbors) {
         edges.add({static_cast<Node>(graph.size()), graph.names().at(neighbor.name)}, neighbor.weight);
     }
-    return {appended_names(graph.names(), NodeNames({name})), edges, graph.direction()};
+    return {appended_names(graph.names(), NodeNames({name})), edges, graph.direction(), threads};
 }
 
 /// The graph with the magnitude of each weight.

@@ -96,7 +96,7 @@ private:
         detail::RowReader rows = std::move(pieces[piece]);
         detail::CodedEdges own = std::move(coded[piece]);
         own.edges.pairs.reserve(rows.after_this_row().size() / 8);
-        prefer_huge_pages(own.edges.pairs.data(), static_cast<Index>(own.edges.pairs.capacity()));
+        detail::prefer_huge_pages(own.edges.pairs.data(), static_cast<Index>(own.edges.pairs.capacity()));
         parser.for_each_edge(rows, [&, weighted = layout.weighted](auto from, auto to, double weight) {
             if (!weighted && weight == 0) return own.add_node(from);
             own.add_edge(from, to);

@@ -71,15 +71,15 @@ inline VectorFile<double> feature_table(const Source& source, const NodeNames& n
 /// Matches the rows to the graph's nodes. A row for a node without edges adds it to the graph; a node without a row
 /// is an error.
 [[nodiscard]] inline AttributedGraph parse_features(const Source& source, const Graph& graph,
-                                                    const TableOptions& options = {}) {
+                                                    const TableOptions& options = {}, int threads = 0) {
     Features rows;
     NodeNames row_names;
-    if (is_npy(source) && detail::names_beside(source)) {
+    if (detail::is_npy(source) && detail::names_beside(source)) {
         const auto [listed, vectors] = parse_embedding<double>(source);
         rows = Features(vectors);
         row_names = listed;
-    } else if (is_matrix_market(source) || is_npy(source)) {
-        rows = is_npy(source) ? Features(parse_npy<double>(source)) : detail::sparse_features(source);
+    } else if (detail::is_matrix_market(source) || detail::is_npy(source)) {
+        rows = detail::is_npy(source) ? Features(detail::parse_npy<double>(source)) : detail::sparse_features(source);
         row_names = detail::row_numbers(source, rows.size(), graph.names());
     } else {
         const auto [table, columns] = detail::feature_table(source, graph.names(), options);
@@ -87,7 +87,7 @@ inline VectorFile<double> feature_table(const Source& source, const NodeNames& n
         row_names = table.names;
     }
     if (rows.empty()) source.fail("has no columns");
-    const NodeNames names = merged_names(graph.names(), row_names);
+    const NodeNames names = detail::merged_names(graph.names(), row_names);
     std::vector<Node> order;
     for (Node node = 0; node < names.size(); ++node) {
         const std::optional<Node> row = row_names.match(names, node);
@@ -96,12 +96,12 @@ inline VectorFile<double> feature_table(const Source& source, const NodeNames& n
                         ", but none for the node ", detail::excerpt(names.unique(node)));
         order.push_back(*row);
     }
-    return {.graph = with_names(graph, names), .features = names == row_names ? rows : rows.rows(order)};
+    return {.graph = with_names(graph, names, threads), .features = names == row_names ? rows : rows.rows(order)};
 }
 
 [[nodiscard]] inline AttributedGraph read_features(const std::filesystem::path& path, const Graph& graph,
-                                                   const TableOptions& options = {}) {
-    return parse_features(read_source(path), graph, options);
+                                                   const TableOptions& options = {}, int threads = 0) {
+    return parse_features(read_source(path), graph, options, threads);
 }
 
 }  // namespace meander

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <meander/core/options.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/io/table.hpp>
 
@@ -26,9 +27,9 @@ enum class GraphFormat : std::uint8_t {
     gexf
 };
 
-/// In the order of GraphFormat.
-inline constexpr std::array<std::string_view, 10> graph_format_names{"edgelist", "mtx",   "adjlist", "sif",     "metis",
-                                                                     "dimacs",   "pajek", "gml",     "graphml", "gexf"};
+constexpr std::array<std::string_view, 10> names_of(GraphFormat) {
+    return {"edgelist", "mtx", "adjlist", "sif", "metis", "dimacs", "pajek", "gml", "graphml", "gexf"};
+}
 
 /// What is not set is taken from the file. Where that leaves a doubt, the file is refused.
 struct ReadOptions {
@@ -66,7 +67,7 @@ struct GraphLayout {
         };
         std::string text;
         if (format != GraphFormat::edge_list) {
-            text = concat(graph_format_names[static_cast<std::size_t>(format)], ", ");
+            text = concat(name_of(format), ", ");
         } else if (!header.empty() || source_column != 0 || target_column != 1) {
             text = concat("nodes in columns ", named(source_column), " and ", named(target_column), ", ");
         }

@@ -145,7 +145,7 @@ inline bool has_counting_header(const Table& table) {
     nodes.require_match();
     std::vector<std::string> classes;
     for (const auto& entry : found) classes.push_back(entry.second);
-    classes = distinct(std::move(classes), name_precedes);
+    classes = distinct(std::move(classes), detail::name_precedes);
     for (const std::string& mark : detail::missing_marks(source, classes, options.missing)) std::erase(classes, mark);
     if (classes.empty()) source.fail("has no labels; each row needs a node and its label");
 

@@ -7,7 +7,7 @@
 
 #include <meander/io/graph_file.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 struct MatrixEntries {
     Index rows = 0;
@@ -34,8 +34,6 @@ struct MatrixEntries {
 [[nodiscard]] inline bool is_matrix_market(const Source& source) {
     return lowercase(std::string_view(source.bytes).substr(0, 32)).find("%matrixmarket") != std::string::npos;
 }
-
-namespace detail {
 
 inline void read_coordinates(RowReader& rows, bool pattern, MatrixEntries& matrix) {
     while (rows.next()) {
@@ -64,23 +62,21 @@ inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
     return count;
 }
 
-}  // namespace detail
-
 [[nodiscard]] inline MatrixEntries parse_matrix_market(const Source& source) {
-    detail::RowReader banner(source, detail::text_of(source), {.quotes = false, .comments = false});
+    RowReader banner(source, text_of(source), {.quotes = false, .comments = false});
     if (!is_matrix_market(source) || !banner.next()) source.fail("does not start with %%MatrixMarket");
     const std::string form = lowercase(banner[2]);
     const std::string field = lowercase(banner[3]);
     const std::string symmetry = lowercase(banner[4]);
-    if ((form != "coordinate" && form != "array") || !detail::among(symmetry, " general symmetric skew-symmetric ") ||
+    if ((form != "coordinate" && form != "array") || !among(symmetry, " general symmetric skew-symmetric ") ||
         (field != "real" && field != "double" && !field.ends_with("integer") && field != "pattern")) {
         banner.fail(
             "expected coordinate or array, then real, integer or pattern, then general, symmetric or skew-symmetric, "
             "not ",
-            detail::excerpt(concat(form, ' ', field, ' ', symmetry)));
+            excerpt(concat(form, ' ', field, ' ', symmetry)));
     }
 
-    detail::RowReader rows(source, banner.after_this_row(), {.quotes = false});
+    RowReader rows(source, banner.after_this_row(), {.quotes = false});
     if (!rows.next()) source.fail("ends before the size of the matrix");
     MatrixEntries matrix{.rows = rows.whole_number(0, "number of rows"),
                          .cols = rows.whole_number(1, "number of columns"),
@@ -95,10 +91,10 @@ inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
         matrix.symmetric ? matrix.rows * (matrix.rows + (matrix.skew ? -1 : 1)) / 2 : matrix.rows * matrix.cols;
     Index found = 0;
     if (form == "array") {
-        found = detail::read_array(rows, matrix);
+        found = read_array(rows, matrix);
     } else {
         declared = rows.whole_number(2, "number of entries");
-        detail::read_coordinates(rows, field == "pattern", matrix);
+        read_coordinates(rows, field == "pattern", matrix);
         found = matrix.entries.size();
     }
     if (found != declared) source.fail("declares ", declared, " entries, but holds ", found);
@@ -146,4 +142,4 @@ inline Index read_array(RowReader& rows, MatrixEntries& matrix) {
             .zero_rows = zero_rows};
 }
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -15,8 +15,7 @@
 #include <meander/io/output_file.hpp>
 #include <meander/linalg/view.hpp>
 
-namespace meander {
-namespace detail {
+namespace meander::detail {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 inline constexpr char native_byte_order = std::endian::native == std::endian::little ? '<' : '>';
@@ -73,9 +72,7 @@ inline std::string_view npy_field(const Source& source, std::string_view header,
     return header.substr(begin + 1, end - begin - 1);
 }
 
-}  // namespace detail
-
-[[nodiscard]] inline bool is_npy(const Source& source) { return source.bytes.starts_with(detail::npy_magic); }
+[[nodiscard]] inline bool is_npy(const Source& source) { return source.bytes.starts_with(npy_magic); }
 
 /// Floats, integers or booleans, in either order of bytes and of axes. A vector becomes one column.
 template <Real Scalar>
@@ -84,35 +81,34 @@ template <Real Scalar>
     if (!is_npy(source) || bytes.size() < 12) source.fail("is not a .npy file");
     const std::size_t start = bytes[6] == 1 ? 10 : 12;
     const std::size_t length =
-        bytes[6] == 1 ? detail::decode<std::uint16_t>(&bytes[8], '<') : detail::decode<std::uint32_t>(&bytes[8], '<');
+        bytes[6] == 1 ? decode<std::uint16_t>(&bytes[8], '<') : decode<std::uint32_t>(&bytes[8], '<');
     if (length > bytes.size() - start) source.fail("ends inside its header");
     const std::string_view header = bytes.substr(start, length);
     const std::string_view data = bytes.substr(start + length);
 
-    const std::string_view descriptor = detail::npy_field(source, header, "descr", '\'', '\'');
-    const auto* const type = std::find_if(detail::npy_types.begin(), detail::npy_types.end(), [&](const auto& known) {
+    const std::string_view descriptor = npy_field(source, header, "descr", '\'', '\'');
+    const auto* const type = std::find_if(npy_types.begin(), npy_types.end(), [&](const auto& known) {
         return descriptor.size() == 3 && descriptor.ends_with(known.code);
     });
-    if (type == detail::npy_types.end()) {
-        source.fail("holds the type ", detail::excerpt(descriptor), "; save it with astype('float32')");
+    if (type == npy_types.end()) {
+        source.fail("holds the type ", excerpt(descriptor), "; save it with astype('float32')");
     }
-    const std::string_view shape_text = detail::npy_field(source, header, "shape", '(', ')');
+    const std::string_view shape_text = npy_field(source, header, "shape", '(', ')');
     std::vector<double> shape;
-    for (const std::string_view extent : detail::split(shape_text, ", ")) {
-        shape.push_back(extent.find_first_not_of("0123456789") == std::string_view::npos
-                            ? detail::to_number(extent).value_or(0)
-                            : 0);
+    for (const std::string_view extent : split(shape_text, ", ")) {
+        shape.push_back(extent.find_first_not_of("0123456789") == std::string_view::npos ? to_number(extent).value_or(0)
+                                                                                         : 0);
     }
     if (shape.size() == 1) shape.push_back(1);
     if (shape.size() != 2 || shape[0] < 1 || shape[1] < 1)
-        source.fail("has the shape ", detail::excerpt(shape_text), ", which is no matrix");
+        source.fail("has the shape ", excerpt(shape_text), ", which is no matrix");
     const Index item_bytes = type->code[1] - '0';
     if (shape[0] * shape[1] * static_cast<double>(item_bytes) != static_cast<double>(data.size())) {
         source.fail("declares a ", shape[0], " x ", shape[1], " matrix, but holds ", std::ssize(data) / item_bytes,
                     " numbers");
     }
 
-    const bool by_columns = detail::npy_field(source, header, "fortran_order", ':', 'e').ends_with("Tru");
+    const bool by_columns = npy_field(source, header, "fortran_order", ':', 'e').ends_with("Tru");
     Matrix<Scalar> matrix = allocate_matrix<Scalar>(static_cast<Index>(shape[0]), static_cast<Index>(shape[1]));
     for (Index i = 0; i < matrix.rows(); ++i) {
         for (Index j = 0; j < matrix.cols(); ++j) {
@@ -130,11 +126,11 @@ template <Real Scalar>
 template <Real Scalar>
 [[nodiscard]] std::string npy_header(Index rows, Index cols) {
     constexpr Index prefix = 10;
-    std::string dictionary = concat("{'descr': '", detail::native_byte_order, 'f', sizeof(Scalar),
+    std::string dictionary = concat("{'descr': '", native_byte_order, 'f', sizeof(Scalar),
                                     "', 'fortran_order': False, 'shape': (", rows, ", ", cols, "), }");
     dictionary.resize(round_up(prefix + std::ssize(dictionary) + 1, 64) - prefix, ' ');
     dictionary.back() = '\n';
-    return concat(detail::npy_magic, '\1', '\0', static_cast<char>(dictionary.size()), '\0', dictionary);
+    return concat(npy_magic, '\1', '\0', static_cast<char>(dictionary.size()), '\0', dictionary);
 }
 
 template <Real Scalar>
@@ -146,4 +142,4 @@ void write_npy(OutputFile& file, View<const Scalar> matrix) {
     }
 }
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -52,11 +52,12 @@ inline std::optional<GraphFormat> format_by_opening(const Source& source) {
 
 [[nodiscard]] inline GraphFile parse_graph(const Source& source, const ReadOptions& options = {}) {
     const GraphFormat format = graph_format(source, options);
+    detail::refuse(options.unweighted && !options.weight_column.empty(), "weight_column", "with `unweighted`");
     if (format == GraphFormat::edge_list) return parse_edge_list(source, options);
     detail::require_no_columns(source, options, format);
     switch (format) {
         case GraphFormat::matrix_market:
-            return parse_adjacency_matrix(source, options);
+            return detail::parse_adjacency_matrix(source, options);
         case GraphFormat::adjacency_list:
         case GraphFormat::sif:
             return detail::parse_neighbor_rows(source, options, format);

@@ -33,7 +33,7 @@ inline void write_results(OutputFile& file, const Graph& graph, const NodeTable&
         const Index size = std::visit([](const auto& values) { return std::ssize(values); }, column.values);
         require(size == rows, "the column ", column.name, " has ", size, " values for ", rows, " nodes");
     }
-    if (table.nodes) require_nodes(*table.nodes, graph.size());
+    if (table.nodes) detail::require_nodes(*table.nodes, graph.size());
     const NodeDetails details(graph.names(), display_names);
     if (holds_graph(file.path())) {
         const detail::GraphXmlWriter writer(graph, table, display_names);
@@ -82,7 +82,7 @@ inline void write_pairs(OutputFile& file, const NodeNames& names, std::span<cons
     file.write(header);
     file.write_rows(std::ssize(pairs), workspace, [&](Index k, std::string& text) {
         const std::array ends{pairs[k].source, pairs[k].target};
-        require_nodes(ends, names.size());
+        detail::require_nodes(ends, names.size());
         for (const Node end : ends) format.add(text, names[end]);
         format.add(text, pairs[k].score);
         for (const Node end : ends) details.add(format, text, end);

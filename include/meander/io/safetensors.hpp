@@ -12,7 +12,7 @@
 
 #include <meander/io/npy.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 struct Tensor {
     std::vector<Index> shape{};
@@ -25,8 +25,6 @@ struct TensorFile {
     std::map<std::string, std::string> metadata{};
     std::map<std::string, Tensor> tensors{};
 };
-
-namespace detail {
 
 inline Tensor parse_tensor(const Source& source, const std::string& name, const nlohmann::json& entry,
                            std::string_view data) {
@@ -56,14 +54,12 @@ void append_little_endian(std::string& bytes, T value) {
     bytes.append(raw.data(), raw.size());
 }
 
-}  // namespace detail
-
 /// Reads the arrays of half, single and double precision. Those of integers, such as PyTorch's batch counters, are
 /// passed over.
 [[nodiscard]] inline TensorFile parse_safetensors(const Source& source) {
     const std::string_view bytes = source.bytes;
     if (bytes.size() < 9 || bytes[8] != '{') source.fail("is not a safetensors file");
-    const auto length = detail::decode<std::uint64_t>(source.bytes.data(), '<');
+    const auto length = decode<std::uint64_t>(source.bytes.data(), '<');
     if (length > bytes.size() - 8) source.fail("ends inside its header");
     TensorFile file;
     try {
@@ -73,11 +69,9 @@ void append_little_endian(std::string& bytes, T value) {
                 item.value().get_to(file.metadata);
             } else if (const auto type = item.value().at("dtype").get<std::string>();
                        type == "F16" || type == "F32" || type == "F64") {
-                file.tensors[item.key()] =
-                    detail::parse_tensor(source, item.key(), item.value(), bytes.substr(8 + length));
+                file.tensors[item.key()] = parse_tensor(source, item.key(), item.value(), bytes.substr(8 + length));
             } else if (!type.starts_with('I')) {
-                source.fail(detail::excerpt(item.key()), " has the type ", detail::excerpt(type),
-                            "; save it as float32");
+                source.fail(excerpt(item.key()), " has the type ", excerpt(type), "; save it as float32");
             }
         }
     } catch (const nlohmann::json::exception& error) {
@@ -95,8 +89,7 @@ void append_little_endian(std::string& bytes, T value) {
             if (tensor.wide != wide) continue;
             const std::size_t begin = data.size();
             for (const double value : tensor.values) {
-                wide ? detail::append_little_endian(data, value)
-                     : detail::append_little_endian(data, static_cast<float>(value));
+                wide ? append_little_endian(data, value) : append_little_endian(data, static_cast<float>(value));
             }
             header[name] = {
                 {"dtype", wide ? "F64" : "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
@@ -105,8 +98,8 @@ void append_little_endian(std::string& bytes, T value) {
     std::string text = header.dump();
     text.resize(round_up(std::ssize(text), 8), ' ');
     std::string bytes;
-    detail::append_little_endian<std::uint64_t>(bytes, text.size());
+    append_little_endian<std::uint64_t>(bytes, text.size());
     return bytes + text + data;
 }
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -31,15 +31,19 @@ struct Source {
     }
 };
 
+namespace detail {
+
 [[nodiscard]] inline std::string lowercase(std::string_view text) {
     std::string lower(text);
     for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     return lower;
 }
 
+}  // namespace detail
+
 /// The extension in lower case, with its dot.
 [[nodiscard]] inline std::string extension_of(const std::filesystem::path& path) {
-    return lowercase(path.extension().string());
+    return detail::lowercase(path.extension().string());
 }
 
 namespace detail {
@@ -71,9 +75,10 @@ using FileHandle = std::unique_ptr<std::FILE, CloseFile>;
         const Index size = std::ssize(source.bytes);
         if (size + piece > static_cast<Index>(source.bytes.capacity())) {
             const Index capacity = std::max(expected, 2 * size) + piece;
-            require_memory(2.0 * static_cast<double>(capacity), concat("reading ", source.name), "use a smaller file");
+            detail::require_memory(2.0 * static_cast<double>(capacity), concat("reading ", source.name),
+                                   "use a smaller file");
             source.bytes.reserve(capacity);
-            prefer_huge_pages(source.bytes.data(), capacity);
+            detail::prefer_huge_pages(source.bytes.data(), capacity);
         }
         source.bytes.resize(size + piece);
         received = read(source.bytes.data() + size, piece);

@@ -114,10 +114,10 @@ inline std::string svg_series(const Series& series, std::string_view color, doub
     return concat("<g fill-opacity='0.75' fill='", color, "'>\n", svg, "</g>\n");
 }
 
-}  // namespace detail
-
 /// Series beyond this many repeat the colours.
 inline constexpr std::size_t chart_colors = detail::palette.size();
+
+}  // namespace detail
 
 [[nodiscard]] inline std::string to_svg(const Chart& chart) {
     constexpr double left = 70;
@@ -146,7 +146,7 @@ inline constexpr std::size_t chart_colors = detail::palette.size();
     std::size_t next_color = 0;
     double legend_y = top;
     for (const Series& series : chart.series) {
-        const std::string_view color = series.muted ? "#bbbbbb" : detail::palette[next_color++ % chart_colors];
+        const std::string_view color = series.muted ? "#bbbbbb" : detail::palette[next_color++ % detail::chart_colors];
         svg += detail::svg_series(series, color, points > 500 ? 2.5 : 5, x, y);
         if (series.name.empty()) continue;
         legend_y += 22;

@@ -9,6 +9,7 @@
 
 #include <meander/graph/labelled_graph.hpp>
 #include <meander/io/detail/dialect.hpp>
+#include <meander/io/table.hpp>
 
 namespace meander {
 
@@ -139,6 +140,23 @@ inline void require_whole(const Source& source, const std::vector<LabelledGraph>
                      .graph_indicator = read_source(stems[0] + "_graph_indicator.txt"),
                      .node_labels = if_present("_node_labels.txt"),
                      .graph_labels = if_present("_graph_labels.txt")});
+}
+
+/// Rows of a node label's number and its name. The first name given to a number counts, since a TU set's readme goes on
+/// to name edges and classes.
+[[nodiscard]] inline LabelNames parse_label_names(const Source& source) {
+    const detail::Table table(source, {.header = false});
+    LabelNames names;
+    for (auto rows = table.rows(); rows.next();) {
+        const double label = detail::to_number(rows[0]).value_or(NAN);
+        if (label != std::round(label) || std::abs(label) > 2e9 || rows.size() < 2) continue;
+        std::string name(rows[rows.size() - 1]);
+        for (Index j = rows.size() - 2; j > 0 && table.dialect().delimiter == ' '; --j)
+            name = concat(rows[j], ' ', name);
+        names.try_emplace(static_cast<Label>(label), name);
+    }
+    if (names.empty()) source.fail("names no label; each row needs a node label's number, and then its name");
+    return names;
 }
 
 }  // namespace meander

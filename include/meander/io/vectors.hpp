@@ -30,10 +30,14 @@ enum class VectorFormat : std::uint8_t { table, word2vec, npy };
     return VectorFormat::table;
 }
 
+namespace detail {
+
 /// Where the names of a .npy file are kept, one on a line: out.names.txt for out.npy.
 [[nodiscard]] inline std::filesystem::path names_path(const std::filesystem::path& npy_path) {
     return detail::without_gz(npy_path).replace_extension(".names.txt");
 }
+
+}  // namespace detail
 
 /// Throws unless the format of `path` can hold every name.
 inline void require_writable_names(const std::filesystem::path& path, const NodeNames& names) {
@@ -58,7 +62,7 @@ void write_vectors(OutputFile& file, OutputFile* names_file, const NodeNames& na
     const VectorFormat kind = vector_format(file.path());
     if (kind == VectorFormat::npy) {
         require(names_file != nullptr, "a .npy file needs a second file for its names");
-        write_npy(file, vectors);
+        detail::write_npy(file, vectors);
         for (Node node = 0; node < names.size(); ++node) names_file->write(names.unique(node) + '\n');
         return;
     }
@@ -93,7 +97,7 @@ void write_embedding(const std::filesystem::path& path, const NodeNames& names, 
                      int threads = 0) {
     Workspace workspace(threads);
     std::optional<OutputFile> names_file;
-    if (vector_format(path) == VectorFormat::npy) names_file.emplace(names_path(path));
+    if (vector_format(path) == VectorFormat::npy) names_file.emplace(detail::names_path(path));
     OutputFile file(path);
     write_vectors(file, names_file ? &*names_file : nullptr, names, view(vectors), workspace);
     file.flush();
@@ -243,14 +247,14 @@ template <Real Scalar>
 /// The vectors in `source`; if that is a .npy file, with the names beside the path in its name.
 template <Real Scalar = float>
 [[nodiscard]] NamedVectors<Scalar> parse_embedding(const Source& source, const TableOptions& options = {}) {
-    if (!is_npy(source)) {
+    if (!detail::is_npy(source)) {
         NamedVectors<Scalar> read = parse_vectors<Scalar>(source, options);
         detail::reject_bare_matrix(source, read.names, options);
         return read;
     }
-    Matrix<Scalar> vectors = parse_npy<Scalar>(source);
+    Matrix<Scalar> vectors = detail::parse_npy<Scalar>(source);
     const std::optional<std::filesystem::path> beside = detail::names_beside(source);
-    if (!beside) source.fail("needs its nodes' names, one on a line, in ", names_path(source.name).string());
+    if (!beside) source.fail("needs its nodes' names, one on a line, in ", detail::names_path(source.name).string());
     const Source listed = source.open ? source.open(*beside) : read_source(*beside);
     const std::vector<std::string_view> lines = detail::split(detail::text_of(listed), "\r\n");
     if (std::ssize(lines) != vectors.rows()) {

@@ -11,7 +11,7 @@
 #include <meander/linalg/dense.hpp>
 #include <meander/linalg/detail/spmm.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 template <Real Scalar>
 class CompressedRows {
@@ -61,23 +61,22 @@ public:
     /// out = diag(row_factors) * matrix * in
     void multiply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace,
                   std::span<const double> row_factors = {}) const {
-        const detail::SpmmTask<Scalar> task{.order = order_.data(),
-                                            .offsets = offsets_.data(),
-                                            .columns = columns_.data(),
-                                            .values = values_.data(),
-                                            .row_factors = row_factors.empty() ? nullptr : row_factors.data(),
-                                            .in = in,
-                                            .out = out,
-                                            .lookahead = lookahead};
-        workspace.for_ranges(rows(), grain,
-                             [&](Index first, Index last) { detail::spmm_rows<true>(task, first, last); });
+        const SpmmTask<Scalar> task{.order = order_.data(),
+                                    .offsets = offsets_.data(),
+                                    .columns = columns_.data(),
+                                    .values = values_.data(),
+                                    .row_factors = row_factors.empty() ? nullptr : row_factors.data(),
+                                    .in = in,
+                                    .out = out,
+                                    .lookahead = lookahead};
+        workspace.for_ranges(rows(), grain, [&](Index first, Index last) { spmm_rows<true>(task, first, last); });
     }
 
     /// The sampled dense product: adds to sums[e], for each entry e at (i, j), the dot product of row i of `left` and
     /// row j of `right`. Four entries share each load of the left row, and keep four sums going.
     void add_sampled_products(ConstView<Scalar> left, ConstView<Scalar> right, std::span<Scalar> sums,
                               Workspace& workspace) const {
-        using V = detail::Simd<Scalar>;
+        using V = Simd<Scalar>;
         constexpr Index together = 4;
         constexpr Index line = cache_line_bytes / sizeof(Scalar);
         const Index whole = left.cols() / line * line;
@@ -99,7 +98,7 @@ public:
                     for (Index j = 0; j < whole; j += line) {
                         MEANDER_UNROLL
                         for (Index k = 0; k < together; ++k) {
-                            detail::prefetch(later[k] + j);
+                            prefetch(later[k] + j);
                             MEANDER_UNROLL
                             for (Index lane = 0; lane < line; lane += V::width)
                                 dots[k] = madd(V::load(x + j + lane), V::load(y[k] + j + lane), dots[k]);
@@ -127,4 +126,4 @@ private:
     std::vector<Scalar> values_;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -16,6 +16,8 @@
 
 namespace meander {
 
+namespace detail {
+
 /// Rows per piece of a loop that touches `cols` numbers in each: enough to outweigh handing the piece out.
 [[nodiscard]] inline Index row_grain(Index cols) {
     return round_up(ceil_div(32768, std::max<Index>(cols, 1)), 4 * detail::tile_rows);
@@ -50,10 +52,12 @@ template <Real Scalar>
     return total;
 }
 
+}  // namespace detail
+
 /// Copies a block, converting its scalar if need be.
 template <class From, Real To>
 void copy(View<From> from, View<To> to, Workspace& workspace) {
-    for_rows(to.rows(), to.cols(), workspace, [=](Index i) {
+    detail::for_rows(to.rows(), to.cols(), workspace, [=](Index i) {
         // Narrow columns of a wide block are too far apart for the processor to fetch ahead by itself.
         const Index later = std::min(i + 16, to.rows() - 1);
         detail::prefetch(from.row(later));
@@ -65,6 +69,8 @@ void copy(View<From> from, View<To> to, Workspace& workspace) {
         }
     });
 }
+
+namespace detail {
 
 /// Row k of `to` becomes row rows[k] of `from`.
 template <class From, Real To>
@@ -91,17 +97,21 @@ void set_random(View<Scalar> block, std::uint64_t seed, Workspace& workspace) {
     });
 }
 
+}  // namespace detail
+
 /// out = alpha x + beta y. `out` may be x or y.
 template <Real Scalar>
 void combine(double alpha, ConstView<Scalar> x, double beta, ConstView<Scalar> y, View<Scalar> out,
              Workspace& workspace) {
-    for_rows(out.rows(), out.cols(), workspace,
-             [=, a = static_cast<Scalar>(alpha), b = static_cast<Scalar>(beta)](Index i) {
-                 detail::for_lanes<Scalar>(out.cols(), [&]<class V>(V, Index j) {
-                     madd(V::all(a), V::load(&x(i, j)), V::all(b) * V::load(&y(i, j))).store(&out(i, j));
-                 });
-             });
+    detail::for_rows(out.rows(), out.cols(), workspace,
+                     [=, a = static_cast<Scalar>(alpha), b = static_cast<Scalar>(beta)](Index i) {
+                         detail::for_lanes<Scalar>(out.cols(), [&]<class V>(V, Index j) {
+                             madd(V::all(a), V::load(&x(i, j)), V::all(b) * V::load(&y(i, j))).store(&out(i, j));
+                         });
+                     });
 }
+
+namespace detail {
 
 /// out = diag(factors) in. `out` may be `in`.
 template <Real Scalar>
@@ -154,15 +164,20 @@ template <Real Scalar>
     });
 }
 
+}  // namespace detail
+
 /// Updates `out` with tall * small. `out` must not overlap either.
 template <Real Scalar>
 void multiply(ConstView<Scalar> tall, ConstView<Scalar> small, View<Scalar> out, Workspace& workspace,
               Update update = Update::assign) {
-    const Index grain = std::max(row_grain(tall.cols()), round_up(tall.rows() / 256, detail::tile_rows));
+    const Index grain =
+        std::max(detail::row_grain(tall.cols()), detail::round_up(tall.rows() / 256, detail::tile_rows));
     workspace.for_ranges(tall.rows(), grain, [&](Index begin, Index end) {
         detail::gemm<false>(tall.middle_rows(begin, end - begin), small, out.middle_rows(begin, end - begin), update);
     });
 }
+
+namespace detail {
 
 /// Overwrites the first small.cols() columns of `tall` with tall * small, without a second tall block.
 template <Real Scalar>
@@ -193,6 +208,8 @@ template <Real Scalar>
     return product;
 }
 
+}  // namespace detail
+
 /// The transpose of a small matrix, in any precision.
 template <Real To, class From>
 [[nodiscard]] Matrix<To> transposed(View<From> from) {
@@ -206,7 +223,7 @@ template <Real To, class From>
 /// Scales each row to one length, but leaves rows of zeros.
 template <Real Scalar>
 void normalize_rows(View<Scalar> block, Workspace& workspace, double length = 1) {
-    for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
+    detail::for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
         const double square = detail::squared_length(block.row(i), block.cols());
         if (square == 0) return;
         const double factor = length / std::sqrt(square);
@@ -218,9 +235,24 @@ void normalize_rows(View<Scalar> block, Workspace& workspace, double length = 1)
 /// A copy in another precision.
 template <Real To, class From>
 [[nodiscard]] Matrix<To> converted(View<From> from, Workspace& workspace) {
-    Matrix<To> to = allocate_matrix<To>(from.rows(), from.cols());
+    Matrix<To> to = detail::allocate_matrix<To>(from.rows(), from.cols());
     copy(from, view(to), workspace);
     return to;
 }
 
+namespace detail {
+
+/// Fills a block of either precision by code for floats.
+template <Real Scalar>
+void through_floats(View<Scalar> out, Workspace& workspace, FunctionRef<void(View<float>)> fill) {
+    if constexpr (std::same_as<Scalar, float>) {
+        fill(out);
+    } else {
+        const Scratch<float> narrow(workspace, out.rows(), out.cols());
+        fill(narrow);
+        copy(narrow, out, workspace);
+    }
+}
+
+}  // namespace detail
 }  // namespace meander

@@ -4,7 +4,7 @@
 
 #include <meander/linalg/dense.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// A dense square matrix as an operator. It borrows the matrix.
 class DenseOperator {
@@ -43,4 +43,4 @@ private:
     View<const float> matrix_;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -18,14 +18,18 @@ enum class EigenMethod : std::uint8_t { dense, block_lanczos, spectra };
 /// as all the rest of an embedding, so callers that mostly want many leave it out.
 enum class Expect : std::uint8_t { any_count, many };
 
+namespace detail {
+
 inline constexpr double default_tolerance = 1e-3;
+
+}  // namespace detail
 
 struct EigenOptions {
     Index count = 1;
     Select select = Select::largest_value;
     /// Each pair has |A x - value x| <= tolerance |value|, or is exact to double-precision rounding. The values are
     /// much closer than that: their error is about the square of the residual.
-    double tolerance = default_tolerance;
+    double tolerance = detail::default_tolerance;
     /// Past this many restarts, NotConverged is thrown.
     int max_restarts = 1000;
     /// Columns that roughly span the answer, such as an earlier one. Borrowed for the call.

@@ -29,6 +29,8 @@ concept TransposableOperator =
         op.apply_transpose(doubles_in, doubles_out, workspace);
     };
 
+namespace detail {
+
 /// Applies an operator or its transpose, for code that is the same either way.
 template <bool Transposed, TransposableOperator Op, Real Scalar>
 void apply_oriented(const Op& op, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) {
@@ -58,6 +60,8 @@ void columns_of(const Op& op, std::span<const Node> nodes, View<Scalar> out, Wor
         op.apply(units, out, workspace);
     }
 }
+
+}  // namespace detail
 
 /// An operator made from a generic callable (in, out, workspace).
 template <std::invocable<View<const double>, View<double>, Workspace&> Function>

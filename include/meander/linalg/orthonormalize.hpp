@@ -11,7 +11,7 @@
 #include <meander/core/random.hpp>
 #include <meander/linalg/dense.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// Subtracts from `block` its part in the span of an orthonormal basis, and returns basis^T block as it was.
 /// Trailing basis vectors whose coefficients are all below `ignorable` are passed over.
@@ -39,8 +39,6 @@ struct BlockParts {
     /// rest^T rest, for the part of the block outside the basis.
     Matrix<double> rest_gram;
 };
-
-namespace detail {
 
 struct Whitening {
     /// block * transform has orthonormal columns, but for those too dependent to resolve, which are just enlarged.
@@ -78,8 +76,6 @@ inline Whitening whiten(View<const double> gram, double resolution) {
     }
     return result;
 }
-
-}  // namespace detail
 
 /// How exact an orthonormalisation need be, in the units of the block.
 struct Slack {
@@ -122,7 +118,7 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
             spent.push_back(j);
             for (Index i = 0; i < width; ++i) gram(i, j) = gram(j, i) = 0;
         }
-        const detail::Whitening whitening = detail::whiten(gram, resolution);
+        const Whitening whitening = whiten(gram, resolution);
         multiply_in_place(block, view(converted<Scalar>(view(whitening.transform), workspace)), workspace);
         for (const Index j : spent) set_random(block.middle_cols(j, 1), random.bits(), workspace);
 
@@ -142,4 +138,4 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
     throw NotConverged(concat("could not orthonormalise ", width, " vectors against ", basis.cols()));
 }
 
-}  // namespace meander
+}  // namespace meander::detail

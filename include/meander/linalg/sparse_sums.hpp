@@ -6,7 +6,7 @@
 
 #include <meander/linalg/detail/simd.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// A vector over the nodes that knows which entries were touched, so that reusing it costs only as much as those.
 template <std::semiregular Value>
@@ -32,7 +32,7 @@ public:
 
     [[nodiscard]] bool contains(Node node) const { return slots_[node] >= 0; }
     [[nodiscard]] Value operator[](Node node) const { return contains(node) ? values_[slots_[node]] : Value{}; }
-    void fetch(Node node) const { detail::prefetch(&slots_[node]); }
+    void fetch(Node node) const { prefetch(&slots_[node]); }
 
     /// The touched entries, in the order in which they were first added to.
     [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
@@ -46,4 +46,4 @@ private:
 
 using SparseRow = SparseSums<double>;
 
-}  // namespace meander
+}  // namespace meander::detail

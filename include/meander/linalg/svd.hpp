@@ -20,13 +20,13 @@ struct SingularTriplets {
 template <Real Scalar = double, TransposableOperator Op>
 [[nodiscard]] SingularTriplets<Scalar> singular_triplets(const Op& op, EigenOptions options, Workspace& workspace) {
     const FunctionOperator gram(op.size(), [&]<Real Number>(View<const Number> in, View<Number> out, Workspace& inner) {
-        const Scratch<Number> image(inner, in.rows(), in.cols());
+        const detail::Scratch<Number> image(inner, in.rows(), in.cols());
         op.apply(in, image, inner);
         op.apply_transpose(image, out, inner);
     });
     options.select = Select::largest_value;
     SingularTriplets<Scalar> result{.right = eigenpairs<Scalar, Expect::many>(gram, options, workspace),
-                                    .left = allocate_matrix<Scalar>(op.size(), options.count)};
+                                    .left = detail::allocate_matrix<Scalar>(op.size(), options.count)};
     std::vector<double> inverses(options.count);
     for (Index j = 0; j < options.count; ++j) {
         const double value = result.right.values[j] = std::sqrt(std::max(result.right.values[j], 0.0));
@@ -39,7 +39,7 @@ template <Real Scalar = double, TransposableOperator Op>
         op.apply(view(result.right.vectors).middle_cols(first, cols), view(result.left).middle_cols(first, cols),
                  workspace);
     }
-    scale_columns(view(result.left), inverses, workspace);
+    detail::scale_columns(view(result.left), inverses, workspace);
     return result;
 }
 

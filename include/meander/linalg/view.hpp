@@ -72,6 +72,8 @@ template <Real Scalar>
     return matrix;
 }
 
+namespace detail {
+
 /// Throws InvalidInput, naming an entry, unless all are finite.
 template <class T>
 void require_finite(View<T> block, std::string_view what) {
@@ -102,5 +104,7 @@ template <Real Scalar>
     prefer_huge_pages(matrix.data(), matrix.size());
     return matrix;
 }
+
+}  // namespace detail
 
 }  // namespace meander

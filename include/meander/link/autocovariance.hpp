@@ -34,29 +34,39 @@ struct AutocovarianceLinkOptions {
 namespace detail {
 
 /// An isolated node would score zero with everyone, which is above most pairs. A self-loop puts it below.
-inline Graph with_isolated_nodes_looped(const Graph& graph) {
+inline Graph with_isolated_nodes_looped(const Graph& graph, int threads) {
     EdgeList edges = graph.edges();
     const double weight = edges.mean_weight();
     for (Node u = 0; u < graph.size(); ++u) {
         if (graph.neighbors(u).empty()) edges.add({u, u}, weight);
     }
-    return edges.size() == graph.edge_count() ? graph : Graph(graph.names(), edges);
+    return edges.size() == graph.edge_count() ? graph : Graph(graph.names(), edges, Direction::undirected, threads);
 }
 
 inline LinkPredictor score_by(Scoring scoring, const Graph& graph, const AutocovarianceLinkOptions& options) {
     const auto on = [&](const auto& walk) {
         const auto similarity = autocovariance(walk, {.time = options.time});
         if (scoring == Scoring::exact) return predictor_from(similarity, graph);
-        return predictor_from(link_scores(factorize(similarity, {.dimensions = options.dimensions,
-                                                                 .select = Select::largest_magnitude,
-                                                                 .seed = options.seed,
-                                                                 .threads = options.threads,
-                                                                 .progress = options.progress})),
-                              graph);
+        const FactorizeOptions own{.dimensions = options.dimensions, .select = Select::largest_magnitude};
+        return predictor_from(link_scores(factorize(similarity, run_as(options, own))), graph);
     };
     if (graph.directed()) return on(pagerank_walk(graph, {.threads = options.threads}));
     require_unsigned(graph, "autocovariance");
-    return on(standard_walk(scoring == Scoring::exact ? with_isolated_nodes_looped(graph) : graph));
+    return on(standard_walk(scoring == Scoring::exact ? with_isolated_nodes_looped(graph, options.threads) : graph));
+}
+
+inline Scoring chosen_scoring(const Graph& graph, const AutocovarianceLinkOptions& options) {
+    if (options.scoring != Scoring::automatic) return options.scoring;
+    if (graph.size() > most_nodes_for_all_pairs) return Scoring::embedding;
+    if (graph.size() <= options.dimensions || !enough_edges_to_learn(graph)) return Scoring::exact;
+    const EdgeSplit split =
+        split_edges(graph, {.keep_connected = false, .seed = options.seed, .threads = options.threads});
+    const auto precision = [&](Scoring scoring) {
+        return evaluate_links(score_by(scoring, split.train, options).scores(), split.train, split.test.pairs,
+                              {.most_sources = 8192, .threads = options.threads})
+            .average_precision;
+    };
+    return precision(Scoring::exact) >= precision(Scoring::embedding) ? Scoring::exact : Scoring::embedding;
 }
 
 }  // namespace detail
@@ -64,19 +74,7 @@ inline LinkPredictor score_by(Scoring scoring, const Graph& graph, const Autocov
 /// A directed graph gets the PageRank walk.
 [[nodiscard]] inline LinkPredictor autocovariance_predictor(const Graph& graph,
                                                             const AutocovarianceLinkOptions& options = {}) {
-    if (options.scoring != Scoring::automatic) return detail::score_by(options.scoring, graph, options);
-    if (graph.size() > most_nodes_for_all_pairs) return detail::score_by(Scoring::embedding, graph, options);
-    if (graph.size() <= options.dimensions || !enough_edges_to_learn(graph))
-        return detail::score_by(Scoring::exact, graph, options);
-    const EdgeSplit split = split_edges(graph, {.keep_connected = false, .seed = options.seed});
-    const auto precision = [&](Scoring scoring) {
-        return evaluate_links(detail::score_by(scoring, split.train, options).scores(), split.train, split.test.pairs,
-                              {.most_sources = 8192, .threads = options.threads})
-            .average_precision;
-    };
-    return detail::score_by(
-        precision(Scoring::exact) >= precision(Scoring::embedding) ? Scoring::exact : Scoring::embedding, graph,
-        options);
+    return detail::score_by(detail::chosen_scoring(graph, options), graph, options);
 }
 
 }  // namespace meander

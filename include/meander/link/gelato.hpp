@@ -8,8 +8,10 @@
 #include <span>
 #include <vector>
 
+#include <meander/core/options.hpp>
 #include <meander/link/detail/edge_network.hpp>
 #include <meander/link/predictor.hpp>
+#include <meander/nn/feature_scaling.hpp>
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/similarity/cosine.hpp>
 #include <meander/walk/standard.hpp>
@@ -37,25 +39,15 @@ struct GelatoSettings {
 
 struct GelatoModel {
     GelatoSettings settings{};
-    /// What each feature column is multiplied by.
-    std::vector<double> feature_factors{};
-    EdgeNetwork<float> network{};
+    /// By magnitude.
+    detail::FeatureScaling scaling{};
+    detail::EdgeNetwork<float> network{};
     /// The ablation without a walk: the network scores each pair by itself.
     bool network_alone = false;
-    /// Of the feature columns, if they had any.
-    NodeNames feature_names{};
+    Choices choices{};
 };
 
 namespace detail {
-
-inline Features scale_features(const Features& given, const GelatoModel& model) {
-    Features features = given.arranged_as(model.feature_names);
-    const std::vector<double>& factors = model.feature_factors;
-    require(features.width() == std::ssize(factors), "the model takes ", factors.size(), " features, but there are ",
-            features.width());
-    if (std::all_of(factors.begin(), factors.end(), [](double factor) { return factor == 1; })) return features;
-    return features.scaled([&](Index, Index column) { return factors[column]; });
-}
 
 /// A graph's edges and the most similar pairs, with all that is fixed about their weights.
 class AugmentedEdges {
@@ -112,10 +104,10 @@ public:
     }
 
     [[nodiscard]] Graph weighted_graph(const NodeNames& names, const GelatoSettings& settings,
-                                       std::span<const double> logits) const {
+                                       std::span<const double> logits, int threads) const {
         EdgeList edges{.pairs = pairs_, .weights = weights(settings, logits)};
         for (Node u = 0; u < names.size(); ++u) edges.pairs.push_back({u, u});
-        return {names, edges};
+        return {names, edges, Direction::undirected, threads};
     }
 
 private:
@@ -157,13 +149,13 @@ private:
                                         int threads = 0) {
     model.settings.validate();
     features.require_rows(graph.size());
-    const Features scaled = detail::scale_features(features, model);
+    const Features scaled = model.scaling.scaled(features);
     Workspace workspace(threads);
     const detail::AugmentedEdges edges(graph, FeatureCosine(scaled), model.settings.eta, workspace);
     const std::vector<double> logits = model.settings.needs_network()
                                            ? detail::edge_logits(model.network, scaled, edges.pairs(), workspace)
                                            : std::vector<double>();
-    return edges.weighted_graph(graph.names(), model.settings, logits);
+    return edges.weighted_graph(graph.names(), model.settings, logits, threads);
 }
 
 /// Scores by the exact autocovariance, a row at a time. It is not standardised, since that changes no ranking.
@@ -171,7 +163,7 @@ private:
                                                     const Features& features, int threads = 0) {
     features.require_rows(graph.size());
     if (model.network_alone)
-        return predictor_from(detail::NetworkScores(model.network, detail::scale_features(features, model)), graph);
+        return predictor_from(detail::NetworkScores(model.network, model.scaling.scaled(features)), graph);
     return predictor_from(autocovariance(standard_walk(gelato_graph(model, graph, features, threads))), graph);
 }
 

@@ -3,21 +3,28 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <tuple>
 #include <vector>
 
+#include <meander/core/options.hpp>
 #include <meander/eval/split.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/link/detail/gelato_trainer.hpp>
 #include <meander/nn/muon.hpp>
+#include <meander/nn/training.hpp>
 
 namespace meander {
 
 /// The method and the paper's ablations. In the last three, the network is trained on pairs alone.
 enum class GelatoVariant : std::uint8_t { full, cos_ac, mlp, mlp_ac, mlp_cos_ac };
+
+constexpr std::array<std::string_view, 5> names_of(GelatoVariant) {
+    return {"full", "cos+ac", "mlp", "mlp+ac", "mlp+cos+ac"};
+}
 
 struct GelatoOptions {
     /// See GelatoSettings. What is not given is chosen on the validation edges.
@@ -44,6 +51,14 @@ struct GelatoOptions {
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+
+    static void each_choice(auto& self, const auto& visit) {
+        visit("eta", self.eta);
+        visit("alpha", self.alpha);
+        visit("beta", self.beta);
+        visit("self_loops", self.self_loops);
+        visit("epochs", self.epochs);
+    }
 };
 
 struct GelatoTraining {
@@ -51,6 +66,7 @@ struct GelatoTraining {
     /// The average precision of that model on the validation edges, and the epoch that made it.
     double validation = -1;
     int best_epoch = 0;
+    GelatoOptions choices{};
 };
 
 namespace detail {
@@ -84,14 +100,17 @@ inline TrainingData training_data(const Graph& graph, const Features& features, 
     if (graph.edge_count() > options.most_edges) {
         Random random(options.seed, -1);
         const std::vector<Node> nodes = connected_sample(graph, options.most_edges, random);
-        data = {
-            .train = subgraph(graph, nodes, workspace),
-            .features = features.rows(nodes),
-            .valid =
-                subgraph(Graph(graph.names(), EdgeList{.pairs = options.validation}), nodes, workspace).edges().pairs};
+        data = {.train = subgraph(graph, nodes, workspace),
+                .features = features.rows(nodes),
+                .valid = subgraph(Graph(graph.names(), EdgeList{.pairs = options.validation}, Direction::undirected,
+                                        options.threads),
+                                  nodes, workspace)
+                             .edges()
+                             .pairs};
     }
     if (data.valid.empty()) {
-        EdgeSplit split = split_edges(data.train, {.test = 0.05, .keep_connected = false, .seed = options.seed});
+        EdgeSplit split = split_edges(
+            data.train, {.test = 0.05, .keep_connected = false, .seed = options.seed, .threads = options.threads});
         data.train = split.train;
         data.valid = std::move(split.test.pairs);
     }
@@ -132,9 +151,9 @@ inline std::vector<GelatoSettings> shortlist(const TrainingData& data, const Fea
 }
 
 /// Trains a new network, and puts it in `result` whenever it beats what is there.
-inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, const AugmentedEdges& edges,
-                       const GelatoSettings& settings, int epochs, const GelatoOptions& options, GelatoTraining& result,
-                       Workspace& workspace) {
+inline void train_network(GelatoTrainer<float>& trainer, const TrainingData& data, const AugmentedEdges& edges,
+                          const GelatoSettings& settings, int epochs, const GelatoOptions& options,
+                          GelatoTraining& result, Workspace& workspace) {
     constexpr Index units = 128;
     // Validation is quadratic, so it is spaced to cost no more than about half of the training.
     const int interval = static_cast<int>(std::clamp<Index>(data.train.size() / (2 * options.rows), 1, 5));
@@ -144,13 +163,9 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
     Muon optimizer(network.parameters());
     const double rate = options.learning_rate * std::min(1.0, static_cast<double>(data.train.edge_count()) /
                                                                   static_cast<double>(50 * data.features.width()));
-    double own_best = -1;
-    for (int epoch = 1, best_epoch = 0; epoch <= epochs && (epoch - best_epoch - 1) / interval < options.patience;
-         ++epoch) {
-        Index step = (epoch - 1) * batches_per_epoch;
+    const auto train = [&](double done) {
+        if (!settings.needs_network()) return;
         for (const std::vector<Node>& hidden : trainer.deal(random)) {
-            if (!settings.needs_network()) break;
-            const double done = static_cast<double>(step++) / static_cast<double>(epochs * batches_per_epoch);
             report(options.progress, "training", done);
             if (options.variant == GelatoVariant::full) {
                 trainer.backpropagate(network, settings, hidden, options.rows, random.bits());
@@ -160,21 +175,26 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
                 backpropagate_on_pairs(network, data, pairs, random, workspace);
             }
             optimizer.step(rate * (1 - done), workspace);
+            done += 1 / static_cast<double>(epochs * batches_per_epoch);
         }
-        if (epoch % interval != 0 && epoch < epochs) continue;
+    };
+    const auto judge = [&] {
         const std::vector<double> logits =
             settings.needs_network() ? edge_logits(network, trainer.input(), workspace) : std::vector<double>();
-        const double score = validate(data, edges, settings, logits, options.threads).average_precision;
-        if (score > own_best) std::tie(own_best, best_epoch) = std::pair(score, epoch);
-        if (score > result.validation) {
-            result.model.settings = settings;
-            result.model.network = network;
-            result.validation = score;
-            result.best_epoch = epoch;
-            if (options.on_best) options.on_best(result.model);
-        }
-        if (!settings.needs_network()) return;
-    }
+        return validate(data, edges, settings, logits, options.threads).average_precision;
+    };
+    const auto keep = [&](int epoch, double score) {
+        if (score <= result.validation) return;
+        result.model.settings = settings;
+        result.model.network = network;
+        result.validation = score;
+        result.best_epoch = epoch;
+        if (options.on_best) options.on_best(result.model);
+    };
+    run_epochs({.count = settings.needs_network() ? epochs : 1,
+                .interval = interval,
+                .patience = std::min(options.patience, epochs / interval + 1) * interval},
+               options.progress, train, judge, keep);
 }
 
 }  // namespace detail
@@ -192,26 +212,31 @@ inline void run_epochs(GelatoTrainer<float>& trainer, const TrainingData& data, 
     if (options.variant == GelatoVariant::mlp || options.variant == GelatoVariant::mlp_ac)
         std::tie(options.eta, options.alpha, options.beta) = std::tuple(0, 0, 1);
     // On a large graph, the search for similar pairs would take longer than all the rest.
-    if (graph.size() > most_nodes_for_all_pairs) options.eta = options.eta.value_or(0);
+    if (graph.size() > detail::most_nodes_for_all_pairs) options.eta = options.eta.value_or(0);
 
     Workspace workspace(options.threads);
-    GelatoTraining result{.model = {.feature_factors = features.column_factors(),
-                                    .network_alone = options.variant == GelatoVariant::mlp,
-                                    .feature_names = features.column_names()}};
+    GelatoTraining result{.model = {.scaling = detail::FeatureScaling::by_magnitude(features),
+                                    .network_alone = options.variant == GelatoVariant::mlp}};
     const detail::TrainingData data =
-        detail::training_data(graph, detail::scale_features(features, result.model), options, workspace);
+        detail::training_data(graph, result.model.scaling.scaled(features), options, workspace);
     std::optional<FeatureCosine> cosine(data.features);
     const std::vector<GelatoSettings> candidates = detail::shortlist(data, *cosine, options, workspace);
     const detail::AugmentedEdges edges(data.train, *cosine, candidates[0].eta, workspace, options.progress);
     cosine.reset();
     detail::GelatoTrainer<float> trainer(data, edges, workspace);
     result.model.settings = candidates[0];
-    const int epochs = options.epochs.value_or(std::max(60, static_cast<int>(data.train.edge_count() / 1500)));
+    const int epochs = detail::settle(options.epochs, std::max(60, static_cast<int>(data.train.edge_count() / 1500)));
     if (candidates.size() > 1) {
         for (const GelatoSettings& settings : candidates)
-            detail::run_epochs(trainer, data, edges, settings, std::min(epochs, 5), options, result, workspace);
+            detail::train_network(trainer, data, edges, settings, std::min(epochs, 5), options, result, workspace);
     }
-    detail::run_epochs(trainer, data, edges, GelatoSettings(result.model.settings), epochs, options, result, workspace);
+    detail::train_network(trainer, data, edges, GelatoSettings(result.model.settings), epochs, options, result,
+                          workspace);
+    const auto [eta, alpha, beta, self_loops] = result.model.settings;
+    std::tie(options.eta, options.alpha, options.beta, options.self_loops) = std::tuple(eta, alpha, beta, self_loops);
+    result.choices = detail::kept(std::move(options));
+    result.choices.on_best = {};
+    result.model.choices = choices_of(result.choices);
     return result;
 }
 

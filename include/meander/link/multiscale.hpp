@@ -13,7 +13,7 @@ namespace meander {
 
 /// It holds no node names or feature columns, so it applies to a later version of its graph, or to a similar one.
 struct MultiscaleModel {
-    Classifier<float> network{};
+    detail::Classifier<float> network{};
 
     [[nodiscard]] bool uses_features() const {
         return network.hidden.inputs() == detail::MultiscaleFeatures::full_width;
@@ -28,12 +28,12 @@ struct MultiscaleOptions {
     ProgressCallback progress{};
 };
 
+namespace detail {
+
 /// Whether the graph is one that the predictor can learn from.
 [[nodiscard]] inline bool suits_multiscale(const Graph& graph) {
     return !graph.directed() && !graph.negative_edge() && enough_edges_to_learn(graph);
 }
-
-namespace detail {
 
 inline std::shared_ptr<const FeatureSpace> feature_space(const Graph& graph, const Features& features, int threads) {
     require_undirected(graph, "the multiscale predictor");

@@ -1,14 +1,16 @@
 #pragma once
 
-#include <functional>
+#include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <meander/similarity/ranking.hpp>
 
 namespace meander {
+namespace detail {
 
-/// Up to this many nodes, methods take steps whose time is quadratic.
+/// Up to this many nodes, steps whose time is quadratic are taken unless the options say otherwise.
 inline constexpr Index most_nodes_for_all_pairs = 50'000;
 
 /// Whether held-out edges can say anything: there must be 200 edges, and some pairs that are not edges.
@@ -17,18 +19,85 @@ inline constexpr Index most_nodes_for_all_pairs = 50'000;
     return links >= 200 && links < graph.size() * (graph.size() - 1) / (graph.directed() ? 1 : 2);
 }
 
-/// A link prediction method, made for one graph and ready to be asked.
-struct LinkPredictor {
+/// What each way of predicting links provides.
+class LinkScorer {
+public:
+    LinkScorer() = default;
+    LinkScorer(const LinkScorer&) = delete;
+    LinkScorer& operator=(const LinkScorer&) = delete;
+    virtual ~LinkScorer() = default;
+
+    [[nodiscard]] virtual const Graph& graph() const = 0;
+    [[nodiscard]] virtual std::vector<ScoredPair> top(const RankOptions& options) const = 0;
+    [[nodiscard]] virtual std::vector<float> score(std::span<const NodePair> pairs, int threads) const = 0;
+    [[nodiscard]] virtual AnySimilarity scores() const = 0;
+};
+
+template <Similarity S>
+class SimilarityScorer final : public LinkScorer {
+public:
+    SimilarityScorer(S similarity, Graph graph) : similarity_(std::move(similarity)), graph_(std::move(graph)) {}
+
+    [[nodiscard]] const Graph& graph() const override { return graph_; }
+    [[nodiscard]] std::vector<ScoredPair> top(const RankOptions& options) const override {
+        return top_links(similarity_, graph_, options);
+    }
+    [[nodiscard]] std::vector<float> score(std::span<const NodePair> pairs, int threads) const override {
+        return pair_scores<float>(similarity_, {pairs.begin(), pairs.end()}, threads);
+    }
+    [[nodiscard]] AnySimilarity scores() const override { return similarity_; }
+
+private:
+    S similarity_;
+    Graph graph_;
+};
+
+}  // namespace detail
+
+/// A link prediction method, made for one graph and ready to be asked. Immutable; copies share their storage.
+class LinkPredictor {
+public:
+    /// Nothing can be asked of this one.
+    LinkPredictor() = default;
+    explicit LinkPredictor(std::shared_ptr<const detail::LinkScorer> scorer) : scorer_(std::move(scorer)) {}
+
+    [[nodiscard]] const Graph& graph() const { return scorer().graph(); }
+
     /// The best pairs that are not edges yet.
-    std::function<std::vector<ScoredPair>(const RankOptions&)> top;
-    /// The scores of all pairs, for evaluate_links.
-    std::function<AnySimilarity()> scores;
+    [[nodiscard]] std::vector<ScoredPair> top(const RankOptions& options = {}) const {
+        require(options.top >= 1, "top must be at least 1, not ", options.top);
+        detail::require_nodes(options.nodes, graph().size());
+        return scorer().top(options);
+    }
+
+    /// The scores of any pairs, in their order, on the scale of top(). Asking for many at once is much faster.
+    [[nodiscard]] std::vector<ScoredPair> score(std::span<const NodePair> pairs, int threads = 0) const {
+        for (const auto [source, target] : pairs) detail::require_nodes(std::array{source, target}, graph().size());
+        const std::vector<float> scores = scorer().score(pairs, threads);
+        std::vector<ScoredPair> scored;
+        for (std::size_t k = 0; k < pairs.size(); ++k) scored.push_back({pairs[k].source, pairs[k].target, scores[k]});
+        return scored;
+    }
+
+    [[nodiscard]] float score(Node source, Node target) const {
+        return score(std::array{NodePair{source, target}}, 1)[0].score;
+    }
+
+    /// An order of all pairs, for evaluate_links. A learned method scores only its candidates there.
+    [[nodiscard]] AnySimilarity scores() const { return scorer().scores(); }
+
+private:
+    [[nodiscard]] const detail::LinkScorer& scorer() const {
+        require(scorer_ != nullptr, "the link predictor is empty");
+        return *scorer_;
+    }
+
+    std::shared_ptr<const detail::LinkScorer> scorer_;
 };
 
 template <Similarity S>
 [[nodiscard]] LinkPredictor predictor_from(const S& similarity, const Graph& graph) {
-    return {.top = [=](const RankOptions& options) { return top_links(similarity, graph, options); },
-            .scores = [=] { return AnySimilarity(similarity); }};
+    return LinkPredictor(std::make_shared<const detail::SimilarityScorer<S>>(similarity, graph));
 }
 
 }  // namespace meander

@@ -26,6 +26,8 @@ enum class SignedMethod : std::uint8_t {
     with_existence
 };
 
+constexpr std::array<std::string_view, 3> names_of(SignedMethod) { return {"learned", "similarity", "existence"}; }
+
 struct SignedLinkOptions {
     SignedMethod method = SignedMethod::learned;
     double time = pole_time;
@@ -35,6 +37,16 @@ struct SignedLinkOptions {
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+};
+
+/// The options that were chosen, and what `learned` learned. It applies to any signed graph.
+struct SignedModel {
+    SignedMethod method = SignedMethod::similarity;
+    double time = pole_time;
+    double unsigned_time = SignedLinkOptions().unsigned_time;
+    Index dimensions = pole_dimensions;
+    std::uint64_t seed = 0;
+    detail::Classifier<float> network{};
 };
 
 /// Each ranks its own sign first.
@@ -51,10 +63,8 @@ struct PoleScores {
     double typical = 1;
 
     PoleScores(const Graph& graph, double time, const SignedLinkOptions& options) {
-        Embedding<float> embedding = factorize(pole(graph, time), {.dimensions = options.dimensions,
-                                                                   .seed = options.seed,
-                                                                   .threads = options.threads,
-                                                                   .progress = options.progress});
+        Embedding<float> embedding =
+            factorize(pole(graph, time), run_as<FactorizeOptions>(options, {.dimensions = options.dimensions}));
         if (embedding.values[0] > 0) typical = embedding.values.norm() / static_cast<double>(graph.size());
         products = link_scores(std::move(embedding));
     }
@@ -162,18 +172,25 @@ inline DotProducts fit_existence(const Graph& graph, const std::array<PoleScores
 
 }  // namespace detail
 
-[[nodiscard]] inline SignedPredictors signed_predictors(const Graph& graph, const SignedLinkOptions& options = {}) {
-    if (options.method == SignedMethod::learned && enough_edges_to_learn(graph)) {
-        const auto describe = [&](const Graph& visible) { return detail::SignedFeatures(visible, options); };
-        const Classifier<float> network = detail::train_reranker(graph, describe,
-                                                                 {.rare_classes = 2,
-                                                                  .hidden = 1.0 / 6,
-                                                                  .seed = options.seed,
-                                                                  .threads = options.threads,
-                                                                  .progress = options.progress});
+[[nodiscard]] inline SignedModel train_signed(const Graph& graph, const SignedLinkOptions& options = {}) {
+    SignedModel model{options.method, options.time, options.unsigned_time, options.dimensions, options.seed};
+    if (model.method == SignedMethod::learned && !detail::enough_edges_to_learn(graph))
+        model.method = SignedMethod::similarity;
+    if (model.method != SignedMethod::learned) return model;
+    const auto describe = [&](const Graph& visible) { return detail::SignedFeatures(visible, options); };
+    model.network = detail::train_reranker(
+        graph, describe, run_as<detail::RerankerOptions>(options, {.rare_classes = 2, .hidden = 1.0 / 6}));
+    return model;
+}
+
+[[nodiscard]] inline SignedPredictors signed_predictors(const SignedModel& model, const Graph& graph, int threads = 0) {
+    const SignedLinkOptions options{model.method,     model.time, model.unsigned_time,
+                                    model.dimensions, model.seed, threads};
+    if (model.method == SignedMethod::learned) {
+        require(model.network.hidden.inputs() > 0, "the model is not trained");
         const auto features = std::make_shared<const detail::SignedFeatures>(graph, options);
-        return {.positive = detail::reranking_predictor(features, network, 0, options.threads),
-                .negative = detail::reranking_predictor(features, network, 1, options.threads)};
+        return {.positive = detail::reranking_predictor(features, model.network, 0, options.threads),
+                .negative = detail::reranking_predictor(features, model.network, 1, options.threads)};
     }
     const detail::PoleScores scores(graph, options.time, options);
     if (options.method != SignedMethod::with_existence) {
@@ -183,6 +200,10 @@ inline DotProducts fit_existence(const Graph& graph, const std::array<PoleScores
     const std::array both{scores, detail::PoleScores(without_signs(graph), options.unsigned_time, options)};
     return {.positive = predictor_from(detail::fit_existence(graph, both, 1, options), graph),
             .negative = predictor_from(detail::fit_existence(graph, both, -1, options), graph)};
+}
+
+[[nodiscard]] inline SignedPredictors signed_predictors(const Graph& graph, const SignedLinkOptions& options = {}) {
+    return signed_predictors(train_signed(graph, options), graph, options.threads);
 }
 
 }  // namespace meander

@@ -8,8 +8,9 @@
 #include <vector>
 
 #include <meander/nn/layers.hpp>
+#include <meander/nn/training.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// Class 0, the common one, may be thinned at will: if each of its samples was kept with a known chance, shifting the
 /// log odds by that chance while training undoes it (Fithian and Hastie, 2014).
@@ -118,12 +119,13 @@ template <Real Scalar>
     // A fixed prior, which matters less the more there is to learn from.
     const double decay = 5 / static_cast<double>(samples.size());
     std::vector<Node> chosen(batch);
-    for (Index step = 0; step < steps; ++step) {
+    const auto step = [&](double done) {
         for (Node& sample : chosen) sample = random.below(static_cast<Node>(samples.size()));
         model.backpropagate(samples, chosen, workspace);
-        adam.step(0.01 * (1 - static_cast<double>(step) / static_cast<double>(steps)), decay);
-    }
+        adam.step(0.01 * (1 - done), decay);
+    };
+    run_epochs({.count = static_cast<int>(steps)}, {}, step, [] { return 0.0; }, [](int, double) {});
     return model;
 }
 
-}  // namespace meander
+}  // namespace meander::detail

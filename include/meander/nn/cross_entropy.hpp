@@ -6,7 +6,7 @@
 
 #include <meander/nn/layers.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// The mean loss of rows of logits, which it replaces by their gradient. With `class_weights`, the mean is weighted.
 template <Real Scalar>
@@ -33,4 +33,4 @@ template <class T>
     return static_cast<Node>(std::max_element(scores.row(row), scores.row(row) + scores.cols()) - scores.row(row));
 }
 
-}  // namespace meander
+}  // namespace meander::detail

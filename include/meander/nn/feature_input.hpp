@@ -10,7 +10,7 @@
 #include <meander/nn/feature_scaling.hpp>
 #include <meander/nn/layers.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// Rows have the length 1, on average if they hold measurements. A measurement weighs as much as another entry, so
 /// that a word which is in every document does not outweigh the rest.
@@ -86,7 +86,7 @@ private:
                      for (Index e = matrix.begin(i), end = matrix.begin(i + 1); e < end; ++e) {
                          const auto row = static_cast<std::uint32_t>(Transposed ? matrix.column(e) : i);
                          const auto column = static_cast<std::uint32_t>(Transposed ? i : matrix.column(e));
-                         values[e] = detail::unless_dropped(whole[e] * scale, key + row * 0x2545f491U, column, bound);
+                         values[e] = unless_dropped(whole[e] * scale, key + row * 0x2545f491U, column, bound);
                      }
                  });
     }
@@ -104,4 +104,4 @@ private:
     std::vector<Scalar> by_column_;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -9,8 +9,19 @@
 #include <meander/graph/features.hpp>
 #include <meander/linalg/dense.hpp>
 
-namespace meander {
-namespace detail {
+namespace meander::detail {
+
+/// For each column, a factor that brings its largest magnitude to 1; or 1, where that is between 0.05 and 2
+/// already.
+inline std::vector<double> magnitude_factors(const Features& features) {
+    std::vector<double> factors(features.width());
+    for (Index e = 0; e < features.matrix()->nonZeros(); ++e) {
+        double& largest = factors[features.matrix()->innerIndexPtr()[e]];
+        largest = std::max(largest, std::abs(features.matrix()->valuePtr()[e]));
+    }
+    for (double& factor : factors) factor = factor > 2 || (factor < 0.05 && factor > 1e-300) ? 1 / factor : 1;
+    return factors;
+}
 
 struct Spread {
     double mean = 0;
@@ -95,8 +106,6 @@ inline double damped(double z) {
     return std::copysign(usual_range * (1 + std::log(std::abs(z) / usual_range)), z);
 }
 
-}  // namespace detail
-
 /// Measurements are standardised. Other columns, such as words or categories, only get a factor, and so stay sparse.
 struct FeatureScaling {
     /// One for each measurement.
@@ -115,17 +124,47 @@ struct FeatureScaling {
         // Each column gets a row of weights, with their gradients and moments.
         require_memory(1024 * static_cast<double>(features.width()),
                        concat("a model of ", features.width(), " features"), "use fewer");
-        FeatureScaling scaling{.factors = features.column_factors(),
-                               .measurements = detail::measurement_columns(features),
+        FeatureScaling scaling{.factors = magnitude_factors(features),
+                               .measurements = measurement_columns(features),
                                .names = features.column_names()};
         if (scaling.measurements.empty()) return scaling;
-        const std::vector<detail::Spread> spreads = detail::usual_spreads(features, scaling.factors);
+        const std::vector<Spread> spreads = usual_spreads(features, scaling.factors);
         for (const Node j : scaling.measurements) {
             const auto [mean, deviation] = spreads[j];
             scaling.shifts.push_back(mean / scaling.factors[j]);
             scaling.factors[j] = deviation > 0 ? scaling.factors[j] / deviation : 0;
         }
         return scaling;
+    }
+
+    /// No column is a measurement.
+    [[nodiscard]] static FeatureScaling by_magnitude(const Features& features) {
+        return {.factors = magnitude_factors(features), .names = features.column_names()};
+    }
+
+    /// The same, with each column counting by its inverse document frequency.
+    [[nodiscard]] static FeatureScaling by_rarity(const Features& features) {
+        FeatureScaling scaling = by_magnitude(features);
+        std::vector<double> counts(features.width());
+        for (Index e = 0; e < features.matrix()->nonZeros(); ++e) ++counts[features.matrix()->innerIndexPtr()[e]];
+        for (Index j = 0; j < features.width(); ++j)
+            scaling.factors[j] *= std::log(1 + static_cast<double>(features.size()) / std::max(counts[j], 1.0));
+        return scaling;
+    }
+
+    /// With the columns in the order of `names`.
+    [[nodiscard]] Features scaled(const Features& given) const {
+        Features features = given.arranged_as(names);
+        require_width(features);
+        if (measurements.empty() && std::ranges::count(factors, 1.0) == features.width()) return features;
+        SparseMatrix rows(features.size(), features.width());
+        rows.reserve(features.matrix()->nonZeros());
+        for (Index i = 0; i < features.size(); ++i) {
+            rows.startVec(i);
+            for_each_entry(features, i, [&](Node j, double value, bool) { rows.insertBack(i, j) = value; });
+        }
+        rows.finalize();
+        return Features(std::move(rows)).with_column_names(features.column_names());
     }
 
     void require_width(const Features& features) const {
@@ -147,7 +186,7 @@ struct FeatureScaling {
             const Node j = measurements[k];
             others_before(j);
             const double value = e < columns.size() && columns[e] == j ? values[e++] : 0;
-            visit(j, detail::damped((value - shifts[k]) * factors[j]), true);
+            visit(j, damped((value - shifts[k]) * factors[j]), true);
         }
         others_before(features.width());
     }
@@ -164,4 +203,4 @@ struct FeatureScaling {
     }
 };
 
-}  // namespace meander
+}  // namespace meander::detail

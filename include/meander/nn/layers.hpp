@@ -10,7 +10,7 @@
 
 #include <meander/nn/parameter.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 template <Real Scalar>
 [[nodiscard]] std::vector<double> column_sums(View<const Scalar> block, Workspace& workspace) {
@@ -50,8 +50,8 @@ struct Linear {
 template <Real Scalar>
 void relu(View<Scalar> block, Workspace& workspace) {
     for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        detail::for_lanes<Scalar>(
-            block.cols(), [&]<class V>(V, Index j) { max(V::load(&block(i, j)), V::all(0)).store(&block(i, j)); });
+        for_lanes<Scalar>(block.cols(),
+                          [&]<class V>(V, Index j) { max(V::load(&block(i, j)), V::all(0)).store(&block(i, j)); });
     });
 }
 
@@ -74,8 +74,6 @@ double softmax(std::span<Scalar> logits) {
     return top + std::log(total);
 }
 
-namespace detail {
-
 /// Zero if the hash of the key and the position is below the bound. A hash of 32 bits, and a mask instead of a branch:
 /// both vectorise.
 template <Real Scalar>
@@ -86,8 +84,6 @@ MEANDER_INLINE Scalar unless_dropped(Scalar value, std::uint32_t key, std::uint3
     hash = (hash ^ (hash >> 13U)) * 0xc2b2ae35U;
     return std::bit_cast<Scalar>(std::bit_cast<Bits>(value) & -static_cast<Bits>(hash >= bound));
 }
-
-}  // namespace detail
 
 /// Zeroes entries with probability `rate` and enlarges the rest to match (Srivastava et al., 2014). The mask follows
 /// from the seed and is never stored: the backward pass is the same call on the gradient.
@@ -100,7 +96,7 @@ void dropout(View<Scalar> block, double rate, std::uint64_t seed, Workspace& wor
         const auto bound = static_cast<std::uint32_t>(rate * 0x1p32);
         const auto scale = static_cast<Scalar>(1 / (1 - rate));
         for (Index j = 0, cols = block.cols(); j < cols; ++j)
-            row[j] = detail::unless_dropped(row[j] * scale, key, static_cast<std::uint32_t>(j), bound);
+            row[j] = unless_dropped(row[j] * scale, key, static_cast<std::uint32_t>(j), bound);
     });
 }
 
@@ -164,7 +160,7 @@ struct BatchNorm {
             terms(1, j) = static_cast<Scalar>(shift);
         }
         for_rows(in.rows(), in.cols(), workspace, [=, t = view(terms)](Index i) {
-            detail::for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+            for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
                 madd(V::load(&t(0, j)), V::load(&in(i, j)), V::load(&t(1, j))).store(&out(i, j));
             });
         });
@@ -187,7 +183,7 @@ struct BatchNorm {
         weight.add_gradient(along.data());
         bias.add_gradient(sums.data());
         for_rows(in.rows(), in.cols(), workspace, [=, t = view(terms)](Index i) {
-            detail::for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+            for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
                 const V rest = madd(V::load(&t(1, j)), V::load(&in(i, j)), V::load(&t(2, j)));
                 madd(V::load(&t(0, j)), V::load(&gradient(i, j)), rest).store(&gradient(i, j));
             });
@@ -200,4 +196,4 @@ private:
     }
 };
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -6,18 +6,22 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/options.hpp>
+#include <meander/io/output_file.hpp>
 #include <meander/io/safetensors.hpp>
+#include <meander/nn/classifier.hpp>
 #include <meander/nn/feature_scaling.hpp>
-#include <meander/nn/layers.hpp>
 
 namespace meander {
+namespace detail {
 
 /// Raised whenever a file's meaning changes. Files of every earlier version must still open.
 inline constexpr int model_format_version = 1;
 
 class ModelWriter {
 public:
-    explicit ModelWriter(std::string_view kind) {
+    explicit ModelWriter(std::string_view kind, const Choices& choices = {}) {
+        for (const auto& [name, value] : choices) set("choice." + name, value);
         set("model", kind);
         set("format_version", model_format_version);
     }
@@ -46,9 +50,42 @@ public:
         add(name + ".running_var", layer.running.variances);
     }
 
-    void add(const std::string& name, const Parameter<float>& parameter) {
-        const Matrix<float>& value = parameter.value;
-        file_.tensors[name] = {{value.rows(), value.cols()}, {value.data(), value.data() + value.size()}};
+    /// The prefix is empty, or ends with a dot.
+    void add(const std::string& prefix, const Classifier<float>& network) {
+        add(prefix + "input", network.input);
+        add(prefix + "hidden", network.hidden);
+        add(prefix + "output", network.output);
+    }
+
+    void add(const std::string& name, const Parameter<float>& parameter) { add(name, view(parameter.value)); }
+
+    /// The rows must be adjacent.
+    template <Real Scalar>
+    void add(const std::string& name, View<const Scalar> matrix) {
+        file_.tensors[name] = {
+            {matrix.rows(), matrix.cols()}, {matrix.row(0), matrix.row(matrix.rows())}, std::same_as<Scalar, double>};
+    }
+
+    /// Numbers of any type, unless there are none.
+    template <std::ranges::sized_range Numbers>
+    void add_any(const std::string& name, const Numbers& numbers) {
+        if (numbers.size() > 0) add(name, std::vector<double>(numbers.begin(), numbers.end()));
+    }
+
+    /// Many names, with their sides: all their bytes in one array, and their lengths in another.
+    void add_nodes(const std::string& name, const NodeNames& names) {
+        if (names.size() == 0) return;
+        Tensor text{.shape = {1}, .values = {0}};
+        std::vector<double> lengths;
+        for (const std::string& each : names) {
+            for (const char c : each) text.values.push_back(static_cast<unsigned char>(c));
+            lengths.push_back(static_cast<double>(each.size()));
+        }
+        text.shape[0] = std::ssize(text.values);
+        file_.tensors[name + ".bytes"] = std::move(text);
+        add(name + ".lengths", lengths);
+        add_any(name + ".sides", names.sides().of_node);
+        if (names.two_sided()) add(name + ".side_names", NodeNames({names.sides().names[0], names.sides().names[1]}));
     }
 
     void add(const std::string& name, const FeatureScaling& scaling) {
@@ -122,6 +159,22 @@ public:
         return value;
     }
 
+    template <Setting T>
+    [[nodiscard]] T setting(const std::string& key) const {
+        const std::optional<T> value = parse_setting<T>(text(key));
+        if (!value) fail("its setting '", key, "' cannot be ", excerpt(text(key)));
+        return *value;
+    }
+
+    [[nodiscard]] Choices choices() const {
+        constexpr std::string_view prefix = "choice.";
+        Choices found;
+        for (const auto& [key, value] : file_.metadata) {
+            if (key.starts_with(prefix)) found[key.substr(prefix.size())] = value;
+        }
+        return found;
+    }
+
     /// An extent of -1 stands for any.
     [[nodiscard]] const Tensor& tensor(const std::string& name, const std::vector<Index>& shape) const {
         if (!file_.tensors.contains(name)) fail("has no array '", name, "'");
@@ -170,8 +223,54 @@ public:
         return layer;
     }
 
+    [[nodiscard]] Classifier<float> classifier(const std::string& prefix, Index inputs, Index outputs) const {
+        Classifier<float> network;
+        network.hidden = linear(prefix + "hidden", inputs);
+        network.input = batch_norm(prefix + "input", inputs);
+        network.output = linear(prefix + "output", network.hidden.outputs(), outputs);
+        return network;
+    }
+
     [[nodiscard]] Parameter<float> parameter(const std::string& name, Index rows, Index cols) const {
         return filled(tensor(name, {rows, cols}));
+    }
+
+    template <Real Scalar>
+    [[nodiscard]] Matrix<Scalar> matrix(const std::string& name, Index rows = -1, Index cols = -1) const {
+        const Tensor& found = tensor(name, {rows, cols});
+        Workspace workspace(1);
+        return converted<Scalar>(View<const double>(found.values.data(), found.shape[0], found.shape[1]), workspace);
+    }
+
+    /// What add_any wrote. Integers must be from 0 to `most`.
+    template <Setting T>
+    [[nodiscard]] std::vector<T> any(const std::string& name, Index size = -1,
+                                     double most = std::numeric_limits<T>::max()) const {
+        std::vector<T> numbers;
+        if (!has(name)) return numbers;
+        for (const double value : tensor(name, {size}).values) {
+            if (std::abs(value) > most || (std::integral<T> && value < 0)) fail("its array '", name, "' holds ", value);
+            numbers.push_back(static_cast<T>(value));
+        }
+        return numbers;
+    }
+
+    [[nodiscard]] NodeNames nodes(const std::string& name) const {
+        const std::vector<unsigned char> bytes = any<unsigned char>(name + ".bytes");
+        std::vector<std::string> found;
+        Index position = 1;
+        for (const Node length : any<Node>(name + ".lengths")) {
+            if (position + length > std::ssize(bytes)) fail("its array '", name, ".bytes' is cut short");
+            found.emplace_back(bytes.begin() + position, bytes.begin() + position + length);
+            position += length;
+        }
+        Sides sides{.of_node = any<std::uint8_t>(name + ".sides", std::ssize(found), 1)};
+        if (!sides.of_node.empty()) {
+            const NodeNames both = column_names(name + ".side_names", 2);
+            if (both.size() == 0) fail("has no names for its two sides");
+            sides.names = {both[0], both[1]};
+        }
+        return {std::move(found), std::move(sides)};
     }
 
     [[nodiscard]] FeatureScaling scaling(const std::string& name) const {
@@ -227,5 +326,37 @@ private:
     TensorFile file_;
     mutable std::set<std::string> used_;
 };
+
+}  // namespace detail
+
+/// Each kind of model has a specialisation, in the model_file.hpp of its task, with `bytes` and `parse`.
+template <class Model>
+struct ModelFormat;
+
+template <class Model>
+concept Storable = requires(const Model& model, const detail::ModelReader& file) {
+    { ModelFormat<Model>::bytes(model) } -> std::same_as<std::string>;
+    { ModelFormat<Model>::parse(file) } -> std::same_as<Model>;
+};
+
+template <Storable Model>
+[[nodiscard]] std::string model_bytes(const Model& model) {
+    return ModelFormat<Model>::bytes(model);
+}
+
+template <Storable Model>
+[[nodiscard]] Model parse_model(const Source& source) {
+    return ModelFormat<Model>::parse(detail::ModelReader(source));
+}
+
+template <Storable Model>
+void save_model(const std::filesystem::path& path, const Model& model) {
+    write_file(path, model_bytes(model));
+}
+
+template <Storable Model>
+[[nodiscard]] Model load_model(const std::filesystem::path& path) {
+    return parse_model<Model>(read_source(path));
+}
 
 }  // namespace meander

@@ -10,7 +10,7 @@
 #include <meander/linalg/detail/matrix_function.hpp>
 #include <meander/nn/parameter.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// It borrows its parameters, and leaves those that are no real matrices to Adam.
 class Muon {
@@ -50,7 +50,7 @@ private:
         const auto damped = [=](double value, double largest) {
             return factor / std::sqrt(std::max(value, 0.0) + 1e-6 * largest + 1e-30);
         };
-        return converted<float>(view(detail::matrix_function(gram, damped, workspace)), workspace);
+        return converted<float>(view(matrix_function(gram, damped, workspace)), workspace);
     }
 
     std::vector<Parameter<float>*> matrices_;
@@ -58,4 +58,4 @@ private:
     Adam<float> rest_;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

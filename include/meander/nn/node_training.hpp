@@ -1,15 +1,13 @@
-/// The training loop of the models that label nodes: full passes over the graph, with early stopping.
+/// Training the models that label nodes: full passes over the graph, with early stopping.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <span>
-#include <tuple>
 #include <vector>
 
-#include <meander/core/progress.hpp>
 #include <meander/nn/cross_entropy.hpp>
+#include <meander/nn/training.hpp>
 
 namespace meander::detail {
 
@@ -48,28 +46,21 @@ void scatter_rows(ConstView<Scalar> from, std::span<const Node> rows, View<Scala
     for (Index k = 0; k < from.rows(); ++k) axpy(Scalar{1}, from.row(k), to.row(rows[k]), to.cols());
 }
 
-/// Leaves the parameters as they were when `validate` was highest, and returns that epoch. It is asked every fifth
-/// epoch; a tie goes to the later one. `backpropagate` adds the gradients.
+/// Leaves the parameters as they were when `validate` was highest, and returns that epoch. `backpropagate`
+/// adds the gradients.
 inline int train_epochs(const std::vector<Parameter<float>*>& parameters, const Schedule& schedule,
                         const ProgressCallback& progress, FunctionRef<void()> backpropagate,
                         FunctionRef<double()> validate) {
     Adam<float> adam(parameters);
     std::vector<Matrix<float>> best_values(parameters.size());
-    double best = std::numeric_limits<double>::lowest();
-    int best_epoch = 0;
-    for (int epoch = 1; epoch <= schedule.epochs; ++epoch) {
-        report(progress, "training", static_cast<double>(epoch - 1) / schedule.epochs);
-        backpropagate();
-        adam.step(schedule.learning_rate, schedule.weight_decay);
-        if (epoch % 5 != 0 && epoch < schedule.epochs) continue;
-        const double score = validate();
-        if (std::isnan(score)) throw NotConverged("training diverged; lower the learning rate");
-        if (score >= best) {
-            std::tie(best, best_epoch) = std::pair(score, epoch);
-            std::ranges::transform(parameters, best_values.begin(), &Parameter<float>::value);
-        }
-        if (epoch - best_epoch >= schedule.patience) break;
-    }
+    const int best_epoch = run_epochs(
+        {.count = schedule.epochs, .interval = 5, .patience = schedule.patience}, progress,
+        [&](double) {
+            backpropagate();
+            adam.step(schedule.learning_rate, schedule.weight_decay);
+        },
+        validate,
+        [&](int, double) { std::ranges::transform(parameters, best_values.begin(), &Parameter<float>::value); });
     for (std::size_t p = 0; p < parameters.size(); ++p) parameters[p]->value = std::move(best_values[p]);
     return best_epoch;
 }

@@ -6,7 +6,7 @@
 
 #include <meander/linalg/dense.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// Trainable numbers, and the gradient that backward passes add to.
 template <Real Scalar>
@@ -74,4 +74,4 @@ private:
     int steps_ = 0;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

@@ -5,7 +5,7 @@
 
 #include <meander/linalg/compressed.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// Constant sparse samples for a first layer. They are held in slabs, each with its transpose, so that the backward
 /// pass gathers from a part of the gradient that is in cache.
@@ -63,4 +63,4 @@ private:
     std::vector<CompressedRows<Scalar>> backward_;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

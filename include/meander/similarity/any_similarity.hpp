@@ -8,7 +8,7 @@
 
 namespace meander {
 
-/// Holds any similarity, for code that chooses one at run time. Its rows are in single precision.
+/// Holds any similarity, for code that chooses one at run time. Its rows are worked out in single precision.
 class AnySimilarity {
 public:
     static constexpr bool symmetric = false;
@@ -18,12 +18,14 @@ public:
     AnySimilarity(S similarity)
         : size_(similarity.size()),
           rows_([held = std::move(similarity)](std::span<const Node> nodes, View<float> out, Workspace& workspace) {
-              rows_of(held, nodes, out, workspace);
+              detail::rows_of(held, nodes, out, workspace);
           }) {}
 
     [[nodiscard]] Index size() const { return size_; }
-    void rows(std::span<const Node> nodes, View<float> out, Workspace& workspace) const {
-        rows_(nodes, out, workspace);
+
+    template <Real Scalar>
+    void rows(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
+        detail::through_floats(out, workspace, [&](View<float> narrow) { rows_(nodes, narrow, workspace); });
     }
 
 private:

@@ -41,7 +41,7 @@ public:
         if constexpr (symmetric) {
             apply(in, out, workspace);
         } else {
-            const Scratch<Scalar> centered(workspace, in.rows(), in.cols());
+            const detail::Scratch<Scalar> centered(workspace, in.rows(), in.cols());
             detail::center_and_weigh(this->walk(), in, centered, workspace);
             transition(this->walk(), this->span()).apply_transpose(centered, out, workspace);
         }
@@ -50,7 +50,7 @@ public:
     template <Real Scalar>
         requires Walk<W>
     void columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
-        columns_of(transition(this->walk(), this->span()), nodes, out, workspace);
+        detail::columns_of(transition(this->walk(), this->span()), nodes, out, workspace);
         detail::center_and_weigh(this->walk(), out, out, workspace);
     }
 };

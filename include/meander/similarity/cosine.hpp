@@ -24,8 +24,8 @@ public:
 
     template <Real Scalar>
     void rows(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
-        const Scratch<Scalar> queries(workspace, width(), out.cols());
-        set_zero(queries, workspace);
+        const detail::Scratch<Scalar> queries(workspace, width(), out.cols());
+        detail::set_zero(queries, workspace);
         for (Index j = 0; j < out.cols(); ++j) {
             for (std::size_t e = 0; e < units_.columns(nodes[j]).size(); ++e)
                 queries(units_.columns(nodes[j])[e], j) = static_cast<Scalar>(units_.values(nodes[j])[e]);

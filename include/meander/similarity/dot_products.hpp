@@ -26,8 +26,8 @@ public:
         require(targets_->rows() == size() && targets_->cols() == dimensions() && std::ssize(weights_) == dimensions(),
                 "the sources are ", size(), " x ", dimensions(), ", but the targets are ", targets_->rows(), " x ",
                 targets_->cols(), " and there are ", weights_.size(), " weights");
-        require_finite(view(*sources_), "the vectors");
-        if (targets_ != sources_) require_finite(view(*targets_), "the target vectors");
+        detail::require_finite(view(*sources_), "the vectors");
+        if (targets_ != sources_) detail::require_finite(view(*targets_), "the target vectors");
     }
 
     [[nodiscard]] Index size() const { return sources_->rows(); }
@@ -61,13 +61,8 @@ public:
 
     template <Real Scalar>
     void rows(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
-        if constexpr (std::same_as<Scalar, float>) {
-            multiply(targets(), queries(nodes), out, workspace);
-        } else {
-            const Scratch<float> narrow(workspace, out.rows(), out.cols());
-            rows<float>(nodes, narrow, workspace);
-            copy(narrow, out, workspace);
-        }
+        detail::through_floats(out, workspace,
+                               [&](View<float> narrow) { multiply(targets(), queries(nodes), narrow, workspace); });
     }
 
 private:

@@ -20,8 +20,8 @@ public:
 
     /// A common neighbour with `degree` edges counts `worth(degree)`.
     Neighborhood(Graph graph, FunctionRef<double(double degree)> worth) : graph_(std::move(graph)) {
-        require_undirected(graph_, "a neighbourhood score");
-        require_unsigned(graph_, "a neighbourhood score");
+        detail::require_undirected(graph_, "a neighbourhood score");
+        detail::require_unsigned(graph_, "a neighbourhood score");
         const SparseMatrix& adjacency = graph_.adjacency();
         const double total = std::accumulate(adjacency.valuePtr(), adjacency.valuePtr() + adjacency.nonZeros(), 0.0);
         unit_ = total > 0 ? total / static_cast<double>(adjacency.nonZeros()) : 1;
@@ -35,7 +35,18 @@ public:
 
     [[nodiscard]] Index size() const { return graph_.size(); }
 
-    void add_row(Node source, SparseRow& row) const {
+    /// Takes the smaller degree times a logarithm.
+    [[nodiscard]] double operator()(Node u, Node v) const {
+        if (graph_.neighbors(u).size() > graph_.neighbors(v).size()) std::swap(u, v);
+        double score = 0;
+        for (std::size_t k = 0; k < graph_.neighbors(u).size(); ++k) {
+            const Node w = graph_.neighbors(u)[k];
+            score += (*worths_)[w] * (graph_.weights(u)[k] / unit_) / unit_ * graph_.weight(v, w);
+        }
+        return score;
+    }
+
+    void add_row(Node source, detail::SparseRow& row) const {
         for (std::size_t k = 0; k < graph_.neighbors(source).size(); ++k) {
             const Node w = graph_.neighbors(source)[k];
             const double factor = (*worths_)[w] * (graph_.weights(source)[k] / unit_) / unit_;
@@ -47,8 +58,8 @@ public:
 
     template <Real Scalar>
     void rows(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
-        set_zero(out, workspace);
-        SparseRow row(size());
+        detail::set_zero(out, workspace);
+        detail::SparseRow row(size());
         for (Index j = 0; j < out.cols(); ++j, row.clear()) {
             add_row(nodes[j], row);
             for (const Node v : row.nodes()) out(v, j) = static_cast<Scalar>(row[v]);

@@ -63,24 +63,24 @@ public:
     /// those of the j-th `group` nodes.
     template <bool Rows, Real Scalar>
     void ratios(std::span<const Node> nodes, Index group, View<Scalar> out, Workspace& workspace) const {
-        const auto walked = positive_transition(this->walk(), this->span());
+        const auto walked = detail::positive_transition(this->walk(), this->span());
         const std::span<const double> pi = this->walk().stationary();
         const auto inverse = [&](Index node) { return pi[node] > 0 ? 1 / pi[node] : 0; };
         constexpr bool by_columns = !Rows || symmetric;
         if (by_columns && group == 1) {
-            columns_of(walked, nodes, out, workspace);
+            detail::columns_of(walked, nodes, out, workspace);
             std::vector<double> factors;
             for (const Node node : nodes) factors.push_back(inverse(node));
-            return scale_columns(out, factors, workspace);
+            return detail::scale_columns(out, factors, workspace);
         }
-        const Scratch<Scalar> starts(workspace, out.rows(), out.cols());
-        set_zero(starts, workspace);
+        const detail::Scratch<Scalar> starts(workspace, out.rows(), out.cols());
+        detail::set_zero(starts, workspace);
         for (Index k = 0; k < std::ssize(nodes); ++k) {
             starts(nodes[k], k / group) = static_cast<Scalar>(by_columns ? inverse(nodes[k]) : 1);
         }
-        apply_oriented<!by_columns>(walked, starts, out, workspace);
+        detail::apply_oriented<!by_columns>(walked, starts, out, workspace);
         if (by_columns) return;
-        for_rows(out.rows(), out.cols(), workspace, [&](Index v) {
+        detail::for_rows(out.rows(), out.cols(), workspace, [&](Index v) {
             for (Index j = 0; j < out.cols(); ++j) out(v, j) = static_cast<Scalar>(out(v, j) * inverse(v));
         });
     }
@@ -107,7 +107,7 @@ public:
         for (Index j = 0; j < std::ssize(nodes); ++j) visited[j] = pi[nodes[j]] > 0 ? 1 : 0;
         const auto factor = static_cast<Scalar>(options_.floor == PmiFloor::zero ? 1 / options_.negatives : 1);
         const auto floor = static_cast<Scalar>(options_.floor == PmiFloor::zero ? 1 : least);
-        for_rows(block.rows(), block.cols(), workspace, [&](Index i) {
+        detail::for_rows(block.rows(), block.cols(), workspace, [&](Index i) {
             using Row = Eigen::Map<Eigen::Array<Scalar, Eigen::Dynamic, 1>>;
             Row row(block.row(i), block.cols());
             row = (row * factor).max(floor).log() * Row(visited.data(), block.cols()) * Scalar(pi[i] > 0 ? 1 : 0);
@@ -127,8 +127,9 @@ private:
         std::vector<Node> nodes = Random(0).permutation(this->size());
         if (this->size() > 32768) nodes.resize(1024);
         double least = std::numeric_limits<float>::max();
-        for (Index first = 0; first < std::ssize(nodes); first += row_block) {
-            const Scratch<double> block(workspace, this->size(), std::min(row_block, std::ssize(nodes) - first));
+        for (Index first = 0; first < std::ssize(nodes); first += detail::row_block) {
+            const detail::Scratch<double> block(workspace, this->size(),
+                                                std::min(detail::row_block, std::ssize(nodes) - first));
             ratios<false>(std::span(nodes).subspan(first, block.cols()), 1, block, workspace);
             least = std::min(least, least_ratio_in<double>(block));
         }

@@ -8,7 +8,8 @@
 #include <numeric>
 #include <vector>
 
-#include <meander/core/progress.hpp>
+#include <meander/core/options.hpp>
+#include <meander/graph/node_table.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/similarity/similarity.hpp>
 #include <meander/walk/continuous.hpp>
@@ -20,11 +21,13 @@ struct PolarizationOptions {
     double time = 10;
     /// The nodes to measure, each at the cost of two walks over the whole graph. By default, all.
     std::vector<Node> nodes{};
-    /// Without `nodes`, measure this many at random instead of all. 0 decides by the size of the graph.
-    Index sample = 0;
+    /// Without `nodes`, measure this many at random instead of all. Unless given, 256 on a large graph.
+    std::optional<Index> sample{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+
+    static void each_choice(auto& self, const auto& visit) { visit("sample", self.sample); }
 };
 
 struct Polarization {
@@ -35,6 +38,7 @@ struct Polarization {
     double mean = 0;
     /// If the nodes are a sample, the half-width of the mean's 95% confidence interval. Otherwise 0.
     double margin = 0;
+    PolarizationOptions choices{};
 };
 
 namespace detail {
@@ -62,19 +66,19 @@ inline void correlate_columns(View<double> a, View<double> b, double* correlatio
 
 [[nodiscard]] inline Polarization polarization(const Graph& graph, const PolarizationOptions& options = {}) {
     require(graph.size() > 0, "an empty graph has no polarization");
-    require(options.sample == 0 || options.sample >= 2, "a sample needs at least 2 nodes, not ", options.sample);
-    require_nodes(options.nodes, graph.size());
+    require(options.sample.value_or(2) >= 2, "a sample needs at least 2 nodes, not ", options.sample.value_or(2));
+    detail::refuse(options.sample && !options.nodes.empty(), "sample", "where the nodes are given");
+    detail::require_nodes(options.nodes, graph.size());
     const auto with_signs = transition(continuous_walk(signed_walk(graph)), {.time = options.time});
     const auto without = transition(continuous_walk(signed_walk(without_signs(graph))), {.time = options.time});
 
-    Polarization result{.nodes = options.nodes};
+    Polarization result{.nodes = options.nodes, .choices = detail::kept(options)};
     if (options.nodes.empty()) {
         constexpr Index affordable_visits = 4'000'000'000;
         const bool affordable = graph.size() * (graph.adjacency().nonZeros() + 4 * graph.size()) <= affordable_visits;
         result.nodes = Random(options.seed).permutation(graph.size());
-        result.nodes.resize(std::min(graph.size(), options.sample > 0 ? options.sample
-                                                   : affordable       ? graph.size()
-                                                                      : 256));
+        result.nodes.resize(std::min(
+            graph.size(), detail::settle(result.choices.sample, affordable ? std::max<Index>(graph.size(), 2) : 256)));
         std::sort(result.nodes.begin(), result.nodes.end());
     }
     const Index count = std::ssize(result.nodes);
@@ -83,14 +87,15 @@ inline void correlate_columns(View<double> a, View<double> b, double* correlatio
     if (graph.negative_edge()) {
         constexpr Index width = 8;
         Workspace workspace(options.threads);
-        for_each_with_progress(
-            ceil_div(count, width), workspace, options.progress, "polarization", [&](Index block, Workspace& local) {
+        detail::for_each_with_progress(
+            detail::ceil_div(count, width), workspace, options.progress, "polarization",
+            [&](Index block, Workspace& local) {
                 const auto nodes =
                     std::span<const Node>(result.nodes).subspan(block * width, std::min(width, count - block * width));
-                const Scratch<double> a(local, graph.size(), std::ssize(nodes));
-                const Scratch<double> b(local, graph.size(), std::ssize(nodes));
-                columns_of(with_signs, nodes, a, local);
-                columns_of(without, nodes, b, local);
+                const detail::Scratch<double> a(local, graph.size(), std::ssize(nodes));
+                const detail::Scratch<double> b(local, graph.size(), std::ssize(nodes));
+                detail::columns_of(with_signs, nodes, a, local);
+                detail::columns_of(without, nodes, b, local);
                 detail::correlate_columns(a, b, &result.values[block * width], local);
             });
     }
@@ -103,6 +108,10 @@ inline void correlate_columns(View<double> a, View<double> b, double* correlatio
         result.margin = 1.96 * std::sqrt(variance / measured * (1 - measured / static_cast<double>(graph.size())));
     }
     return result;
+}
+
+[[nodiscard]] inline NodeTable to_table(const Polarization& result) {
+    return {{{"polarization", result.values}}, result.nodes};
 }
 
 }  // namespace meander

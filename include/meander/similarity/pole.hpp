@@ -30,7 +30,7 @@ public:
 
     template <Real Scalar>
     void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
-        const Scratch<Scalar> walked(workspace, in.rows(), in.cols());
+        const detail::Scratch<Scalar> walked(workspace, in.rows(), in.cols());
         transition_.apply(in, walked, workspace);
         detail::center_and_weigh(this->walk(), walked, walked, workspace);
         transition_.apply_transpose(walked, out, workspace);

@@ -16,6 +16,8 @@
 
 namespace meander {
 
+namespace detail {
+
 /// `rows(nodes, out, workspace)` overwrites column j of `out` with the scores from nodes[j] to every node. The rows
 /// stand as columns because that is the shape in which a walk yields them.
 template <class S>
@@ -27,9 +29,11 @@ concept HasRows = requires(const S& similarity, std::span<const Node> nodes, Vie
 template <class S>
 concept HasSparseRows = requires(const S& similarity, Node source, SparseRow& row) { similarity.add_row(source, row); };
 
+}  // namespace detail
+
 /// A score for each ordered pair of nodes, given by rows or as an operator.
 template <class S>
-concept Similarity = (HasRows<S> || TransposableOperator<S>) && requires(const S& similarity) {
+concept Similarity = (detail::HasRows<S> || TransposableOperator<S>) && requires(const S& similarity) {
     { similarity.size() } -> std::convertible_to<Index>;
     { std::bool_constant<S::symmetric>::value };
 };
@@ -38,7 +42,7 @@ concept Similarity = (HasRows<S> || TransposableOperator<S>) && requires(const S
 template <Stationary W>
 class WalkSimilarity {
 public:
-    WalkSimilarity(W walk, TimeOf<W> span) : walk_(std::move(walk)), span_(span) { require_time(span); }
+    WalkSimilarity(W walk, TimeOf<W> span) : walk_(std::move(walk)), span_(span) { detail::require_time(span); }
 
     [[nodiscard]] Index size() const { return walk_.size(); }
     [[nodiscard]] const W& walk() const { return walk_; }
@@ -48,6 +52,8 @@ private:
     W walk_;
     TimeOf<W> span_;
 };
+
+namespace detail {
 
 /// Column j of `out` becomes row nodes[j] of the similarity.
 template <Similarity S, Real Scalar>
@@ -84,14 +90,17 @@ void for_each_row_block(const S& similarity, std::span<const Node> nodes, Worksp
     });
 }
 
+}  // namespace detail
+
 /// Row k is the similarity of nodes[k] to every node. Takes nodes x size memory.
 template <Real Scalar = double, Similarity S>
 [[nodiscard]] Matrix<Scalar> similarity_rows(const S& similarity, const std::vector<Node>& nodes, int threads = 0) {
-    require_memory(static_cast<double>(nodes.size()) * static_cast<double>(similarity.size()) * sizeof(Scalar),
-                   concat(nodes.size(), " rows of a similarity"), "take fewer at a time, or rank with top_links");
+    detail::require_memory(static_cast<double>(nodes.size()) * static_cast<double>(similarity.size()) * sizeof(Scalar),
+                           concat(nodes.size(), " rows of a similarity"),
+                           "take fewer at a time, or rank with top_links");
     Matrix<Scalar> rows(nodes.size(), similarity.size());
     Workspace workspace(threads);
-    for_each_row_block<Scalar>(similarity, nodes, workspace, [&](Index first, View<Scalar> scores, Workspace&) {
+    detail::for_each_row_block<Scalar>(similarity, nodes, workspace, [&](Index first, View<Scalar> scores, Workspace&) {
         for (Index v = 0; v < scores.rows(); ++v) {
             for (Index j = 0; j < scores.cols(); ++j) rows(first + j, v) = scores(v, j);
         }
@@ -105,15 +114,22 @@ template <Real Scalar = double, Similarity S>
     return similarity_rows<Scalar>(similarity, all_nodes(similarity.size()), threads);
 }
 
-/// The scores of some pairs, at the cost of one row for each distinct source.
+/// The scores of some pairs, at the cost of one row for each distinct source, unless the similarity can be called
+/// with a pair.
 template <Real Scalar = double, Similarity S>
 [[nodiscard]] std::vector<Scalar> pair_scores(const S& similarity, const std::vector<NodePair>& pairs,
                                               int threads = 0) {
-    std::vector<std::pair<Node, Index>> by_source;
-    for (const NodePair& pair : pairs) {
-        require_nodes({&pair.target, 1}, similarity.size());
-        by_source.emplace_back(pair.source, std::ssize(by_source));
+    std::vector<Scalar> result(pairs.size());
+    Workspace workspace(threads);
+    for (const auto [source, target] : pairs) detail::require_nodes(std::array{source, target}, similarity.size());
+    if constexpr (std::invocable<const S&, Node, Node>) {
+        detail::for_rows(std::ssize(pairs), 64, workspace, [&](Index k) {
+            result[k] = static_cast<Scalar>(similarity(pairs[k].source, pairs[k].target));
+        });
+        return result;
     }
+    std::vector<std::pair<Node, Index>> by_source;
+    for (const NodePair& pair : pairs) by_source.emplace_back(pair.source, std::ssize(by_source));
     std::sort(by_source.begin(), by_source.end());
     std::vector<Node> sources;
     std::vector<Index> starts;
@@ -124,15 +140,14 @@ template <Real Scalar = double, Similarity S>
     }
     starts.push_back(std::ssize(by_source));
 
-    std::vector<Scalar> result(pairs.size());
-    Workspace workspace(threads);
-    for_each_row_block<Scalar>(similarity, sources, workspace, [&](Index first, View<Scalar> scores, Workspace&) {
-        for (Index j = 0; j < scores.cols(); ++j) {
-            for (Index k = starts[first + j]; k < starts[first + j + 1]; ++k) {
-                result[by_source[k].second] = scores(pairs[by_source[k].second].target, j);
+    detail::for_each_row_block<Scalar>(
+        similarity, sources, workspace, [&](Index first, View<Scalar> scores, Workspace&) {
+            for (Index j = 0; j < scores.cols(); ++j) {
+                for (Index k = starts[first + j]; k < starts[first + j + 1]; ++k) {
+                    result[by_source[k].second] = scores(pairs[by_source[k].second].target, j);
+                }
             }
-        }
-    });
+        });
     return result;
 }
 

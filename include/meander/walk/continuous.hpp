@@ -14,6 +14,8 @@
 
 namespace meander {
 
+namespace detail {
+
 /// The sum of coefficients[k] T_k(M) for the Chebyshev polynomials T_k, where M has its spectrum in [-1, 1]. As
 /// |T_k| <= 1 there, the dropped coefficients bound the error; those below the working precision are dropped.
 template <TransposableOperator Step>
@@ -84,6 +86,8 @@ private:
     return series;
 }
 
+}  // namespace detail
+
 template <Stationary W>
     requires(!ContinuousTime<W>)
 class ContinuousWalk {
@@ -125,7 +129,7 @@ template <Stationary W>
 template <DiscreteWalk W>
 [[nodiscard]] auto transition(const ContinuousWalk<W>& walk, MarkovTime<double> span) {
     if constexpr (W::reversible) {
-        return ChebyshevSeries(walk.jumps(), to_chebyshev(step_weights(span)));
+        return detail::ChebyshevSeries(walk.jumps(), detail::to_chebyshev(step_weights(span)));
     } else {
         return Polynomial(walk.jumps(), step_weights(span));
     }

@@ -62,8 +62,6 @@ inline std::vector<double> reciprocals(std::vector<double> values) {
     return values;
 }
 
-}  // namespace detail
-
 /// The nodes that the paths start from.
 [[nodiscard]] inline NodeNames starts_of(const std::vector<MetaPath>& paths) {
     NodeNames names;
@@ -80,6 +78,8 @@ inline std::vector<double> reciprocals(std::vector<double> values) {
     }
     return names;
 }
+
+}  // namespace detail
 
 /// One step goes out along a path and back, and each path carries the same share of all steps. The way back is the way
 /// out in reverse time, which makes the walk reversible. A step costs as much as the relations have arcs, though it may
@@ -118,16 +118,16 @@ public:
 
     template <Real Scalar>
     void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
-        set_zero(out, workspace);
+        detail::set_zero(out, workspace);
         for (const std::vector<Hop>& hops : storage_->paths) add_path(hops, in, out, workspace);
     }
 
     template <Real Scalar>
     void apply_transpose(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
-        const Scratch<Scalar> scaled(workspace, size(), in.cols());
-        scale_rows(storage_->inverse_pi, in, scaled, workspace);
+        const detail::Scratch<Scalar> scaled(workspace, size(), in.cols());
+        detail::scale_rows(storage_->inverse_pi, in, scaled, workspace);
         apply(scaled, out, workspace);
-        scale_rows(storage_->pi, out, out, workspace);
+        detail::scale_rows(storage_->pi, out, out, workspace);
     }
 
 private:
@@ -145,7 +145,7 @@ private:
     template <Real Scalar>
     static void add_path(std::span<const Hop> hops, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) {
         if (hops.empty()) return combine(1, in, 1, out, out, workspace);
-        const Scratch<Scalar> next(workspace, hops[0].flow.rows(), in.cols());
+        const detail::Scratch<Scalar> next(workspace, hops[0].flow.rows(), in.cols());
         hops[0].flow.apply(in, next, workspace, hops[0].factors);
         add_path(hops.subspan(1), next, out, workspace);
     }
@@ -155,7 +155,7 @@ private:
 };
 
 [[nodiscard]] inline MetaPathWalk meta_path_walk(const std::vector<MetaPath>& paths) {
-    return {paths, starts_of(paths)};
+    return {paths, detail::starts_of(paths)};
 }
 
 struct MetaPathGraphOptions {
@@ -163,13 +163,14 @@ struct MetaPathGraphOptions {
     /// with weights that keep the expected flow. Otherwise the edges would be quadratic.
     Index fanout = 32;
     std::uint64_t seed = 0;
+    int threads = 0;
 };
 
 /// The same walk as a weighted graph, for the tasks that need edges. Steps back to the same node are left out.
 [[nodiscard]] inline Graph meta_path_graph(const std::vector<MetaPath>& paths,
                                            const MetaPathGraphOptions& options = {}) {
     require(options.fanout >= 2, "the fanout must be at least 2, not ", options.fanout);
-    const NodeNames names = starts_of(paths);
+    const NodeNames names = detail::starts_of(paths);
     Random random(options.seed);
     EdgeList edges;
     for (const MetaPath& path : paths) {
@@ -200,7 +201,7 @@ struct MetaPathGraphOptions {
             }
         }
     }
-    return {names, edges};
+    return {names, edges, Direction::undirected, options.threads};
 }
 
 }  // namespace meander

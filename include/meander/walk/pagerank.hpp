@@ -23,7 +23,7 @@ public:
     static constexpr bool reversible = false;
 
     PageRankWalk(const Graph& graph, const PageRankOptions& options) : step_(graph), damping_(options.damping) {
-        require_unsigned(graph, "the PageRank walk");
+        detail::require_unsigned(graph, "the PageRank walk");
         require(damping_ > 0 && damping_ <= 0.999, "the damping must be above 0 and at most 0.999, not ", damping_);
         const auto share = 1 / static_cast<double>(size());
         const auto vectors = std::make_shared<Vectors>();
@@ -47,6 +47,7 @@ public:
     }
 
     [[nodiscard]] Index size() const { return step_.size(); }
+    [[nodiscard]] const Graph& graph() const { return step_.graph(); }
     [[nodiscard]] std::span<const double> stationary() const { return vectors_->pi; }
 
     template <Real Scalar>
@@ -80,8 +81,8 @@ private:
     template <Real Scalar>
     void add_jumps(std::span<const double> left, std::span<const double> right, ConstView<Scalar> in, View<Scalar> out,
                    Workspace& workspace) const {
-        const std::vector<double> sums = weighted_column_sums(right, in, workspace);
-        for_rows(size(), in.cols(), workspace, [&](Index i) {
+        const std::vector<double> sums = detail::weighted_column_sums(right, in, workspace);
+        detail::for_rows(size(), in.cols(), workspace, [&](Index i) {
             for (Index j = 0; j < in.cols(); ++j)
                 out(i, j) = static_cast<Scalar>(damping_ * out(i, j) + left[i] * sums[j]);
         });

@@ -46,6 +46,8 @@ private:
     std::vector<double> running_;
 };
 
+namespace detail {
+
 /// Fills `paths` with consecutive walks of `length` nodes, each of whose first node is already there.
 /// The walks advance together, so that their cache misses overlap.
 template <std::invocable<Node, Node, Random&> Sampler>
@@ -56,6 +58,8 @@ void continue_walks(const Sampler& sampler, std::span<Node> paths, Index length,
         }
     }
 }
+
+}  // namespace detail
 
 struct WalkOptions {
     Index walks_per_node = 10;
@@ -72,15 +76,16 @@ template <SampledWalk W>
 [[nodiscard]] Walks sample_walks(const W& walk, const WalkOptions& options = {}) {
     require(options.walks_per_node >= 1 && options.length >= 1, "cannot draw ", options.walks_per_node,
             " walks of length ", options.length);
-    require_memory(4.0 * static_cast<double>(walk.size()) * static_cast<double>(options.walks_per_node) *
-                       static_cast<double>(options.length),
-                   "storing the walks", "ask for fewer or shorter ones");
+    detail::require_memory(4.0 * static_cast<double>(walk.size()) * static_cast<double>(options.walks_per_node) *
+                               static_cast<double>(options.length),
+                           "storing the walks", "ask for fewer or shorter ones");
     const auto sampler = walk.sampler();
     Walks walks(walk.size() * options.walks_per_node, options.length);
     Workspace(options.threads).for_ranges(walks.rows(), 32, [&](Index begin, Index end) {
         Random random(options.seed, begin);
         for (Index row = begin; row < end; ++row) walks(row, 0) = static_cast<Node>(row % walk.size());
-        continue_walks(sampler, std::span(&walks(begin, 0), (end - begin) * options.length), options.length, random);
+        detail::continue_walks(sampler, std::span(&walks(begin, 0), (end - begin) * options.length), options.length,
+                               random);
     });
     return walks;
 }

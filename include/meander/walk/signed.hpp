@@ -14,7 +14,7 @@ public:
     static constexpr bool reversible = true;
     static constexpr bool is_signed = true;
 
-    explicit SignedWalk(const Graph& graph) : EdgeStep(graph) { require_undirected(graph, "the signed walk"); }
+    explicit SignedWalk(const Graph& graph) : EdgeStep(graph) { detail::require_undirected(graph, "the signed walk"); }
 
     /// Where the walker is in the long run, whatever its sign.
     [[nodiscard]] std::span<const double> stationary() const { return degree_shares(); }

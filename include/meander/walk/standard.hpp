@@ -15,8 +15,8 @@ public:
     static constexpr bool reversible = true;
 
     explicit StandardWalk(const Graph& graph) : EdgeStep(graph) {
-        require_undirected(graph, "the standard walk");
-        require_unsigned(graph, "the standard walk");
+        detail::require_undirected(graph, "the standard walk");
+        detail::require_unsigned(graph, "the standard walk");
     }
 
     [[nodiscard]] std::span<const double> stationary() const { return degree_shares(); }

@@ -6,7 +6,7 @@
 
 #include <meander/walk/walk.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// diag(pi)^1/2 M diag(pi)^-1/2, which has a walk's eigenvalues and is symmetric if that is reversible. For the
 /// standard walk it is the normalised adjacency matrix, and I minus it is the normalised Laplacian.
@@ -52,4 +52,4 @@ private:
     std::shared_ptr<const Roots> roots_;
 };
 
-}  // namespace meander
+}  // namespace meander::detail

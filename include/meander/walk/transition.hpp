@@ -13,6 +13,8 @@
 
 namespace meander {
 
+namespace detail {
+
 /// A step that gives columns of its polynomials, up to the degree `sparse_steps()`, faster than by products.
 template <class Step>
 concept HasSparseSteps = requires(const Step& step, std::span<const double> coefficients, std::span<const Node> nodes,
@@ -20,6 +22,8 @@ concept HasSparseSteps = requires(const Step& step, std::span<const double> coef
     { step.sparse_steps() } -> std::convertible_to<Index>;
     step.sparse_columns(coefficients, nodes, out, workspace);
 };
+
+}  // namespace detail
 
 /// The sum of coefficients[k] M^k, by Horner's rule.
 template <TransposableOperator Step>
@@ -45,17 +49,17 @@ public:
     template <Real Scalar>
     void columns(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
         Index taken = 0;
-        if constexpr (HasSparseSteps<Step>) taken = std::min(degree(), step_.sparse_steps());
+        if constexpr (detail::HasSparseSteps<Step>) taken = std::min(degree(), step_.sparse_steps());
         const Index left = degree() - taken;
-        const Scratch<Scalar> spare(workspace, left > 0 ? out.rows() : 0, out.cols());
+        const detail::Scratch<Scalar> spare(workspace, left > 0 ? out.rows() : 0, out.cols());
         const std::array<View<Scalar>, 2> blocks{out, spare};
         const auto add_units = [&](Index k) {
             for (Index j = 0; j < out.cols(); ++j) blocks[k % 2](nodes[j], j) += static_cast<Scalar>(coefficients_[k]);
         };
-        if constexpr (HasSparseSteps<Step>) {
+        if constexpr (detail::HasSparseSteps<Step>) {
             step_.sparse_columns(std::span(coefficients_).subspan(left), nodes, blocks[left % 2], workspace);
         } else {
-            set_zero(blocks[left % 2], workspace);
+            detail::set_zero(blocks[left % 2], workspace);
             add_units(left);
         }
         for (Index k = left - 1; k >= 0; --k) {
@@ -70,11 +74,11 @@ private:
     template <bool Transposed, Real Scalar>
     void evaluate(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
         if (degree() == 0) return combine(coefficients_[0], in, 0, in, out, workspace);
-        const Scratch<Scalar> spare(workspace, degree() > 1 ? out.rows() : 0, out.cols());
+        const detail::Scratch<Scalar> spare(workspace, degree() > 1 ? out.rows() : 0, out.cols());
         const std::array<View<Scalar>, 2> blocks{out, spare};
         for (Index k = degree() - 1; k >= 0; --k) {
             const bool first = k == degree() - 1;
-            apply_oriented<Transposed>(step_, first ? in : blocks[1 - k % 2], blocks[k % 2], workspace);
+            detail::apply_oriented<Transposed>(step_, first ? in : blocks[1 - k % 2], blocks[k % 2], workspace);
             const double factor = first ? coefficients_.back() : 1;
             if (factor != 1 || coefficients_[k] != 0)
                 combine(factor, blocks[k % 2], coefficients_[k], in, blocks[k % 2], workspace);
@@ -97,6 +101,8 @@ concept Walk = Stationary<W> && requires(const W& walk, TimeOf<W> span) {
     { transition(walk, span) } -> TransposableOperator;
 };
 
+namespace detail {
+
 /// The transition operator as a sum in which nothing cancels, so that even tiny entries are right.
 template <Walk W>
 [[nodiscard]] auto positive_transition(const W& walk, TimeOf<W> span) {
@@ -106,5 +112,7 @@ template <Walk W>
         return transition(walk, span);
     }
 }
+
+}  // namespace detail
 
 }  // namespace meander

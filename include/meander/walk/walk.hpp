@@ -59,6 +59,8 @@ struct MarkovTime {
 template <Stationary W>
 using TimeOf = MarkovTime<std::conditional_t<ContinuousTime<W>, double, int>>;
 
+namespace detail {
+
 template <class Time>
 void require_time(MarkovTime<Time> span) {
     constexpr int longest = 10'000;
@@ -66,9 +68,11 @@ void require_time(MarkovTime<Time> span) {
             span.time);
 }
 
+}  // namespace detail
+
 /// The chance of having taken 0, 1, 2, ... steps.
 [[nodiscard]] inline std::vector<double> step_weights(MarkovTime<int> span) {
-    require_time(span);
+    detail::require_time(span);
     std::vector<double> weights(span.time + 1, span.average ? 1.0 / span.time : 0);
     weights.front() = 0;
     if (!span.average) weights.back() = 1;
@@ -77,7 +81,7 @@ void require_time(MarkovTime<Time> span) {
 
 /// In continuous time that is the Poisson distribution, cut off where the rest is below double-precision rounding.
 [[nodiscard]] inline std::vector<double> step_weights(MarkovTime<double> span) {
-    require_time(span);
+    detail::require_time(span);
     std::vector<double> weights;
     for (double log_weight = -span.time;
          std::ssize(weights) <= static_cast<Index>(span.time) + 1 || log_weight > -42;) {

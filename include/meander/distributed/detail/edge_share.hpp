@@ -70,8 +70,7 @@ inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, co
         if (error) throw FileError(concat("cannot read ", path.string(), ": ", error.message()));
         const Source top = lines_between(path, 0, std::min(size, top_bytes));
         if (const GraphFormat format = graph_format(top, options); format != GraphFormat::edge_list) {
-            top.fail("is ", graph_format_names[static_cast<std::size_t>(format)],
-                     ", but only edge lists are read on several machines");
+            top.fail("is ", name_of(format), ", but only edge lists are read on several machines");
         }
         const Table table = edge_table(top, options);
         const GraphLayout layout = choose_edge_layout(table, options);

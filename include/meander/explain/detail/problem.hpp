@@ -38,7 +38,6 @@ struct Problem {
     std::vector<LabelledGraph> inputs{};
     std::vector<Sketch> sketches{};
     MakeTracker track{};
-    int usual_rounds = 0;
     mutable std::mutex constraints{};
 
     [[nodiscard]] std::vector<Move> allowed_moves(const LabelledGraph& graph, Random& random) const {

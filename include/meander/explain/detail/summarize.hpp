@@ -28,7 +28,7 @@ inline Trackers search_summary(const Problem& problem, std::vector<LabelledGraph
     const Index inputs = std::ssize(problem.inputs);
     constexpr double fading = 0.7;
     CounterfactualWalk walk(problem);
-    walk.run(options.walk.steps.value_or(std::clamp<Index>(25 * inputs, 2000, 50'000)), workspace);
+    walk.run(*options.walk.steps, workspace);
     std::vector<LabelledGraph> graphs = shortlist(walk.table().candidates(), 16 * options.size, inputs, fading);
     if (options.rounds != 0) {
         Random(options.seed, -3).shuffle(examples);
@@ -40,7 +40,7 @@ inline Trackers search_summary(const Problem& problem, std::vector<LabelledGraph
     }
     Trackers pool = measured_against_all(problem, std::move(graphs), workspace);
     Trackers summary = take_greedily(pool, options.size, {.budget = options.budget, .closeness = 1e-6});
-    improve_summary(problem, summary, std::move(pool), options.rounds.value_or(problem.usual_rounds), workspace);
+    improve_summary(problem, summary, std::move(pool), *options.rounds, workspace);
     return summary;
 }
 

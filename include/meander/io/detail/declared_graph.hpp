@@ -25,9 +25,7 @@ inline void require_no_columns(const Source& source, const ReadOptions& options,
           {options.bipartite == true && !has_sources, "bipartite"},
           {options.table.header.has_value() && !has_lines, "header"},
           {options.table.delimiter.has_value() && !has_lines, "delimiter"}}) {
-        if (given)
-            source.fail("is read as ", graph_format_names[static_cast<std::size_t>(format)], ", where `", name,
-                        "` has no effect");
+        refuse(given, name, concat("on ", source.name, ", which is read as ", name_of(format)));
     }
 }
 

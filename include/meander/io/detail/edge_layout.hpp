@@ -46,8 +46,8 @@ private:
 
     void choose_ends() {
         if (options_.source_column.empty() && options_.target_column.empty()) return find_ends();
-        require(!options_.source_column.empty() && !options_.target_column.empty(),
-                "`source_column` and `target_column` go together");
+        if (options_.source_column.empty() || options_.target_column.empty())
+            throw UnusedOption("`source_column` and `target_column` go together");
         layout_.source_column = table_.requested_column(options_.source_column, "sources");
         layout_.target_column = table_.requested_column(options_.target_column, "targets");
         if (layout_.source_column == layout_.target_column)

@@ -16,7 +16,7 @@
 #include <meander/nn/layers.hpp>
 #include <meander/nn/sparse_input.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// Two hidden layers, each linear, ReLU, batch norm and dropout; then two logits, whose softmax is the weight.
 template <Real Scalar>
@@ -38,8 +38,6 @@ struct EdgeNetwork {
                 &linear[2].bias,   &norm[0].weight, &norm[0].bias,     &norm[1].weight, &norm[1].bias};
     }
 };
-
-namespace detail {
 
 /// The first layer's input for a fixed list of pairs.
 template <Real Scalar>
@@ -238,6 +236,4 @@ double backpropagate(EdgeNetwork<Scalar>& network, const PairInput<Scalar>& inpu
     input.backward(network.linear[0], passed[0], workspace);
     return value;
 }
-
-}  // namespace detail
-}  // namespace meander
+}  // namespace meander::detail

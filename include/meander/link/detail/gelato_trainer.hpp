@@ -22,7 +22,7 @@ inline constexpr Index batches_per_epoch = 10;
 
 inline LinkMetrics validate(const TrainingData& data, const AugmentedEdges& edges, const GelatoSettings& settings,
                             std::span<const double> logits, int threads) {
-    const Graph weighted = edges.weighted_graph(data.train.names(), settings, logits);
+    const Graph weighted = edges.weighted_graph(data.train.names(), settings, logits, threads);
     return evaluate_links(autocovariance(standard_walk(weighted)), data.train, data.valid,
                           {.most_sources = data.train.size() > 25'000 ? 4096 : data.train.size(), .threads = threads});
 }

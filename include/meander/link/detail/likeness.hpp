@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <meander/link/predictor.hpp>
+#include <meander/nn/feature_scaling.hpp>
 #include <meander/similarity/cosine.hpp>
 
 namespace meander::detail {
@@ -20,26 +21,14 @@ struct FeatureSpace {
     Graph close;
 
     FeatureSpace(const Features& features, const NodeNames& names, int threads)
-        : cosine(weigh_by_rarity(features)), close(names, EdgeList{}) {
+        : cosine(FeatureScaling::by_rarity(features).scaled(features)), close(names, EdgeList{}) {
         if (features.size() > most_nodes_for_all_pairs) return;
         EdgeList edges;
         for (const auto [u, v, score] :
              top_links(cosine, close, {.top = close_per_node, .per_node = true, .threads = threads})) {
             if (score > 0) edges.add({u, v}, score);
         }
-        close = Graph(names, edges);
-    }
-
-    /// Columns count by their inverse document frequency. Those that most nodes have are measurements instead.
-    static Features weigh_by_rarity(const Features& features) {
-        std::vector<double> factors = features.column_factors();
-        std::vector<double> counts(features.width());
-        for (Index i = 0; i < features.size(); ++i) {
-            for (const Node column : features.columns(i)) ++counts[column];
-        }
-        for (Index j = 0; j < features.width(); ++j)
-            factors[j] *= std::log(1 + static_cast<double>(features.size()) / std::max(counts[j], 1.0));
-        return features.scaled([&](Index, Index column) { return factors[column]; });
+        close = Graph(names, edges, Direction::undirected, threads);
     }
 };
 

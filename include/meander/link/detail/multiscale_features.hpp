@@ -29,10 +29,10 @@ public:
         EdgeList edges = graph_.edges();
         const double unit = edges.mean_weight();
         for (double& weight : edges.weights) weight /= unit;
-        add_view(edges);
+        add_view(edges, threads);
         Workspace workspace(threads);
         if (space_) {
-            add_view(reweighed(edges, workspace));
+            add_view(reweighed(edges, workspace), threads);
             profiles_ = dense_profiles(space_->cosine.units(), graph_, workspace);
         }
 
@@ -106,8 +106,9 @@ private:
     [[nodiscard]] double degree(Node node) const { return static_cast<double>(graph_.neighbors(node).size()); }
     [[nodiscard]] double typical(Node node) const { return typical_cosines_[node]; }
 
-    void add_view(const EdgeList& edges) {
-        WalkView& added = views_.emplace_back(WalkView{.graph = Graph(graph_.names(), edges)});
+    void add_view(const EdgeList& edges, int threads) {
+        WalkView& added =
+            views_.emplace_back(WalkView{.graph = Graph(graph_.names(), edges, Direction::undirected, threads)});
         for (Index u = 0; u < graph_.size(); ++u) {
             const double total = added.graph.degree(u);
             added.inverse_degrees.push_back(total > 0 ? 1 / total : 0);

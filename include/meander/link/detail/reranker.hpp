@@ -111,7 +111,10 @@ Classifier<float> train_reranker(const Graph& graph, const Describe& describe, c
         report(options.progress, "training", static_cast<double>(round) / static_cast<double>(rounds));
         Random random(options.seed, round);
         const auto features = describe(
-            split_edges(graph, {.test = options.hidden, .keep_connected = false, .seed = random.bits()}).train);
+            split_edges(
+                graph,
+                {.test = options.hidden, .keep_connected = false, .seed = random.bits(), .threads = options.threads})
+                .train);
         RankOptions request{.top = candidates_per_node(graph.size()),
                             .per_node = true,
                             .nodes = random.permutation(graph.size()),
@@ -180,41 +183,67 @@ private:
     AnySimilarity others_;
 };
 
-/// Ranks by the network's probability of rare class `output` + 1.
+/// Scores by the network's probability of rare class `output` + 1.
+template <PairFeatures F>
+class RerankingScorer final : public LinkScorer {
+public:
+    RerankingScorer(std::shared_ptr<const F> features, Classifier<float> network, Index output, int threads)
+        : features_(std::move(features)), network_(std::move(network)), output_(output), threads_(threads) {}
+
+    [[nodiscard]] const Graph& graph() const override { return features_->graph(); }
+    [[nodiscard]] std::vector<ScoredPair> top(const RankOptions& options) const override {
+        return top_links(candidates(options), graph(), options);
+    }
+    [[nodiscard]] std::vector<float> score(std::span<const NodePair> pairs, int threads) const override {
+        return probabilities(pairs, threads, {});
+    }
+    [[nodiscard]] AnySimilarity scores() const override {
+        return candidates({.top = 1, .per_node = true, .threads = threads_});
+    }
+
+private:
+    [[nodiscard]] std::vector<float> probabilities(std::span<const NodePair> pairs, int threads,
+                                                   const ProgressCallback& progress) const {
+        std::vector<float> result(pairs.size());
+        Workspace workspace(threads);
+        for_features(*features_, pairs, workspace, progress,
+                     [&](Index first, View<const float> rows, Workspace& local) {
+                         const Scratch<float> each(local, rows.rows(), network_.output.outputs());
+                         network_.predict(rows, each, local);
+                         for (Index i = 0; i < rows.rows(); ++i) result[first + i] = std::max(each(i, output_), 1e-30F);
+                     });
+        return result;
+    }
+
+    [[nodiscard]] CandidateScores candidates(RankOptions request) const {
+        const Index size = graph().size();
+        const bool everywhere = request.nodes.empty();
+        if (request.per_node || !everywhere || size <= most_nodes_for_all_pairs) {
+            const Index share = request.per_node ? request.top
+                                                 : ceil_div(request.top, everywhere ? std::max<Index>(size, 1)
+                                                                                    : std::ssize(request.nodes));
+            request.top = std::max(candidates_per_node(size), 4 * std::min(share, size));
+            request.per_node = true;
+        } else {
+            request.top = 100'000 + 4 * std::min(request.top, size * size / 8);
+        }
+        EdgeList scored{.pairs = propose(features_->proposers(), request, everywhere)};
+        const std::vector<float> found = probabilities(scored.pairs, request.threads, request.progress);
+        scored.weights.assign(found.begin(), found.end());
+        return {Graph(graph().names(), scored, Direction::undirected, request.threads),
+                features_->proposers()[output_].scores()};
+    }
+
+    std::shared_ptr<const F> features_;
+    Classifier<float> network_;
+    Index output_;
+    int threads_;
+};
+
 template <PairFeatures F>
 LinkPredictor reranking_predictor(const std::shared_ptr<const F>& features, const Classifier<float>& network,
                                   Index output, int threads) {
-    const auto score = [=](RankOptions request) {
-        const Graph graph = features->graph();
-        const bool everywhere = request.nodes.empty();
-        if (request.per_node || !everywhere || graph.size() <= most_nodes_for_all_pairs) {
-            const Index share = request.per_node ? request.top
-                                                 : ceil_div(request.top, everywhere ? std::max<Index>(graph.size(), 1)
-                                                                                    : std::ssize(request.nodes));
-            request.top = std::max(candidates_per_node(graph.size()), 4 * std::min(share, graph.size()));
-            request.per_node = true;
-        } else {
-            request.top = 100'000 + 4 * std::min(request.top, graph.size() * graph.size() / 8);
-        }
-        EdgeList scored{.pairs = propose(features->proposers(), request, everywhere)};
-        scored.weights.resize(scored.pairs.size());
-        Workspace workspace(request.threads);
-        for_features(*features, scored.pairs, workspace, request.progress,
-                     [&](Index first, View<const float> rows, Workspace& local) {
-                         const Scratch<float> probabilities(local, rows.rows(), network.output.outputs());
-                         network.predict(rows, probabilities, local);
-                         for (Index i = 0; i < rows.rows(); ++i)
-                             scored.weights[first + i] = std::max(probabilities(i, output), 1e-30F);
-                     });
-        return CandidateScores(Graph(graph.names(), scored, Direction::undirected, request.threads),
-                               features->proposers()[output].scores());
-    };
-    return {.top =
-                [=](const RankOptions& options) {
-                    require(options.top >= 1, "top must be at least 1, not ", options.top);
-                    return top_links(score(options), features->graph(), options);
-                },
-            .scores = [=] { return AnySimilarity(score({.top = 1, .per_node = true, .threads = threads})); }};
+    return LinkPredictor(std::make_shared<const RerankingScorer<F>>(features, network, output, threads));
 }
 
 }  // namespace meander::detail

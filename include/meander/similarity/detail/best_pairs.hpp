@@ -7,14 +7,12 @@
 
 #include <meander/graph/edges.hpp>
 
-namespace meander {
+namespace meander::detail {
 
 /// Higher scores first, then lower nodes. The order is total, so a ranking does not depend on who found a pair first.
 [[nodiscard]] inline bool ranks_before(const ScoredPair& a, const ScoredPair& b) {
     return std::tie(b.score, a.source, a.target) < std::tie(a.score, b.source, b.target);
 }
-
-namespace detail {
 
 /// The best of the pairs offered so far, in a heap with the worst on top.
 class BestPairs {
@@ -46,6 +44,4 @@ private:
     Index capacity_;
     std::vector<ScoredPair> heap_;
 };
-
-}  // namespace detail
-}  // namespace meander
+}  // namespace meander::detail

@@ -1,0 +1,243 @@
+/// The commands that predict links.
+#include <meander/link/compare.hpp>
+#include <meander/link/model_file.hpp>
+#include <meander/link/pictures.hpp>
+#include <meander/similarity/polarization.hpp>
+
+#include "inputs.hpp"
+#include "prebuilt.hpp"
+
+namespace cli {
+namespace {
+
+using namespace meander;
+
+class LinkCommand : public GraphCommand {
+protected:
+    Arguments method_arguments() {
+        GelatoOptions& gelato = options.gelato;
+        return {
+            {"--features", features, "Node features: Matrix Market, .npy, or a table whose first column is the node"},
+            {"--time", options.time, "Walk length for autocovariance (3) and pole (3.16)", markov_time},
+            {"--dim", options.dimensions, "Rank by an embedding of this size, for autocovariance (128) and pole (40)",
+             positive},
+            {"--exact", options.exact,
+             "Rank by the autocovariance itself. Without this or --dim, held-out edges decide"},
+            {"--pole-scores", options.pole_scores, "Ours, or one of the paper's two"},
+            {"--eta",
+             gelato.eta,
+             "Gelato: similar pairs to add, as a share of the edges; chosen on held-out edges",
+             {0, 10}},
+            {"--alpha", gelato.alpha, "Gelato: the share of an edge's own weight", share},
+            {"--beta", gelato.beta, "Gelato: the network's share of the rest, against the cosine's", share},
+            {"--self-loops", self_loops_, "Gelato: which nodes get one, all or isolated"},
+            {"--variant", gelato.variant, "Gelato: an ablation"},
+            {"--epochs", gelato.epochs, "Gelato: at most this many (60, or more on a large graph)", positive},
+            {"--patience", gelato.patience, "Gelato: validations without gain before it stops", positive}};
+    }
+
+    Argument model_argument() { return {"--model", model, "What train saved, instead of training now"}; }
+
+    LinkOptions read_options(Session& session) {
+        if (!self_loops_.empty() && self_loops_ != "all" && self_loops_ != "isolated")
+            throw UsageError("--self-loops needs all or isolated");
+        if (!self_loops_.empty()) options.gelato.self_loops = self_loops_ == "all";
+        if (!model.empty()) options.model = parse_model<LinkModel>(session.input(model));
+        return options;
+    }
+
+    LinkOptions options;
+    std::string features;
+    std::string model;
+
+private:
+    std::string self_loops_;
+};
+
+class Predict : public LinkCommand {
+public:
+    Arguments arguments() override {
+        return Arguments{{"-o,--output", output_, "source, target and score, best first: .tsv or .csv"},
+                         {"--top", request_.top, "How many links", positive},
+                         {"--method", options.method, "By default, the best for the input"},
+                         {"--negative", negative_, "Predict conflicts in a signed graph"},
+                         {"--node", nodes_, "Only links from this node; may be repeated"},
+                         {"--per-node", request_.per_node, "--top links for each node"},
+                         model_argument()} +
+               method_arguments() + with_names();
+    }
+
+    void run(Session& session) override {
+        if (negative_ && options.method.value_or(LinkMethod::pole) != LinkMethod::pole)
+            throw UsageError("--negative needs --method pole");
+        OutputFile& file = session.table_output(output_);
+        const AttributedGraph data = read_features(session, features, edges.read(session));
+        const Graph& graph = data.graph;
+        require(!negative_ || graph.negative_edge(),
+                "--negative needs a graph with negative edges, and this one has none");
+        const std::vector<std::string> shown = edges.display.read(session, graph.names());
+        request_.nodes = find_nodes(nodes_, graph.names(), shown);
+        request_.threads = session.threads;
+        request_.progress = session.progress();
+        const LinkPrediction found = link_predictor(graph, data.features, session.prepare(read_options(session)));
+        session.show(found.choices, true);
+        const std::string_view method = name_of(*found.choices.method);
+        if (!options.method) session.say(concat("the method is ", method));
+        require(!negative_ || found.conflicts, "--negative needs a signed model");
+        const std::vector<ScoredPair> links = (negative_ ? *found.conflicts : found.links).top(request_);
+        if (std::ssize(links) < request_.top)
+            session.say(concat(method, " has a score for only ", counted(std::ssize(links), "unconnected pair")));
+        write_ranked(session, file, graph.names(), links, shown, {"source", "target", "score"});
+    }
+
+private:
+    std::string output_ = "-";
+    std::vector<std::string> nodes_;
+    bool negative_ = false;
+    RankOptions request_;
+};
+
+class Train : public LinkCommand {
+public:
+    Arguments arguments() override {
+        return Arguments{
+                   {"-o,--output", output_,
+                    "Required: the model, as safetensors. If training is interrupted, the best so far"},
+                   {"--method", options.method,
+                    "multiscale, or pole for a signed graph, unless a setting of Gelato's is given"},
+                   {"--valid", valid_, "Gelato: validation edges. Without them, a twentieth of EDGES is held out"}} +
+               method_arguments() + edges.arguments();
+    }
+
+    void run(Session& session) override {
+        if (output_.empty()) throw UsageError("--output is required");
+        OutputFile& file = *session.model_output(output_);
+        const Graph own = edges.read(session);
+        const Graph valid = edges.read_also(session, valid_);
+        const AttributedGraph data =
+            read_features(session, features, given_split(own, {}, valid, session.threads).train);
+        options.gelato.validation = edges_among(valid, data.graph.names()).pairs;
+        if (!file.temporary_path().empty())
+            options.on_best = [&](const LinkModel& best) { save_model(file.path(), best); };
+        const LinkTraining training = train_links(data.graph, data.features, session.prepare(read_options(session)));
+        file.write(model_bytes(training.model));
+        session.show(training.choices, true);
+        session.say(concat("trained ", name_of(*training.choices.method)));
+        if (std::isnan(training.validation)) return;
+        session.report(
+            concat("epoch ", training.best_epoch, " was the best, with a validation AP of ",
+                   brief(training.validation)),
+            {{"best_epoch", Index{training.best_epoch}}, {"validation_average_precision", training.validation}});
+    }
+
+private:
+    std::string output_;
+    std::string valid_;
+};
+
+class EvaluateLinks : public LinkCommand {
+public:
+    Arguments arguments() override {
+        return Arguments{{"--test", test_, "Held-out edges. Without them, a tenth of EDGES is held out"},
+                         {"--valid", valid_, "Validation edges, which are then no negatives"},
+                         {"--method", comparison_.methods, "May be repeated. By default, all that suit the input"},
+                         {"--hits", hits_, "The k of hits@k", positive},
+                         {"--sources", comparison_.sources,
+                          "Estimate from the pairs of this many nodes: 4096 beyond 50,000 nodes", positive},
+                         {"--plot", plot_, "Draw precision against k, as SVG"},
+                         model_argument()} +
+               method_arguments() + edges.arguments();
+    }
+
+    void run(Session& session) override {
+        if (test_.empty() && !model.empty())
+            throw UsageError(
+                "a --model has seen the edges that it was trained on, so it needs a --test that it has not");
+        if (test_.empty() && !valid_.empty()) throw UsageError("--valid needs --test");
+        OutputFile* const plot = session.plot_output(plot_);
+        const Graph own = edges.read(session);
+        const Graph test = edges.read_also(session, test_);
+        const Graph valid = edges.read_also(session, valid_);
+        const AttributedGraph data =
+            read_features(session, features, given_split(own, test, valid, session.threads).train);
+        const EdgeSplit split = test_.empty()
+                                    ? split_edges(data.graph, {.seed = session.seed, .threads = session.threads})
+                                    : given_split(data.graph, test, valid, session.threads);
+        comparison_.links = read_options(session);
+        const LinkComparison found = compare_links(split, data.features, session.prepare(comparison_));
+        session.show(found.choices);
+        if (found.choices.sources < split.train.size())
+            session.say(concat("estimated from the pairs of ", *found.choices.sources, " random nodes"));
+        session.print_row("method", {"AP", "AUC", "precision@100%", concat("hits@", hits_)});
+        for (Index row = 0; const auto& [name, metrics] : found.methods) {
+            session.print_row(concat("methods/", row++), name,
+                              {{"average_precision", metrics.average_precision},
+                               {"auc", metrics.auc},
+                               {"precision", metrics.precision_at_share()},
+                               {"hits", metrics.hits_at(hits_)}});
+        }
+        if (plot != nullptr) plot->write(to_svg(precision_chart(found)));
+    }
+
+private:
+    std::string test_;
+    std::string valid_;
+    std::string plot_;
+    Index hits_ = 1000;
+    ComparisonOptions comparison_;
+};
+
+class MeasurePolarization : public GraphCommand {
+public:
+    Arguments arguments() override {
+        return Arguments{{"-o,--output", output_, "node and polarization: .tsv, .csv, .graphml or .gexf"},
+                         {"--time", options_.time, "Walk length", markov_time},
+                         {"--node", nodes_, "Only this node; may be repeated"},
+                         {"--sample", options_.sample, "Only this many random nodes: 256 on a large graph", {2}},
+                         {"--all", all_, "Every node, however long it takes"},
+                         {"--plot", plot_, "Draw the similarity of positive, negative and absent pairs, as SVG"}} +
+               with_names();
+    }
+
+    void run(Session& session) override {
+        if (all_) session.refuse({"--sample", "--node"}, "with --all");
+        OutputFile& file = session.nodes_output(output_);
+        OutputFile* const plot = session.plot_output(plot_);
+        const Graph graph = edges.read(session);
+        const std::vector<std::string> shown = edges.display.read(session, graph.names());
+        options_.nodes = find_nodes(nodes_, graph.names(), shown);
+        if (all_) options_.sample = std::max<Index>(graph.size(), 2);
+        const Polarization result = polarization(graph, session.prepare(options_));
+        session.show(result.choices);
+        write_nodes(session, file, graph, to_table(result), shown);
+        if (plot != nullptr)
+            plot->write(to_svg(sign_chart(graph, run_as<SignedLinkOptions>(session.prepare(options_)))));
+        if (!nodes_.empty()) return;
+        const std::string sampled = concat(" +- ", brief(result.margin), " (95%), from a sample of ",
+                                           result.nodes.size(), " nodes; --all measures every one");
+        session.report(
+            "the graph's polarization is " + brief(result.mean) +
+                (std::ssize(result.nodes) < graph.size() ? sampled : ""),
+            {{"polarization", result.mean}, {"margin", result.margin}, {"measured_nodes", std::ssize(result.nodes)}});
+    }
+
+private:
+    std::string output_ = "-";
+    std::string plot_;
+    std::vector<std::string> nodes_;
+    bool all_ = false;
+    PolarizationOptions options_;
+};
+
+}  // namespace
+
+void add_link_commands(Commands& commands) {
+    commands.push_back({"predict", "Rank the most likely new links", std::make_unique<Predict>()});
+    commands.push_back({"train", "Train a link predictor, and save it for predict --model", std::make_unique<Train>()});
+    commands.push_back({"polarization", "Measure the polarization of a signed graph and its nodes",
+                        std::make_unique<MeasurePolarization>()});
+    commands.push_back({"evaluate links", "Compare methods on held-out edges, against all unconnected pairs",
+                        std::make_unique<EvaluateLinks>()});
+}
+
+}  // namespace cli

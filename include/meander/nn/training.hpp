@@ -1,0 +1,39 @@
+/// The one training loop: epochs, validation, keeping the best, and early stopping.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <string_view>
+
+#include <meander/core/progress.hpp>
+
+namespace meander::detail {
+
+struct Epochs {
+    int count = 0;
+    /// Between validations. The last epoch is always validated.
+    int interval = 1;
+    /// Training stops after this many epochs without a better validation.
+    int patience = std::numeric_limits<int>::max();
+};
+
+/// Calls train(share done) for each epoch, and keep(epoch, score) whenever `validate` is at its highest so far; a tie
+/// goes to the later epoch. Returns the best epoch.
+inline int run_epochs(const Epochs& epochs, const ProgressCallback& progress, FunctionRef<void(double done)> train,
+                      FunctionRef<double()> validate, FunctionRef<void(int epoch, double score)> keep) {
+    double best = std::numeric_limits<double>::lowest();
+    int best_epoch = 0;
+    for (int epoch = 1; epoch <= epochs.count; ++epoch) {
+        const double done = static_cast<double>(epoch - 1) / epochs.count;
+        report(progress, "training", done);
+        train(done);
+        if (epoch % epochs.interval != 0 && epoch < epochs.count) continue;
+        const double score = validate();
+        if (std::isnan(score)) throw NotConverged("training diverged; lower the learning rate");
+        if (score >= best) keep(best_epoch = epoch, best = score);
+        if (epoch - best_epoch >= epochs.patience) break;
+    }
+    return best_epoch;
+}
+
+}  // namespace meander::detail
