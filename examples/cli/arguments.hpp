@@ -32,6 +32,8 @@ struct Argument {
     Kind kind = Kind::value;
     std::string type = "TEXT";
     std::string usual;
+    /// Lets a positional one be left out.
+    bool optional = false;
     /// Throws UsageError if the text does not suit.
     std::function<void(const std::string&)> store = [](const std::string&) {};
 

@@ -132,7 +132,7 @@ public:
         const std::vector<std::string> shown = display_.read(session, names);
         const NeighborOptions options{top_, find_nodes(nodes_, names, shown), session.threads, session.progress()};
         write_ranked(session, file, names, nearest_neighbors(std::move(vectors), options), shown,
-                     {"node", "neighbor", "cosine"});
+                     {{"node", "neighbor", "cosine"}});
     }
 
 private:

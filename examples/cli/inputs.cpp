@@ -97,7 +97,7 @@ Arguments GraphInput::arguments() {
         {"--and", also_, "With --meta-path: another relation from the same nodes; may be repeated"}};
 }
 
-GraphFile GraphInput::parse(Session& session, const std::string& path, bool relation) const {
+GraphFile GraphInput::parse(Session& session, const std::string& path, bool relation) {
     ReadOptions options = options_;
     options.table = {.header = session.either("header"), .comments = session.either("comments")};
     options.threads = session.threads;
@@ -111,14 +111,29 @@ GraphFile GraphInput::parse(Session& session, const std::string& path, bool rela
     } else if (!delimiter_.empty()) {
         throw UsageError(concat("--delimiter takes tab, space or one character, not '", delimiter_, "'"));
     }
-    return parse_any_graph(session.input(path), options);
+    if (path == "-" && path == path_ && !piped_) piped_ = session.input(path);
+    return parse_any_graph(path == "-" && piped_ ? *piped_ : session.input(path), options);
 }
 
-Graph GraphInput::read_also(Session& session, const std::string& path) const {
+Graph GraphInput::read_arcs(Session& session, const Graph& read) {
+    if (read.directed() || session.given.contains("--undirected") || text_ || meta_path_) return read;
+    options_.direction = Direction::directed;
+    const Graph arcs = parse(session, path_).graph;
+    options_.direction = Direction::undirected;
+    return with_names(arcs, read.names(), session.threads);
+}
+
+void GraphInput::expect_ratings(Session& session) {
+    session.refuse({"--no-bipartite", "--directed", "--weight-column", "--text", "--meta-path"}, "on users and items");
+    options_.unweighted = true;
+    options_.bipartite = true;
+}
+
+Graph GraphInput::read_also(Session& session, const std::string& path) {
     return path.empty() ? Graph() : parse(session, path).graph;
 }
 
-Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) const {
+Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) {
     const auto relation = [&](const std::string& path) {
         const GraphFile file = parse(session, path, true);
         layouts += concat("; ", path, " has ", file.graph.edge_count(), " pairs, ", file.layout.describe());
@@ -149,7 +164,7 @@ AttributedGraph GraphInput::read_any(Session& session) {
     if (session.given.contains("--undirected")) options_.direction = Direction::undirected;
     if (session.given.contains("--directed") && std::exchange(options_.direction, Direction::directed))
         throw UsageError("--directed and --undirected contradict each other");
-    options_.bipartite = session.either("bipartite");
+    if (!options_.bipartite) options_.bipartite = session.either("bipartite");
     AttributedGraph data;
     std::string how;
     if (text_) {

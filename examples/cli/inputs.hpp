@@ -9,6 +9,7 @@
 #include <meander/graph/named_vectors.hpp>
 #include <meander/graph/node_table.hpp>
 #include <meander/io/graph_file.hpp>
+#include <meander/io/results.hpp>
 
 #include "session.hpp"
 
@@ -59,16 +60,25 @@ public:
     [[nodiscard]] meander::AttributedGraph read_with_features(Session& session, const std::string& path);
 
     /// Reads another file of edges in the same way. No graph if the path is empty.
-    [[nodiscard]] meander::Graph read_also(Session& session, const std::string& path) const;
+    [[nodiscard]] meander::Graph read_also(Session& session, const std::string& path);
+
+    /// The arcs as they are written, whatever --directed says.
+    [[nodiscard]] meander::Graph read_arcs(Session& session, const meander::Graph& read);
+
+    /// From here on, EDGES is users and items, and has no weights.
+    void expect_ratings(Session& session);
+    [[nodiscard]] bool given() const { return !path_.empty(); }
 
     DisplayNames display;
 
 private:
-    [[nodiscard]] meander::GraphFile parse(Session& session, const std::string& path, bool relation = false) const;
+    [[nodiscard]] meander::GraphFile parse(Session& session, const std::string& path, bool relation = false);
     [[nodiscard]] meander::AttributedGraph read_any(Session& session);
-    [[nodiscard]] meander::Graph read_meta_paths(Session& session, std::string& layouts) const;
+    [[nodiscard]] meander::Graph read_meta_paths(Session& session, std::string& layouts);
 
     std::string path_;
+    /// Standard input can be read only once.
+    std::optional<meander::Source> piped_;
     /// After EDGES is read, its direction and its sides, which further files of its edges share.
     meander::ReadOptions options_;
     std::string delimiter_;
@@ -105,6 +115,6 @@ void write_nodes(Session& session, meander::OutputFile& file, const meander::Gra
 
 void write_ranked(Session& session, meander::OutputFile& file, const meander::NodeNames& names,
                   std::span<const meander::ScoredPair> pairs, std::span<const std::string> shown,
-                  const std::array<std::string_view, 3>& columns);
+                  const meander::PairHeader& columns = {});
 
 }  // namespace cli

@@ -1,7 +1,10 @@
 /// The commands that predict links.
+#include <meander/eval/recommendations.hpp>
+#include <meander/io/pairs.hpp>
 #include <meander/link/compare.hpp>
 #include <meander/link/model_file.hpp>
 #include <meander/link/pictures.hpp>
+#include <meander/link/signs.hpp>
 #include <meander/similarity/polarization.hpp>
 
 #include "inputs.hpp"
@@ -63,6 +66,7 @@ public:
                          {"--negative", negative_, "Predict conflicts in a signed graph"},
                          {"--node", nodes_, "Only links from this node; may be repeated"},
                          {"--per-node", request_.per_node, "--top links for each node"},
+                         {"--candidates", candidates_, "Score these pairs instead, in their order"},
                          model_argument()} +
                method_arguments() + with_names();
     }
@@ -70,6 +74,7 @@ public:
     void run(Session& session) override {
         if (negative_ && options.method.value_or(LinkMethod::pole) != LinkMethod::pole)
             throw UsageError("--negative needs --method pole");
+        if (!candidates_.empty()) session.refuse({"--top", "--node", "--per-node"}, "with --candidates");
         OutputFile& file = session.table_output(output_);
         const AttributedGraph data = read_features(session, features, edges.read(session));
         const Graph& graph = data.graph;
@@ -77,6 +82,8 @@ public:
                 "--negative needs a graph with negative edges, and this one has none");
         const std::vector<std::string> shown = edges.display.read(session, graph.names());
         request_.nodes = find_nodes(nodes_, graph.names(), shown);
+        const std::vector<NodePair> pairs =
+            candidates_.empty() ? std::vector<NodePair>() : parse_pairs(session.input(candidates_), graph.names());
         request_.threads = session.threads;
         request_.progress = session.progress();
         const LinkPrediction found = link_predictor(graph, data.features, session.prepare(read_options(session)));
@@ -84,14 +91,24 @@ public:
         const std::string_view method = name_of(*found.choices.method);
         if (!options.method) session.say(concat("the method is ", method));
         require(!negative_ || found.conflicts, "--negative needs a signed model");
-        const std::vector<ScoredPair> links = (negative_ ? *found.conflicts : found.links).top(request_);
+        const LinkPredictor& predictor = negative_ ? *found.conflicts : found.links;
+        if (!candidates_.empty()) {
+            SignPrediction signs;
+            if (graph.negative_edge())
+                signs = predict_signs(edges.read_arcs(session, graph), pairs, run_as<SignOptions>(found.choices));
+            session.show(signs.choices);
+            return write_ranked(session, file, graph.names(), predictor.score(pairs, session.threads), shown,
+                                {.positive = signs.positive});
+        }
+        const std::vector<ScoredPair> links = predictor.top(request_);
         if (std::ssize(links) < request_.top)
             session.say(concat(method, " has a score for only ", counted(std::ssize(links), "unconnected pair")));
-        write_ranked(session, file, graph.names(), links, shown, {"source", "target", "score"});
+        write_ranked(session, file, graph.names(), links, shown);
     }
 
 private:
     std::string output_ = "-";
+    std::string candidates_;
     std::vector<std::string> nodes_;
     bool negative_ = false;
     RankOptions request_;
@@ -187,6 +204,119 @@ private:
     ComparisonOptions comparison_;
 };
 
+class Recommend : public GraphCommand {
+public:
+    Arguments arguments() override {
+        Arguments all =
+            Arguments{{"-o,--output", output_, "user, item and score, each user's best first: .tsv or .csv"},
+                      {"--top", request_.top, "How many items for each user", positive},
+                      {"--user", users_, "Only this user; may be repeated"},
+                      {"--item", items_, "Instead, a new user who has this item; may be repeated"},
+                      {"--similar", similar_, "Instead, the items that are most like this one; may be repeated"},
+                      {"--model", model_, "What --save-model saved. EDGES then holds newer interactions, if any"},
+                      {"--save-model", saved_, "Keep the model, with the interactions, as safetensors"}} +
+            with_names();
+        std::ranges::find(all, "EDGES", &Argument::name)->optional = true;
+        return all;
+    }
+
+    void run(Session& session) override {
+        if (model_.empty() && !edges.given()) throw UsageError("EDGES is required, unless there is a --model");
+        if (!model_.empty()) session.refuse({"--save-model", "--seed"}, "with --model");
+        if (!items_.empty()) session.refuse({"--user", "--similar"}, "with --item");
+        if (!similar_.empty()) session.refuse({"--user"}, "with --similar");
+        OutputFile& file = session.table_output(output_);
+        OutputFile* const saved = session.model_output(saved_);
+        edges.expect_ratings(session);
+        const Graph read = model_.empty() || edges.given() ? edges.read(session) : Graph();
+        std::optional<Recommender> recommender;
+        if (!model_.empty()) recommender.emplace(parse_model<RecommenderModel>(session.input(model_)));
+        const Graph ratings = !recommender    ? read
+                              : edges.given() ? recommender->with_ratings(read, session.threads)
+                                              : recommender->model().ratings;
+        const NodeNames& names = ratings.names();
+        const std::vector<std::string> shown = edges.display.read(session, names);
+        for (const std::string& user : users_) request_.users.push_back(Recommender::find(names, user, true));
+        for (Node u = 0; users_.empty() && u < read.size(); ++u) {
+            if (is_user(read.names(), u)) request_.users.push_back(Recommender::find(names, read.names()[u], true));
+        }
+        if (!recommender) {
+            RecommenderTraining training = train_recommender(ratings, session.prepare(RecommenderOptions()));
+            session.show(training.choices);
+            if (saved != nullptr) saved->write(model_bytes(training.model));
+            recommender.emplace(std::move(training.model));
+        }
+        if (!items_.empty() || !similar_.empty()) return write_items(session, file, *recommender, shown);
+        request_.threads = session.threads;
+        request_.progress = session.progress();
+        const auto lists = model_.empty() ? recommender->top(request_) : recommender->top(ratings, request_);
+        write_ranked(session, file, names, lists, shown, recommendation_header);
+    }
+
+private:
+    void write_items(Session& session, OutputFile& file, const Recommender& recommender,
+                     std::vector<std::string> shown) const {
+        const NodeNames& names = recommender.names();
+        shown.resize(shown.empty() ? 0 : names.size());
+        std::vector<Node> asked;
+        for (const std::string& name : items_.empty() ? similar_ : items_) asked.push_back(recommender.item(name));
+        std::vector<ScoredPair> lists;
+        if (items_.empty()) {
+            for (const Node item : asked)
+                std::ranges::copy(recommender.similar_to(item, request_.top), std::back_inserter(lists));
+            return write_ranked(session, file, names, lists, shown,
+                                {.names = {"item", "similar", "cosine"}, .sides = false});
+        }
+        std::vector<std::string> listed{"(new)"};
+        std::vector<std::string> titles(shown.empty() ? 0 : 1);
+        for (const auto [user, item, score] : recommender.for_items(asked, request_.top)) {
+            lists.push_back({0, static_cast<Node>(listed.size()), score});
+            listed.push_back(names[item]);
+            if (!shown.empty()) titles.push_back(shown[item]);
+        }
+        write_ranked(session, file, listed, lists, titles, recommendation_header);
+    }
+
+    std::string output_ = "-";
+    std::string model_;
+    std::string saved_;
+    std::vector<std::string> users_;
+    std::vector<std::string> items_;
+    std::vector<std::string> similar_;
+    RecommendOptions request_;
+};
+
+class EvaluateRecommendations : public GraphCommand {
+public:
+    Arguments arguments() override {
+        return Arguments{{"--test", test_, "Held-out interactions. Without them, a fifth of EDGES is held out"},
+                         {"--top", top_, "The k of Recall@k and NDCG@k", positive}} +
+               edges.arguments();
+    }
+
+    void run(Session& session) override {
+        edges.expect_ratings(session);
+        const Graph own = edges.read(session);
+        const RecommenderOptions options = session.prepare(RecommenderOptions());
+        const EdgeSplit split =
+            test_.empty()
+                ? split_edges(own,
+                              {.test = 0.2, .keep_connected = false, .seed = options.seed, .threads = options.threads})
+                : given_split(own, edges.read_also(session, test_), {}, session.threads);
+        RecommenderTraining training = train_recommender(split.train, options);
+        session.show(training.choices);
+        const std::vector<ScoredPair> lists =
+            Recommender(std::move(training.model))
+                .top({.top = top_, .threads = options.threads, .progress = options.progress});
+        const RecommendationMetrics metrics = evaluate_recommendations(lists, split.test.pairs, top_);
+        session.print({{"recall", metrics.recall}, {"ndcg", metrics.ndcg}, {"users", metrics.users}});
+    }
+
+private:
+    std::string test_;
+    Index top_ = 20;
+};
+
 class MeasurePolarization : public GraphCommand {
 public:
     Arguments arguments() override {
@@ -233,11 +363,14 @@ private:
 
 void add_link_commands(Commands& commands) {
     commands.push_back({"predict", "Rank the most likely new links", std::make_unique<Predict>()});
+    commands.push_back({"recommend", "Recommend items to users", std::make_unique<Recommend>()});
     commands.push_back({"train", "Train a link predictor, and save it for predict --model", std::make_unique<Train>()});
     commands.push_back({"polarization", "Measure the polarization of a signed graph and its nodes",
                         std::make_unique<MeasurePolarization>()});
     commands.push_back({"evaluate links", "Compare methods on held-out edges, against all unconnected pairs",
                         std::make_unique<EvaluateLinks>()});
+    commands.push_back({"evaluate recommendations", "Recall and NDCG on held-out interactions",
+                        std::make_unique<EvaluateRecommendations>()});
 }
 
 }  // namespace cli

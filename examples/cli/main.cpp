@@ -22,7 +22,7 @@ void add(CLI::App& app, const Argument& argument) {
     CLI::Option* const option =
         app.add_option(argument.name, store, argument.help)->type_name(argument.type)->default_str(argument.usual);
     if (argument.kind == Argument::Kind::list) option->take_all();
-    if (!argument.name.starts_with('-')) option->required();
+    if (!argument.name.starts_with('-') && !argument.optional) option->required();
 }
 
 int run(int argc, char** argv, Session& session) {

@@ -41,6 +41,7 @@
 #include <meander/eval/holdout.hpp>
 #include <meander/eval/kmeans.hpp>
 #include <meander/eval/links.hpp>
+#include <meander/eval/recommendations.hpp>
 #include <meander/eval/split.hpp>
 #include <meander/explain/concepts.hpp>
 #include <meander/explain/edit_distance.hpp>
@@ -77,6 +78,7 @@
 #include <meander/io/graph_file.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/output_file.hpp>
+#include <meander/io/pairs.hpp>
 #include <meander/io/read_graph.hpp>
 #include <meander/io/results.hpp>
 #include <meander/io/source.hpp>
@@ -100,7 +102,9 @@
 #include <meander/link/pictures.hpp>
 #include <meander/link/predict.hpp>
 #include <meander/link/predictor.hpp>
+#include <meander/link/recommend.hpp>
 #include <meander/link/signed.hpp>
+#include <meander/link/signs.hpp>
 #include <meander/similarity/any_similarity.hpp>
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/similarity/cosine.hpp>

@@ -12,9 +12,16 @@ struct Example {
     Features features = noisy_features(planted.groups, 8, 2);
     Labels labels = Labels::from_groups(planted.groups);
     Graph feuds = polarized_graph({.nodes = 120, .edges = 600, .blocks = 2, .mixing = 0.3}, 0.9).graph;
+    Graph ratings = rated(graph);
     GraphSet molecules = random_molecules();
 
 private:
+    static Graph rated(const Graph& links) {
+        GraphBuilder builder("user", "item");
+        for (const auto [u, v] : links.edges().pairs) builder.add_edge(u % 100, v % 80);
+        return builder.build();
+    }
+
     static GraphSet random_molecules() {
         Random random(1);
         GraphSet set;
@@ -33,9 +40,13 @@ Numbers numbers_in(const Values& values) {
     return {values.data(), values.data() + values.size()};
 }
 
-inline Numbers numbers_in(const LinkPredictor& predictor, int threads = 0) {
+inline Numbers numbers_in(const std::vector<ScoredPair>& pairs) {
     Numbers numbers;
-    for (const auto [source, target, score] : predictor.top({.top = 20, .threads = threads}))
+    for (const auto [source, target, score] : pairs)
         numbers.insert(numbers.end(), {static_cast<double>(source), static_cast<double>(target), score});
     return numbers;
+}
+
+inline Numbers numbers_in(const LinkPredictor& predictor, int threads = 0) {
+    return numbers_in(predictor.top({.top = 20, .threads = threads}));
 }

@@ -53,6 +53,10 @@ TEST_CASE("every learner keeps its answers through a file, follows its seed alon
                 {.gelato = {.eta = 0.1, .alpha = 0.5, .beta = 0.5, .epochs = 1}});
     check_links("signed", given.feuds, {}, {});
     check_learner(
+        "recommender", RecommenderOptions{},
+        [&](const auto& options) { return train_recommender(given.ratings, options).model; },
+        [](const auto& model) { return numbers_in(Recommender(model).top()); });
+    check_learner(
         "nodes", ClassifyOptions{.hops = 2, .epochs = 3},
         [&](const auto& options) { return classify(given.graph, given.features, given.labels, options).model; },
         [&](const auto& model) { return numbers_in(classify(model, given.graph, given.features).probabilities); });

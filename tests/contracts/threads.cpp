@@ -41,6 +41,16 @@ std::map<std::string, std::function<Numbers(int threads)>> every_task(const Exam
         {"gelato",
          linked(given.graph, given.features, {.gelato = {.eta = 0.1, .alpha = 0.5, .beta = 0.5, .epochs = 1}})},
         {"signed", linked(given.feuds, {}, {.pole_scores = SignedMethod::with_existence})},
+        {"signs",
+         [&](int threads) {
+             return numbers_in(predict_signs(given.feuds, given.feuds.edges().pairs, {.threads = threads}).positive);
+         }},
+        {"recommend",
+         [&](int threads) {
+             return numbers_in(
+                 Recommender(train_recommender(given.ratings, {.rerank = false, .threads = threads}).model)
+                     .top({.threads = threads}));
+         }},
         {"polarization", [&](int threads) { return polarization(given.feuds, {.threads = threads}).values; }},
         {"communities", [=](int threads) { return numbers_in(communities(small, {.threads = threads}).labels); }},
         {"scan",

@@ -16,3 +16,9 @@ TEST_CASE("a built graph is that of a file with the same rows") {
     CHECK(same_graph(ratings.build(), parse("user,item,rating\n2,1,4.5\n1,1,3\n")));
     CHECK_ERROR(InvalidInput, "no side 1", friends.add_node("x", 1));
 }
+
+TEST_CASE("a new node is named with its side among names that have theirs") {
+    GraphBuilder later("user", "item");
+    later.add_edge(7, 1);
+    CHECK(appended_names(NodeNames({"user:1", "item:1"}), later.build().names())[2] == "user:7");
+}

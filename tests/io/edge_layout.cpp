@@ -132,3 +132,15 @@ TEST_CASE("users and items with the same ids stay apart") {
     CHECK(same_graph(read_graph(folder / "g.txt"),
                      with_names(grown, detail::merged_names(graph.names(), grown.names()))));
 }
+
+TEST_CASE("columns that are not the ends of edges are not taken for them") {
+    CHECK_ERROR(FileError, "describe one node", parse("user_id,user_name,friend_id\n1,ann,2\n2,bo,3\n"));
+    CHECK_ERROR(FileError, "looks like times", parse("1385982020 454 640\n1385982040 1 939\n"));
+    CHECK_ERROR(FileError, "tuples", parse("(0, 1)\n(1, 2)\n"));
+    CHECK_ERROR(FileError, "follows the nodes",
+                parse("a x b 7\nb y c 9\n", {.source_column = "1", .target_column = "3"}));
+    CHECK(parse("uid,iid\n1,1\n2,1\n").size() == 3);
+    CHECK(parse("user_id:token\titem_id:token\n1\t1\n2\t1\n").size() == 3);
+    CHECK(parse("step,amount,nameOrig,nameDest\n1,9.5,C1,M1\n1,3,C2,M1\n").names().contains("M1"));
+    CHECK(parse("source\tmetaedge\ttarget\na\tx\tb\n", {.format = GraphFormat::sif}).size() == 2);
+}

@@ -94,9 +94,8 @@ TEST_CASE("with one group, the N-pair loss is its formula") {
 TEST_CASE("local walks equal powers of the transition matrix") {
     const Graph graph = random_graph(40, 70, 1, 1);
     const Dense adjacency = graph.adjacency().toDense();
-    std::vector<double> inverses;
-    for (Index u = 0; u < 40; ++u) inverses.push_back(graph.neighbors(u).empty() ? 0 : 1 / adjacency.row(u).sum());
-    detail::LocalWalk walk(graph, inverses);
+    const detail::WalkTable table(graph);
+    detail::LocalWalk walk(table);
     for (int time = 2; time <= 4; ++time) {
         Dense flows(40, 40);
         for (Node u = 0; u < 40; ++u) {
@@ -179,8 +178,8 @@ TEST_CASE("a model of another shape or a later version is refused") {
         change(file);
         return parse_model<LinkModel>({"f", detail::to_safetensors(file)});
     };
-    CHECK_ERROR(FileError, "format version 2",
-                changed([](detail::TensorFile& file) { file.metadata["format_version"] = "2"; }));
+    CHECK_ERROR(FileError, "format version 3",
+                changed([](detail::TensorFile& file) { file.metadata["format_version"] = "3"; }));
     CHECK_ERROR(FileError, "'lins.1.weight' is 2 x 8, but should be 4 x 4",
                 changed([](detail::TensorFile& file) { file.tensors["lins.1.weight"].shape = {2, 8}; }));
     CHECK_ERROR(FileError, "no array 'bns.0.bias'",

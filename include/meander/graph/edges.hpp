@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <cstdint>
 #include <numeric>
@@ -45,11 +46,11 @@ struct EdgeList {
     [[nodiscard]] Index size() const { return std::ssize(pairs); }
     [[nodiscard]] double weight(Index edge) const { return weights.empty() ? 1 : weights[edge]; }
 
-    /// 1 for an empty list.
+    /// Of their magnitudes; 1 for an empty list.
     [[nodiscard]] double mean_weight() const {
-        return weights.empty()
-                   ? 1
-                   : std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
+        double sum = 0;
+        for (const double each : weights) sum += std::abs(each);
+        return weights.empty() ? 1 : sum / static_cast<double>(weights.size());
     }
 
     void add(NodePair pair, double weight) {

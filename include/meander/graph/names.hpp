@@ -128,7 +128,13 @@ public:
 
     /// The side here of a node of another list: the one of the same name, or else in the same place.
     [[nodiscard]] int side_for(const NodeNames& other, Index node) const {
-        const bool swapped = other.sides().names[0] == sides().names[1] || other.sides().names[1] == sides().names[0];
+        // "movie" and "movieId" are one side.
+        const auto alike = [&](int theirs, int ours) {
+            const std::string& a = other.sides().names[theirs];
+            const std::string& b = sides().names[ours];
+            return a.starts_with(b) || b.starts_with(a);
+        };
+        const bool swapped = (alike(0, 1) || alike(1, 0)) && !alike(0, 0) && !alike(1, 1);
         return two_sided() && other.two_sided() ? other.side(node) ^ (swapped ? 1 : 0) : 0;
     }
 
@@ -193,7 +199,9 @@ private:
     for (Node node = 0; node < second.size(); ++node) {
         if (first.match(second, node)) continue;
         if (!first.two_sided()) {
-            names.push_back(second.unique(node));
+            const auto spells_out = [&](const std::string& side) { return first[0].starts_with(side + ':'); };
+            const bool with_side = second.two_sided() && std::ranges::any_of(second.sides().names, spells_out);
+            names.push_back(with_side ? concat(second.side_name(node), ':', second[node]) : second.unique(node));
             continue;
         }
         std::string_view name = second[node];

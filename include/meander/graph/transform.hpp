@@ -60,6 +60,19 @@ namespace detail {
     return names == graph.names() ? graph : Graph(names, edges_among(graph, names), graph.direction(), threads);
 }
 
+/// With each arc turned round.
+[[nodiscard]] inline Graph reversed(const Graph& graph, int threads = 0) {
+    if (!graph.directed()) return graph;
+    EdgeList arcs = graph.edges();
+    for (NodePair& pair : arcs.pairs) std::swap(pair.source, pair.target);
+    return {graph.names(), arcs, Direction::directed, threads};
+}
+
+/// A pair with arcs both ways gets the mean of their weights.
+[[nodiscard]] inline Graph without_directions(const Graph& graph, int threads = 0) {
+    return graph.directed() ? Graph(graph.names(), graph.edges(), Direction::undirected, threads) : graph;
+}
+
 struct Neighbor {
     std::string name;
     double weight = 1;

@@ -67,7 +67,8 @@ private:
     [[nodiscard]] double weight_in(const RowReader& row) const {
         const std::string_view field = row[weight_];
         if (field.empty())
-            row.fail("the weight is missing", advice_, "; otherwise give every row a weight, or set `unweighted`");
+            row.fail("the weight is missing", advice_, advice_.empty() ? "; " : "; otherwise ",
+                     "give every row a weight, or set `unweighted`");
         return row.number(field.starts_with('{') ? weight_in_dictionary(field) : field, "weight",
                           "; quote names that hold the delimiter, or if the nodes are in the columns before this one "
                           "and it holds no weights, set `unweighted` or `weight_column`");
@@ -108,7 +109,11 @@ private:
     const auto [names, lists] = detail::resolve_names(coded, layout.sides, workspace);
     if (!options.table.comments) detail::reject_commented_edges(table, layout, pieces, names);
     detail::reject_respelt_numbers(source, names, lists);
-    if (layout.header.empty() && !layout.sides && !options.bipartite && options.direction != Direction::directed)
+    const auto is_known = [&](Index column) {
+        return column < std::ssize(layout.header) && detail::role_of(layout.header[column]) != detail::Role::unknown;
+    };
+    if (!(is_known(layout.source_column) && is_known(layout.target_column)) && !layout.sides && !options.bipartite &&
+        options.direction != Direction::directed)
         detail::reject_separate_numberings(source, names, lists);
 
     GraphFile file{.graph = Graph(names, lists, options.direction.value_or(Direction::undirected), workspace),

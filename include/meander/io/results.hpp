@@ -66,18 +66,28 @@ inline void write_results(const std::filesystem::path& path, const Graph& graph,
     file.commit();
 }
 
-using PairHeader = std::array<std::string_view, 3>;
-inline constexpr PairHeader link_header{"source", "target", "score"};
+/// The columns of a table of pairs.
+struct PairHeader {
+    std::array<std::string_view, 3> names{"source", "target", "score"};
+    /// Whether to say which side each node is on, if there are two.
+    bool sides = true;
+    /// If there are any, one for each pair, in a column `positive`.
+    std::span<const float> positive{};
+};
+inline constexpr PairHeader recommendation_header{.names = {"user", "item", "score"}, .sides = false};
 
 /// A table of both nodes and the score, and then their sides and display names if there are any. The caller commits.
 inline void write_pairs(OutputFile& file, const NodeNames& names, std::span<const ScoredPair> pairs,
                         std::span<const std::string> display_names, const PairHeader& columns, Workspace& workspace) {
     require(holds_table(file.path()), "cannot write '", file.path().string(), "'; end it with .tsv or .csv");
     const TableFormat format(file.path());
-    const NodeDetails details(names, display_names);
+    const NodeDetails details(names, display_names, columns.sides);
+    require(columns.positive.empty() || columns.positive.size() == pairs.size(), "there are ", columns.positive.size(),
+            " signs for ", pairs.size(), " pairs");
     std::string header;
-    for (const std::string_view column : columns) format.add(header, column);
-    for (const int end : {0, 1}) details.add_header(format, header, concat(columns[end], '_'));
+    for (const std::string_view column : columns.names) format.add(header, column);
+    if (!columns.positive.empty()) format.add(header, "positive");
+    for (const int end : {0, 1}) details.add_header(format, header, concat(columns.names[end], '_'));
     TableFormat::end_row(header);
     file.write(header);
     file.write_rows(std::ssize(pairs), workspace, [&](Index k, std::string& text) {
@@ -85,13 +95,14 @@ inline void write_pairs(OutputFile& file, const NodeNames& names, std::span<cons
         detail::require_nodes(ends, names.size());
         for (const Node end : ends) format.add(text, names[end]);
         format.add(text, pairs[k].score);
+        if (!columns.positive.empty()) format.add(text, columns.positive[k]);
         for (const Node end : ends) details.add(format, text, end);
         TableFormat::end_row(text);
     });
 }
 
 inline void write_pairs(const std::filesystem::path& path, const NodeNames& names, std::span<const ScoredPair> pairs,
-                        std::span<const std::string> display_names = {}, const PairHeader& columns = link_header,
+                        std::span<const std::string> display_names = {}, const PairHeader& columns = {},
                         int threads = 0) {
     OutputFile file(path);
     Workspace workspace(threads);

@@ -67,25 +67,26 @@ private:
 /// The last columns of a table of results: a node's side and its display name, where there are any. It borrows both.
 class NodeDetails {
 public:
-    NodeDetails(const NodeNames& names, std::span<const std::string> display_names)
-        : names_(names), display_names_(display_names) {
+    NodeDetails(const NodeNames& names, std::span<const std::string> display_names, bool sides = true)
+        : names_(names), display_names_(display_names), sides_(sides && names.two_sided()) {
         require(display_names.empty() || std::ssize(display_names) == names.size(), "there are ", display_names.size(),
                 " display names for ", names.size(), " nodes");
     }
 
     void add_header(const TableFormat& format, std::string& text, std::string_view prefix = "") const {
-        if (names_.two_sided()) format.add(text, concat(prefix, "side"));
+        if (sides_) format.add(text, concat(prefix, "side"));
         if (!display_names_.empty()) format.add(text, concat(prefix, "name"));
     }
 
     void add(const TableFormat& format, std::string& text, Index node) const {
-        if (names_.two_sided()) format.add(text, names_.side_name(node));
+        if (sides_) format.add(text, names_.side_name(node));
         if (!display_names_.empty()) format.add(text, display_names_[node]);
     }
 
 private:
     const NodeNames& names_;
     std::span<const std::string> display_names_;
+    bool sides_;
 };
 
 }  // namespace meander

@@ -30,6 +30,10 @@ public:
         values_.clear();
     }
 
+    void change(std::invocable<Node, Value> auto&& to) {
+        for (std::size_t k = 0; k < nodes_.size(); ++k) values_[k] = to(nodes_[k], values_[k]);
+    }
+
     [[nodiscard]] bool contains(Node node) const { return slots_[node] >= 0; }
     [[nodiscard]] Value operator[](Node node) const { return contains(node) ? values_[slots_[node]] : Value{}; }
     void fetch(Node node) const { prefetch(&slots_[node]); }
@@ -45,5 +49,13 @@ private:
 };
 
 using SparseRow = SparseSums<double>;
+
+/// The entries that a sparse row leaves out, because they are many and known: factor * values[k] for nodes[k], which
+/// are in descending order. A node that the row does list is passed over.
+struct RowTail {
+    std::span<const Node> nodes{};
+    std::span<const double> values{};
+    double factor = 0;
+};
 
 }  // namespace meander::detail

@@ -6,6 +6,7 @@
 #include <meander/embed/factorize.hpp>
 #include <meander/eval/links.hpp>
 #include <meander/eval/split.hpp>
+#include <meander/link/detail/push.hpp>
 #include <meander/link/predictor.hpp>
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/pagerank.hpp>
@@ -14,9 +15,10 @@
 namespace meander {
 
 enum class Scoring : std::uint8_t {
-    /// Whichever does better on held-out edges; on a large graph, the embedding, and on a tiny one, the exact scores.
+    /// Whichever does better on held-out edges; on a tiny graph, the exact scores.
     automatic,
-    /// The autocovariance itself, which usually wins on sparse graphs. Ranking all pairs takes quadratic time.
+    /// The autocovariance itself, which usually wins on sparse graphs. Ranking all pairs takes quadratic time where
+    /// the walks reach much of the graph, and on a directed graph.
     exact,
     /// Its embedding, which smooths out the noise of dense graphs, and ranks quickly.
     embedding
@@ -52,18 +54,21 @@ inline LinkPredictor score_by(Scoring scoring, const Graph& graph, const Autocov
     };
     if (graph.directed()) return on(pagerank_walk(graph, {.threads = options.threads}));
     require_unsigned(graph, "autocovariance");
-    return on(standard_walk(scoring == Scoring::exact ? with_isolated_nodes_looped(graph, options.threads) : graph));
+    if (scoring != Scoring::exact) return on(standard_walk(graph));
+    const Graph looped = with_isolated_nodes_looped(graph, options.threads);
+    const PushedAutocovariance pushed(looped, options.time);
+    return pushed.pays() ? predictor_from(pushed, graph) : on(standard_walk(looped));
 }
 
 inline Scoring chosen_scoring(const Graph& graph, const AutocovarianceLinkOptions& options) {
     if (options.scoring != Scoring::automatic) return options.scoring;
-    if (graph.size() > most_nodes_for_all_pairs) return Scoring::embedding;
     if (graph.size() <= options.dimensions || !enough_edges_to_learn(graph)) return Scoring::exact;
     const EdgeSplit split =
         split_edges(graph, {.keep_connected = false, .seed = options.seed, .threads = options.threads});
+    const Index sources = std::clamp<Index>(2'000'000'000 / (graph.size() + graph.edge_count()), 512, 8192);
     const auto precision = [&](Scoring scoring) {
         return evaluate_links(score_by(scoring, split.train, options).scores(), split.train, split.test.pairs,
-                              {.most_sources = 8192, .threads = options.threads})
+                              {.most_sources = sources, .threads = options.threads})
             .average_precision;
     };
     return precision(Scoring::exact) >= precision(Scoring::embedding) ? Scoring::exact : Scoring::embedding;

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include <meander/link/predict.hpp>
+#include <meander/link/recommend.hpp>
 #include <meander/nn/model_file.hpp>
 
 namespace meander {
@@ -58,15 +59,18 @@ template <>
 struct ModelFormat<MultiscaleModel> {
     static std::string bytes(const MultiscaleModel& model) {
         detail::ModelWriter file("multiscale");
+        file.set("tames_outsized", detail::setting_text(model.tames_outsized));
         file.add("", model.network);
         return file.bytes();
     }
 
     static MultiscaleModel parse(const detail::ModelReader& file) {
-        using detail::MultiscaleFeatures;
         file.require_kind("multiscale", "multiscale model");
-        const bool full = file.tensor("hidden.weight", {-1, -1}).shape[1] == MultiscaleFeatures::full_width;
-        return {file.classifier("", full ? MultiscaleFeatures::full_width : MultiscaleFeatures::plain_width, 1)};
+        const Index inputs = file.tensor("hidden.weight", {-1, -1}).shape[1];
+        MultiscaleModel model{.network = file.classifier("", inputs, 1),
+                              .tames_outsized = file.has("tames_outsized") && file.setting<bool>("tames_outsized")};
+        if (!model.is_for(model.uses_features(), model.directed())) file.fail("has a network of ", inputs, " inputs");
+        return model;
     }
 };
 
@@ -105,6 +109,40 @@ struct ModelFormat<LinkModel> {
         if (kind == "multiscale") return ModelFormat<MultiscaleModel>::parse(file);
         if (kind == "signed") return ModelFormat<SignedModel>::parse(file);
         file.fail_as_no("link model");
+    }
+};
+
+template <>
+struct ModelFormat<RecommenderModel> {
+    static std::string bytes(const RecommenderModel& model) {
+        detail::ModelWriter file("recommender", model.choices);
+        file.add_nodes("nodes", model.ratings.names());
+        file.add_edges("ratings", model.ratings);
+        file.add_edges("similar", model.similar);
+        file.add("vectors", view(model.spectrum.vectors));
+        file.add("values", model.spectrum.values);
+        if (model.network.hidden.inputs() > 0) file.add("", model.network);
+        return file.bytes();
+    }
+
+    static RecommenderModel parse(const detail::ModelReader& file) {
+        file.require_kind("recommender", "recommender");
+        const NodeNames names = file.nodes("nodes");
+        if (!names.two_sided()) file.fail("has no users and items");
+        RecommenderModel model{.ratings = file.edges("ratings", names, Direction::undirected),
+                               .similar = file.edges("similar", names, Direction::directed),
+                               .choices = file.choices()};
+        const int users = detail::user_side(names);
+        for (const Graph* graph : {&model.ratings, &model.similar}) {
+            for (const auto [u, v] : graph->edges().pairs) {
+                if ((names.side(u) == users ? 1 : 0) + (names.side(v) == users ? 1 : 0) != (graph->directed() ? 0 : 1))
+                    file.fail("mixes up users and items");
+            }
+        }
+        model.spectrum.vectors = file.matrix<float>("vectors", std::ranges::count(names.sides().of_node, 1 - users));
+        model.spectrum.values = file.tensor("values", {model.spectrum.vectors.cols()}).values;
+        if (file.has("hidden.weight")) model.network = file.classifier("", detail::Shortlists::width, 1);
+        return model;
     }
 };
 

@@ -14,9 +14,13 @@ namespace meander {
 /// It holds no node names or feature columns, so it applies to a later version of its graph, or to a similar one.
 struct MultiscaleModel {
     detail::Classifier<float> network{};
+    /// Whether its cosines were of features whose outsized columns were tamed. Those of format version 1 were not.
+    bool tames_outsized = true;
 
-    [[nodiscard]] bool uses_features() const {
-        return network.hidden.inputs() == detail::MultiscaleFeatures::full_width;
+    [[nodiscard]] bool uses_features() const { return is_for(true, false) || is_for(true, true); }
+    [[nodiscard]] bool directed() const { return is_for(false, true) || is_for(true, true); }
+    [[nodiscard]] bool is_for(bool features, bool arcs) const {
+        return network.hidden.inputs() == detail::MultiscaleFeatures::width_for(features, arcs);
     }
 };
 
@@ -32,15 +36,15 @@ namespace detail {
 
 /// Whether the graph is one that the predictor can learn from.
 [[nodiscard]] inline bool suits_multiscale(const Graph& graph) {
-    return !graph.directed() && !graph.negative_edge() && enough_edges_to_learn(graph);
+    return !graph.negative_edge() && enough_edges_to_learn(graph);
 }
 
-inline std::shared_ptr<const FeatureSpace> feature_space(const Graph& graph, const Features& features, int threads) {
-    require_undirected(graph, "the multiscale predictor");
+inline std::shared_ptr<const FeatureSpace> feature_space(const Graph& graph, const Features& features, int threads,
+                                                         bool tames_outsized = true) {
     require_unsigned(graph, "the multiscale predictor");
     if (features.empty()) return nullptr;
     features.require_rows(graph.size());
-    return std::make_shared<const FeatureSpace>(features, graph.names(), threads);
+    return std::make_shared<const FeatureSpace>(features, tames_outsized, threads);
 }
 
 inline MultiscaleModel fit_multiscale(const Graph& graph, const std::shared_ptr<const FeatureSpace>& space,
@@ -77,7 +81,10 @@ inline LinkPredictor apply_multiscale(const MultiscaleModel& model, const Graph&
     require(model.network.hidden.inputs() > 0, "the model is not trained");
     require(model.uses_features() != features.empty(), "the model was trained ",
             model.uses_features() ? "with" : "without", " features, and must be used so");
-    return detail::apply_multiscale(model, graph, detail::feature_space(graph, features, threads), threads);
+    require(model.directed() == graph.directed(), "the model was trained on ",
+            model.directed() ? "a directed" : "an undirected", " graph, and must be used so");
+    const auto space = detail::feature_space(graph, features, threads, model.tames_outsized);
+    return detail::apply_multiscale(model, graph, space, threads);
 }
 
 /// Trains a model and applies it to the same graph, searching for each node's closest features only once.

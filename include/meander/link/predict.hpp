@@ -179,7 +179,8 @@ LinkTraining train_links_by(LinkMethod method, const Graph& graph, const Feature
         result.best_epoch = training.best_epoch;
         result.choices.gelato = std::move(training.choices);
     } else if (method == LinkMethod::pole) {
-        const SignedModel& model = result.model.emplace<SignedModel>(train_signed(graph, signed_options(options)));
+        const SignedModel& model = result.model.emplace<SignedModel>(
+            train_signed(without_directions(graph, options.threads), signed_options(options)));
         std::tie(result.choices.pole_scores, result.choices.time, result.choices.dimensions) =
             std::tuple(model.method, model.time, model.dimensions);
     } else {
@@ -197,7 +198,8 @@ LinkPrediction apply_link_model(const Model& model, const Graph& graph, const Fe
     }
     if (const auto* multiscale = std::get_if<MultiscaleModel>(&model))
         return {multiscale_predictor(*multiscale, graph, features, threads)};
-    const auto [positive, negative] = signed_predictors(std::get<SignedModel>(model), graph, threads);
+    const auto [positive, negative] =
+        signed_predictors(std::get<SignedModel>(model), without_directions(graph, threads), threads);
     return {positive, negative};
 }
 
@@ -226,7 +228,8 @@ LinkPrediction predict_links_by(LinkMethod method, const Graph& graph, const Fea
         choices.dimensions = *choices.exact ? std::nullopt : std::optional(own.dimensions);
         result.links = autocovariance_predictor(graph, own);
     } else if (method == LinkMethod::cosine) {
-        result.links = predictor_from(FeatureCosine(features), graph);
+        const FeatureScaling unscaled{.factors = std::vector<double>(features.width(), 1)};
+        result.links = predictor_from(FeatureCosine(unscaled.taming_outsized(features).scaled(features)), graph);
     } else {
         require(!graph.names().two_sided(), name_of(method),
                 " can only join nodes of one side, so it does not suit a bipartite graph");

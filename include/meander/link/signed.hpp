@@ -83,8 +83,6 @@ public:
             for (const double time : {options.time, options.time / pole_time})
                 scores_.emplace_back(version, time, options);
         }
-        proposers_ = {predictor_from(scores_[0].products, graph), predictor_from(scores_[0].products.negated(), graph),
-                      predictor_from(scores_[2].products, graph)};
         const double mean_degree =
             static_cast<double>(graph.adjacency().nonZeros()) / static_cast<double>(graph.size());
         for (Node u = 0; u < graph.size(); ++u) {
@@ -101,7 +99,20 @@ public:
 
     [[nodiscard]] const Graph& graph() const { return graph_; }
     [[nodiscard]] static Index width() { return 12; }
-    [[nodiscard]] std::span<const LinkPredictor> proposers() const { return proposers_; }
+    [[nodiscard]] static Node anchor(NodePair pair) { return pair.source; }
+    [[nodiscard]] AnySimilarity rough_order(Index rare_class) const {
+        return rare_class == 0 ? scores_[0].products : scores_[0].products.negated();
+    }
+
+    [[nodiscard]] std::vector<EdgeList> propose(RankOptions request) const {
+        const Index size = std::max<Index>(graph_.size(), 1);
+        request.top = std::max(candidates_per_node(size), 4 * request.top);
+        const Index longest = std::max({Index{4096}, 4 * request.top, 1'000'000'000 / size});
+        std::vector<EdgeList> lists;
+        for (const DotProducts& products : {scores_[0].products, scores_[0].products.negated(), scores_[2].products})
+            lists.push_back(propose_by(products, longest, graph_, request));
+        return lists;
+    }
 
     void compute(std::span<const NodePair> pairs, View<float> out) const {
         for (Index i = 0; i < out.rows(); ++i) {
@@ -121,7 +132,6 @@ private:
     Graph graph_;
     /// Signed at the long and the short time, then unsigned.
     std::vector<PoleScores> scores_;
-    std::vector<LinkPredictor> proposers_;
     /// Positive and negative.
     std::vector<std::array<float, 2>> degrees_;
     std::vector<std::array<float, 4>> lengths_;

@@ -99,16 +99,20 @@ private:
     }
 };
 
+struct ClassifierSettings {
+    Index units = 32;
+    double learning_rate = 0.01;
+};
+
 template <Real Scalar>
-[[nodiscard]] Classifier<Scalar> fit_classifier(const Samples<Scalar>& samples, Index rare_classes,
-                                                std::uint64_t seed) {
-    constexpr Index units = 32;
+[[nodiscard]] Classifier<Scalar> fit_classifier(const Samples<Scalar>& samples, Index rare_classes, std::uint64_t seed,
+                                                const ClassifierSettings& settings = {}) {
     constexpr Index batch = 256;
     constexpr Index epochs = 20;
     require(samples.size() > 0, "there are no samples to train on");
     Workspace workspace(1);  // A batch is too small to share.
     Random random(seed);
-    Classifier<Scalar> model(samples.width, units, rare_classes, random);
+    Classifier<Scalar> model(samples.width, settings.units, rare_classes, random);
     model.input.running = ColumnScales::of(samples.rows(), workspace);
     double mean_shift = 0;
     for (const double chance : samples.chances) mean_shift += std::log(chance) / static_cast<double>(samples.size());
@@ -122,7 +126,7 @@ template <Real Scalar>
     const auto step = [&](double done) {
         for (Node& sample : chosen) sample = random.below(static_cast<Node>(samples.size()));
         model.backpropagate(samples, chosen, workspace);
-        adam.step(0.01 * (1 - done), decay);
+        adam.step(settings.learning_rate * (1 - done), decay);
     };
     run_epochs({.count = static_cast<int>(steps)}, {}, step, [] { return 0.0; }, [](int, double) {});
     return model;

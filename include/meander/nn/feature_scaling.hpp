@@ -152,6 +152,35 @@ struct FeatureScaling {
         return scaling;
     }
 
+    /// For cosines. A column far larger than most, such as one of timestamps, would make all rows point one way. It is
+    /// brought to the size of the other entries, and centred if it is a measurement.
+    [[nodiscard]] FeatureScaling taming_outsized(const Features& features) const {
+        const SparseMatrix& rows = *features.matrix();
+        const std::vector<double> inverses = magnitude_factors(features);
+        std::vector<double> sorted = inverses;
+        std::ranges::sort(sorted);
+        const auto outsized = [&](Index j) { return 1000 * inverses[j] < std::min(1.0, sorted[sorted.size() / 2]); };
+        double squares = 0;
+        double count = 0;
+        for (Index e = 0; e < rows.nonZeros(); ++e) {
+            if (outsized(rows.innerIndexPtr()[e])) continue;
+            squares += std::pow(rows.valuePtr()[e] * factors[rows.innerIndexPtr()[e]], 2);
+            ++count;
+        }
+        if (count == static_cast<double>(rows.nonZeros())) return *this;
+        const double usual = count > 0 ? std::sqrt(squares / count) : 1;
+        FeatureScaling tamed = *this;
+        for (Index j = 0; j < features.width(); ++j) tamed.factors[j] = outsized(j) ? usual * inverses[j] : factors[j];
+        const std::vector<Spread> spreads = usual_spreads(features, inverses);
+        for (const Node j : measurement_columns(features)) {
+            if (!outsized(j)) continue;
+            tamed.measurements.push_back(j);
+            tamed.shifts.push_back(spreads[j].mean / inverses[j]);
+            tamed.factors[j] = spreads[j].deviation > 0 ? tamed.factors[j] / spreads[j].deviation : 0;
+        }
+        return tamed;
+    }
+
     /// With the columns in the order of `names`.
     [[nodiscard]] Features scaled(const Features& given) const {
         Features features = given.arranged_as(names);

@@ -16,7 +16,7 @@ namespace meander {
 namespace detail {
 
 /// Raised whenever a file's meaning changes. Files of every earlier version must still open.
-inline constexpr int model_format_version = 1;
+inline constexpr int model_format_version = 2;
 
 class ModelWriter {
 public:
@@ -86,6 +86,14 @@ public:
         add(name + ".lengths", lengths);
         add_any(name + ".sides", names.sides().of_node);
         if (names.two_sided()) add(name + ".side_names", NodeNames({names.sides().names[0], names.sides().names[1]}));
+    }
+
+    void add_edges(const std::string& name, const Graph& graph) {
+        const EdgeList edges = graph.edges();
+        std::vector<Node> ends;
+        for (const auto [source, target] : edges.pairs) ends.insert(ends.end(), {source, target});
+        add_any(name + ".ends", ends);
+        if (graph.weighted()) add(name + ".weights", edges.weights);
     }
 
     void add(const std::string& name, const FeatureScaling& scaling) {
@@ -271,6 +279,13 @@ public:
             sides.names = {both[0], both[1]};
         }
         return {std::move(found), std::move(sides)};
+    }
+
+    [[nodiscard]] Graph edges(const std::string& name, const NodeNames& names, Direction direction) const {
+        const std::vector<Node> ends = any<Node>(name + ".ends", -1, static_cast<double>(names.size() - 1));
+        EdgeList list{.weights = any<double>(name + ".weights", std::ssize(ends) / 2)};
+        for (std::size_t k = 0; k + 1 < ends.size(); k += 2) list.pairs.push_back({ends[k], ends[k + 1]});
+        return {names, list, direction, 1};
     }
 
     [[nodiscard]] FeatureScaling scaling(const std::string& name) const {

@@ -93,7 +93,11 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_new(const ScoredPair& pair) const { return known_.weight(pair.source, pair.target) == 0; }
+    [[nodiscard]] bool is_new(const ScoredPair& pair) const {
+        const NodeNames& names = known_.names();
+        return (!names.two_sided() || names.side(pair.source) != names.side(pair.target)) &&
+               known_.weight(pair.source, pair.target) == 0;
+    }
 
     void rank_each(std::span<const Node> sources, std::vector<ScoredPair>* lists, Workspace& workspace) const {
         std::vector<BestPairs> best(sources.size(), BestPairs(options_.top));
@@ -107,7 +111,8 @@ private:
                      floors[j] = best[j].floor();
                  });
         };
-        scanner_({.sources = sources, .reach = known_.size(), .floors = floors, .consume = consume}, workspace);
+        const auto wanted = [&](Index j, Node v, float score) { return best[j].accepts({sources[j], v, score}); };
+        scanner_({sources, known_.size(), floors, consume, wanted}, workspace);
         for (std::size_t j = 0; j < sources.size(); ++j) lists[j] = std::move(best[j]).sorted();
     }
 
@@ -127,10 +132,12 @@ private:
                 if (best.floor() > floors[0]) std::fill_n(floors.begin(), scores.cols(), best.floor());
             });
         };
-        scanner_({.sources = sources,
-                  .reach = triangle ? position + std::ssize(sources) : known_.size(),
-                  .floors = floors,
-                  .consume = consume},
+        const auto wanted = [&](Index j, Node v, float score) {
+            const Node u = sources[j];
+            return score >= floors[0] &&
+                   best.accepts(triangle && v < u ? ScoredPair{v, u, score} : ScoredPair{u, v, score});
+        };
+        scanner_({sources, triangle ? position + std::ssize(sources) : known_.size(), floors, consume, wanted},
                  workspace);
         const std::vector<ScoredPair> found = std::move(best).sorted();
         const std::lock_guard lock(merging_);
@@ -153,7 +160,8 @@ private:
 }  // namespace detail
 
 /// The pairs of distinct nodes that score highest and are not edges of `known`: best first, or with `per_node`, source
-/// by source. On an undirected graph the similarity should be symmetric.
+/// by source. On an undirected graph the similarity should be symmetric. If the graph has two sides, so has
+/// each pair.
 template <Similarity S>
 [[nodiscard]] std::vector<ScoredPair> top_links(const S& similarity, const Graph& known,
                                                 const RankOptions& options = {}) {

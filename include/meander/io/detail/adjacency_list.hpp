@@ -23,7 +23,9 @@ namespace meander::detail {
 
     CodedEdges coded(source);
     RowReader rows(source, text, dialect);
-    if (options.table.header == true) rows.next();
+    RowReader first = rows;
+    const bool worded = sif && first.next() && role_of(first[0]) == Role::source && role_of(first[2]) == Role::target;
+    if (options.table.header.value_or(worded)) rows.next();
     while (rows.next()) {
         std::string_view node = rows[0];
         // Many lists are written "node: neighbours" or "node<tab>neighbours".

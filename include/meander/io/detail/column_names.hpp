@@ -21,7 +21,7 @@ inline bool among(std::string_view word, std::string_view words) {
 }
 
 namespace vocabulary {
-inline constexpr std::string_view source = " source src from origin sender citing follower caller ";
+inline constexpr std::string_view source = " source src from origin sender orig citing follower caller ";
 inline constexpr std::string_view target =
     " target dst dest destination tgt trg to receiver recipient cited followee followed callee ";
 /// Two columns of these hold nodes of one kind.
@@ -30,18 +30,19 @@ inline constexpr std::string_view peers =
     "subject object entity interactor ";
 inline constexpr std::string_view people =
     " user customer author actor person member reviewer buyer listener student visitor player viewer reader client "
-    "patient account developer ";
+    "patient account developer uid ";
 inline constexpr std::string_view things =
     " item movie film product book isbn asin sku song track artist album paper article document venue institute tag "
     "business place restaurant game anime course video page post app recipe job repo keyword word term gene protein "
-    "drug disease ";
+    "drug disease iid ";
 inline constexpr std::string_view weight =
     " weight weights w wt edgeweight rating sign strength value count score amount gewicht poids peso ";
 inline constexpr std::string_view label = " label labels class group community cluster category ";
 inline constexpr std::string_view other =
     " time timestamp ts t date datetime year month day hour at epoch created updated since edge index idx row unnamed "
     "key "
-    "type kind relation rel relationship predicate interaction port sport dport protocol proto layer code status ";
+    "type kind relation rel relationship predicate metaedge step interaction port sport dport protocol proto layer "
+    "code status ";
 /// Not plain enough to prefer to another column, but a weight if it stands alone.
 inline constexpr std::string_view quantity =
     " n num number total sum freq frequency distance dist length km cost price quantity qty volume flow capacity "
@@ -104,7 +105,7 @@ private:
     bool drop_ending() {
         std::string& last = words.back();
         const bool marks_twin = is_digits(last) || last == "a" || last == "b";
-        if (words.size() > 1 && (marks_twin || among(last, " id ids name node vertex "))) {
+        if (words.size() > 1 && (marks_twin || among(last, " id ids name node vertex token "))) {
             if (marks_twin) twin = last;
             is_id = is_id || last == "id";
             words.pop_back();

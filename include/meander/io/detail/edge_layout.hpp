@@ -69,6 +69,10 @@ private:
         const Index source = column_with(layout_.header, Role::source);
         const Index target = column_with(layout_.header, Role::target);
         const bool worded = source >= 0 && target >= 0;
+        if (!worded && open.size() > 2 && describes_one_node(open[0], open[1])) {
+            fail(table_.describe(open[0]), " and ", table_.describe(open[1]), " seem to describe one node; say which ",
+                 "columns hold the ends with `source_column` and `target_column`");
+        }
         if (plainly_ends(open[0], open[1]) &&
             !(worded && (role(open[0]) != Role::node || role(open[1]) != Role::node || names_[open[0]].stem() == "id" ||
                          names_[open[1]].stem() == "id")))
@@ -83,6 +87,12 @@ private:
         }
         take(open[0], open[1]);
         if (options_.weight_column.empty()) reject_other_shapes(table_, sample_, open[0], open[1]);
+    }
+
+    /// As "user_id" and "user_name" do.
+    [[nodiscard]] bool describes_one_node(Index a, Index b) const {
+        return b < std::ssize(names_) && names_[a].stem() == names_[b].stem() && names_[a].twin == names_[b].twin &&
+               names_[a].is_id != names_[b].is_id;
     }
 
     void choose_sides() {
@@ -123,6 +133,8 @@ private:
         const Index next = std::max(layout_.source_column, layout_.target_column) + 1;
         if (const Index named = named_weights(); named >= 0) return named;
         if (next >= std::ssize(names_) && next < sample_.width()) {
+            if (layout_.source_column + layout_.target_column > 2 * table_.first_column() + 1)
+                ask_for_weights(table_, next, "follows the nodes, but nothing says whether it holds weights");
             reject_false_weights(table_, sample_, next);
             return next;
         }

@@ -140,10 +140,33 @@ inline bool are_numbered_rows(const Table& table, const EdgeSample& sample) {
            sample[2].different() < sample[2].filled && high < 0.8 * static_cast<double>(table.census(0).filled);
 }
 
+/// Whether all are Unix times in some unit, dates such as 20240131, or years.
+inline bool are_times(const ColumnCensus& column) {
+    if (!column.numeric()) return false;
+    // A few records in any export have the time zero.
+    const double low = column.numbers[column.numbers.size() / 20];
+    const double high = column.numbers.back();
+    for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
+        if (low >= 3e8 * unit && high <= 4e9 * unit) return true;
+    }
+    return column.integers() && ((low >= 1800 && high <= 2100) || (low >= 19000101 && high <= 21001231));
+}
+
 /// For a table in which nothing says that the nodes are in the columns `source` and `target`.
 inline void reject_other_shapes(const Table& table, const EdgeSample& sample, Index source, Index target) {
     const Source& file = table.source();
+    const auto all_have = [&](Index column, bool first, char mark) {
+        const auto has = [&](const std::string& field) { return (first ? field.front() : field.back()) == mark; };
+        return sample[column].filled > 0 && std::ranges::all_of(sample[column].values, has);
+    };
+    if ((all_have(source, true, '(') && all_have(sample.columns() - 1, false, ')')) ||
+        (all_have(source, true, '[') && !all_have(source, false, ']') && all_have(sample.columns() - 1, false, ']')))
+        file.fail("the rows look like printed tuples, whose brackets would become parts of names; remove them");
     if (sample.columns() <= target + 1) return;
+    if (source == 0 && table.header().empty() && are_times(sample[0]) && sample[0].numbers.back() > 1e6 &&
+        !are_times(sample[1]) && !are_times(sample[2]))
+        file.fail(
+            "the first column looks like times; say which hold the nodes with `source_column` and `target_column`");
     const std::string as_edges =
         concat("if the rows are edges, set `source_column = ", source + 1, "` and `target_column = ", target + 1, '`');
     for (Index column = target + 2; table.dialect().delimiter == ' ' && column < std::min<Index>(sample.columns(), 12);
@@ -170,18 +193,6 @@ inline void reject_other_shapes(const Table& table, const EdgeSample& sample, In
             "the first column counts the rows, as an index does; set `source_column = 2` and `target_column = 3`, or ",
             as_edges);
     }
-}
-
-/// Whether all are Unix times in some unit, dates such as 20240131, or years.
-inline bool are_times(const ColumnCensus& column) {
-    if (!column.numeric()) return false;
-    // A few records in any export have the time zero.
-    const double low = column.numbers[column.numbers.size() / 20];
-    const double high = column.numbers.back();
-    for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
-        if (low >= 3e8 * unit && high <= 4e9 * unit) return true;
-    }
-    return column.integers() && ((low >= 1800 && high <= 2100) || (low >= 19000101 && high <= 21001231));
 }
 
 inline bool are_ports(const ColumnCensus& column) {

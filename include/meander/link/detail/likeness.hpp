@@ -6,9 +6,8 @@
 #include <cmath>
 #include <vector>
 
-#include <meander/link/predictor.hpp>
 #include <meander/nn/feature_scaling.hpp>
-#include <meander/similarity/cosine.hpp>
+#include <meander/similarity/detail/close_rows.hpp>
 
 namespace meander::detail {
 
@@ -17,18 +16,18 @@ struct FeatureSpace {
     static constexpr Index close_per_node = 16;
 
     FeatureCosine cosine;
-    /// On a small graph, each node's closest others, by their cosine.
+    /// Each node's closest others, by their cosine: exactly up to 20,000 nodes, and beyond that nearly.
     Graph close;
 
-    FeatureSpace(const Features& features, const NodeNames& names, int threads)
-        : cosine(FeatureScaling::by_rarity(features).scaled(features)), close(names, EdgeList{}) {
-        if (features.size() > most_nodes_for_all_pairs) return;
-        EdgeList edges;
-        for (const auto [u, v, score] :
-             top_links(cosine, close, {.top = close_per_node, .per_node = true, .threads = threads})) {
-            if (score > 0) edges.add({u, v}, score);
-        }
-        close = Graph(names, edges, Direction::undirected, threads);
+    FeatureSpace(const Features& features, bool tames_outsized, int threads)
+        : cosine(scaled(features, tames_outsized)),
+          close(close_rows(cosine, close_per_node, std::max<Index>(4096, 400'000'000 / (features.size() + 1)),
+                           threads)) {}
+
+private:
+    static Features scaled(const Features& features, bool tames_outsized) {
+        const FeatureScaling scaling = FeatureScaling::by_rarity(features);
+        return (tames_outsized ? scaling.taming_outsized(features) : scaling).scaled(features);
     }
 };
 

@@ -1,75 +1,123 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
 #include <meander/graph/graph.hpp>
-#include <meander/linalg/sparse_sums.hpp>
+#include <meander/linalg/detail/simd.hpp>
 
 namespace meander::detail {
+
+/// An undirected graph laid out for visits in random order, each of which then misses the cache about once.
+class WalkTable {
+public:
+    struct Edge {
+        Node target;
+        float weight;
+    };
+    struct Row {
+        Node begin;
+        Node count;
+        /// 0 for an isolated node.
+        float inverse_degree;
+        float log_degree;
+    };
+
+    /// The weights should be of the order of 1.
+    explicit WalkTable(const Graph& graph) {
+        rows_.reserve(graph.size());
+        edges_.reserve(graph.adjacency().nonZeros());
+        for (Node u = 0; u < graph.size(); ++u) {
+            const double degree = graph.degree(u);
+            rows_.push_back({static_cast<Node>(edges_.size()), static_cast<Node>(graph.neighbors(u).size()),
+                             degree > 1e-30 ? static_cast<float>(1 / degree) : 0,
+                             std::log(static_cast<float>(1 + degree))});
+            for (std::size_t k = 0; k < graph.neighbors(u).size(); ++k)
+                edges_.push_back({graph.neighbors(u)[k], static_cast<float>(graph.weights(u)[k])});
+        }
+    }
+
+    [[nodiscard]] Index size() const { return std::ssize(rows_); }
+    [[nodiscard]] const Row& row(Node node) const { return rows_[node]; }
+    [[nodiscard]] std::span<const Edge> edges(Node node) const {
+        return std::span(edges_).subspan(rows_[node].begin, rows_[node].count);
+    }
+
+    /// Starts loading the edges of a node's neighbours.
+    void fetch_around(Node node) const {
+        for (const Edge& edge : edges(node)) prefetch(edges(edge.target).data());
+    }
+
+private:
+    std::vector<Row> rows_;
+    std::vector<Edge> edges_;
+};
 
 /// Single entries of D M^t for t = 2, 3 and 4, from one source at a time. Two steps are taken forward from the source,
 /// and the others back from each target, so the cost follows the neighbourhoods and not the size of the graph.
 class LocalWalk {
 public:
-    /// `inverse_degrees` is 0 for an isolated node. Both are borrowed.
-    LocalWalk(const Graph& graph, std::span<const double> inverse_degrees)
-        : graph_(graph), inverse_degrees_(inverse_degrees), two_(graph.size()), three_(graph.size(), unknown) {}
+    /// Walks of three and four steps leave out those through a node with more edges than this. Each of them weighs
+    /// next to nothing, and together they would take quadratic time.
+    static constexpr Index hub_edges = 1024;
 
+    /// Borrows the table.
+    explicit LocalWalk(const WalkTable& table)
+        : table_(table), one_(table.size()), two_(table.size()), three_(table.size(), unknown) {}
+
+    /// Entries of one and two steps are held divided by their node's degree, as the next step needs them.
     void start_from(Node source) {
         for (const Node node : reached_) two_[node] = 0;
         for (const Node node : known_) three_[node] = unknown;
+        for (const auto [w, weight] : first_steps_) one_[w] = 0;
         reached_.clear();
         known_.clear();
-        for (std::size_t k = 0; k < graph_.neighbors(source).size(); ++k) {
-            const Node w = graph_.neighbors(source)[k];
-            const double flow = graph_.weights(source)[k] * inverse_degrees_[w];
-            const std::span<const Node> further = graph_.neighbors(w);
-            const std::span<const double> weights = graph_.weights(w);
-            for (std::size_t e = 0; e < further.size(); ++e) two_[further[e]] += static_cast<float>(flow * weights[e]);
-            reached_.insert(reached_.end(), further.begin(), further.end());
+        first_steps_ = table_.edges(source);
+        table_.fetch_around(source);
+        for (const auto [w, weight] : first_steps_) {
+            const float flow = one_[w] = weight * table_.row(w).inverse_degree;
+            if (is_hub(w)) continue;
+            for (const auto [v, further] : table_.edges(w)) {
+                two_[v] += is_hub(v) ? 0 : flow * further * table_.row(v).inverse_degree;
+                reached_.push_back(v);
+            }
         }
-        // From here on, entries are held divided by their node's degree, as the next step needs them.
-        std::size_t distinct = 0;
-        for (const Node node : reached_) {
-            if (three_[node] != unknown) continue;
-            three_[node] = 0;
-            two_[node] *= static_cast<float>(inverse_degrees_[node]);
-            reached_[distinct++] = node;
-        }
-        reached_.resize(distinct);
-        for (const Node node : reached_) three_[node] = unknown;
     }
 
     [[nodiscard]] std::array<double, 3> flows_to(Node target) {
-        if (inverse_degrees_[target] == 0) return {};
-        double four = 0;
-        for (std::size_t k = 0; k < graph_.neighbors(target).size(); ++k)
-            four += graph_.weights(target)[k] * three(graph_.neighbors(target)[k]);
-        return {two_[target] / inverse_degrees_[target], three(target) / inverse_degrees_[target], four};
+        float two = 0;
+        float four = 0;
+        for (const auto [w, weight] : table_.edges(target)) {
+            two += weight * one_[w];
+            if (!is_hub(w)) four += weight * table_.row(w).inverse_degree * three(w);
+        }
+        return {two, three(target), four};
     }
 
 private:
     static constexpr float unknown = -1;
 
+    [[nodiscard]] bool is_hub(Node node) const { return table_.row(node).count > hub_edges; }
+
     float three(Node node) {
         if (three_[node] != unknown) return three_[node];
-        const std::span<const Node> neighbors = graph_.neighbors(node);
-        const std::span<const double> weights = graph_.weights(node);
-        std::array<double, 2> sums{};
+        const std::span<const WalkTable::Edge> edges = table_.edges(node);
+        std::array<float, 2> sums{};
         std::size_t e = 0;
-        for (; e + 1 < neighbors.size(); e += 2) {
-            sums[0] += weights[e] * two_[neighbors[e]];
-            sums[1] += weights[e + 1] * two_[neighbors[e + 1]];
+        for (; e + 1 < edges.size(); e += 2) {
+            sums[0] += edges[e].weight * two_[edges[e].target];
+            sums[1] += edges[e + 1].weight * two_[edges[e + 1].target];
         }
-        if (e < neighbors.size()) sums[0] += weights[e] * two_[neighbors[e]];
+        if (e < edges.size()) sums[0] += edges[e].weight * two_[edges[e].target];
         known_.push_back(node);
-        return three_[node] = static_cast<float>((sums[0] + sums[1]) * inverse_degrees_[node]);
+        return three_[node] = sums[0] + sums[1];
     }
 
-    const Graph& graph_;
-    std::span<const double> inverse_degrees_;
+    const WalkTable& table_;
+    std::span<const WalkTable::Edge> first_steps_;
+    std::vector<float> one_;
     std::vector<float> two_;
     std::vector<float> three_;
     std::vector<Node> reached_;

@@ -9,23 +9,26 @@
 #include <vector>
 
 #include <meander/embed/factorize.hpp>
+#include <meander/link/detail/arc_features.hpp>
 #include <meander/link/detail/likeness.hpp>
 #include <meander/link/detail/local_walk.hpp>
+#include <meander/link/detail/push.hpp>
 #include <meander/link/detail/reranker.hpp>
 #include <meander/similarity/autocovariance.hpp>
-#include <meander/similarity/neighborhood.hpp>
 #include <meander/walk/standard.hpp>
 
 namespace meander::detail {
 
 class MultiscaleFeatures {
 public:
-    static constexpr Index plain_width = 10;
-    static constexpr Index full_width = 21;
+    [[nodiscard]] static constexpr Index width_for(bool features, bool directed) {
+        return (features ? 21 : 10) + (directed ? ArcFeatures::width : 0);
+    }
 
     /// Without a `space`, there are no features.
     MultiscaleFeatures(Graph graph, std::shared_ptr<const FeatureSpace> space, std::uint64_t seed, int threads)
-        : graph_(std::move(graph)), space_(std::move(space)) {
+        : given_(std::move(graph)), graph_(without_directions(given_, threads)), space_(std::move(space)) {
+        if (given_.directed()) arcs_.emplace(given_, threads);
         EdgeList edges = graph_.edges();
         const double unit = edges.mean_weight();
         for (double& weight : edges.weights) weight /= unit;
@@ -37,28 +40,67 @@ public:
         }
 
         const FactorizeOptions low_rank{
-            .dimensions = 64, .select = Select::largest_magnitude, .tolerance = 0.02, .seed = seed, .threads = threads};
-        embedding_ = link_scores(factorize(autocovariance(standard_walk(views_[0].graph)), low_rank));
-        const bool small = graph_.size() <= most_nodes_for_all_pairs;
-        proposers_ = {small ? predictor_from(autocovariance(standard_walk(views_.back().graph)), graph_)
-                            : predictor_from(embedding_, graph_),
-                      predictor_from(resource_allocation(graph_), graph_)};
-        if (space_) proposers_.push_back(predictor_from(CandidateScores(space_->close, space_->cosine), graph_));
+            .dimensions = 64, .select = Select::largest_magnitude, .tolerance = 0.1, .seed = seed, .threads = threads};
+        embedding_ = link_scores(factorize(autocovariance(standard_walk(views_[0].push.graph())), low_rank));
     }
 
-    [[nodiscard]] const Graph& graph() const { return graph_; }
-    [[nodiscard]] Index width() const { return space_ ? full_width : plain_width; }
-    [[nodiscard]] std::span<const LinkPredictor> proposers() const { return proposers_; }
+    [[nodiscard]] const Graph& graph() const { return given_; }
+    [[nodiscard]] Index width() const { return width_for(space_ != nullptr, given_.directed()); }
+    [[nodiscard]] AnySimilarity rough_order(Index /*rare_class*/) const {
+        return autocovariance(standard_walk(views_.back().push.graph()));
+    }
+
+    /// The end with more edges, since the work at the other end is done for each pair.
+    [[nodiscard]] Node anchor(NodePair pair) const {
+        const auto [u, v] = pair;
+        return std::pair(degree(u), v) > std::pair(degree(v), u) ? u : v;
+    }
+
+    /// By walks of two and three steps, by the embedding, by the features, and the arcs back. The work for a node is
+    /// bounded, and grows only where the graph is small enough to afford it.
+    [[nodiscard]] std::vector<EdgeList> propose(const RankOptions& request) const {
+        const Index size = std::max<Index>(graph_.size(), 1);
+        const Index quota = std::max(candidates_per_node(size), 2 * request.top);
+        const Index grain = std::max<Index>(256, size / 128);
+        std::vector<EdgeList> lists(ceil_div(std::ssize(request.nodes), grain));
+        Workspace workspace(request.threads);
+        for_each_with_progress(
+            std::ssize(lists), workspace, request.progress, "proposing", [&](Index piece, Workspace&) {
+                SparseRow row(size);
+                std::vector<NodePair> found;
+                for (Index k = piece * grain; k < std::min((piece + 1) * grain, std::ssize(request.nodes)); ++k) {
+                    const Node u = request.nodes[k];
+                    const Index edges = std::ssize(graph_.neighbors(u));
+                    const Index budget = std::max<Index>(1000, 100'000'000 / size) + 32 * (edges + quota);
+                    if (!graph_.names().two_sided())
+                        views_[0].push.propose(u, 2, budget, quota + edges / 2, row, found);
+                    views_.back().push.propose(u, 3, budget, quota + edges / 2, row, found);
+                    for (const Graph* near :
+                         {space_ ? &space_->close : nullptr, arcs_ ? &arcs_->backwards() : nullptr}) {
+                        for (const Node v : near != nullptr ? near->neighbors(u) : std::span<const Node>())
+                            found.push_back({u, v});
+                    }
+                }
+                lists[piece].pairs = std::move(found);
+            });
+        RankOptions distant = request;
+        distant.top = std::max(request.top, 1'000'000'000 / size / size);
+        lists.push_back(propose_by(embedding_, std::max<Index>(1024, 4 * distant.top), given_, distant));
+        return lists;
+    }
 
     void compute(std::span<const NodePair> pairs, View<float> out) const {
         std::vector<LocalWalk> walks;
-        for (const WalkView& walk : views_) walks.emplace_back(walk.graph, walk.inverse_degrees);
+        for (const WalkView& walk : views_) walks.emplace_back(walk.table);
         SparseRow around(graph_.size());
         std::optional<Likeness> likeness;
         if (space_) likeness.emplace(space_->cosine, graph_, profiles_);
         for (Index i = 0; i < out.rows(); ++i) {
-            const auto [u, v] = pairs[i];
-            if (i == 0 || u != pairs[i - 1].source) {
+            const Node u = anchor(pairs[i]);
+            const Node v = other_end(pairs[i]);
+            fetch(pairs.subspan(i));
+            if (arcs_) arcs_->compute(pairs[i], out.row(i) + width() - ArcFeatures::width);
+            if (i == 0 || u != anchor(pairs[i - 1])) {
                 for (LocalWalk& walk : walks) walk.start_from(u);
                 around.clear();
                 for (const Node w : graph_.neighbors(u)) around.add(w, 1);
@@ -72,14 +114,14 @@ public:
             };
             for (std::size_t k = 0; k < views_.size(); ++k) {
                 for (const double flow : walks[k].flows_to(v)) add(log_of(flow + 1e-4));
-                add_both(views_[k].log_degrees[u], views_[k].log_degrees[v]);
+                add_both(views_[k].table.row(u).log_degree, views_[k].table.row(v).log_degree);
             }
             double common = 0;
             double adamic_adar = 0;
-            for (const Node w : graph_.neighbors(v)) {
+            for (const auto [w, weight] : views_[0].table.edges(v)) {
                 if (!around.contains(w)) continue;
                 ++common;
-                adamic_adar += 1 / (1 + views_[0].log_degrees[w]);
+                adamic_adar += 1 / (1 + views_[0].table.row(w).log_degree);
             }
             add(log_of(1 + common));
             add(log_of(0.1 + adamic_adar));
@@ -97,23 +139,32 @@ public:
 
 private:
     struct WalkView {
-        Graph graph;
-        std::vector<double> inverse_degrees{};
-        std::vector<float> log_degrees{};
+        Push push;
+        WalkTable table;
     };
 
     static float log_of(double value) { return std::log(static_cast<float>(value)); }
-    [[nodiscard]] double degree(Node node) const { return static_cast<double>(graph_.neighbors(node).size()); }
+    [[nodiscard]] double degree(Node node) const { return views_[0].table.row(node).count; }
     [[nodiscard]] double typical(Node node) const { return typical_cosines_[node]; }
 
-    void add_view(const EdgeList& edges, int threads) {
-        WalkView& added =
-            views_.emplace_back(WalkView{.graph = Graph(graph_.names(), edges, Direction::undirected, threads)});
-        for (Index u = 0; u < graph_.size(); ++u) {
-            const double total = added.graph.degree(u);
-            added.inverse_degrees.push_back(total > 0 ? 1 / total : 0);
-            added.log_degrees.push_back(log_of(1 + total));
+    [[nodiscard]] Node other_end(NodePair pair) const {
+        return anchor(pair) == pair.source ? pair.target : pair.source;
+    }
+
+    /// Starts loading what the next pairs need.
+    void fetch(std::span<const NodePair> next) const {
+        if (next.size() < 3) return;
+        const Node later = other_end(next[2]);
+        for (Index k = 0; k < embedding_.dimensions(); k += 16) prefetch(embedding_.sources().row(later) + k);
+        for (const WalkView& walk : views_) {
+            prefetch(walk.table.edges(later).data());
+            walk.table.fetch_around(other_end(next[1]));
         }
+    }
+
+    void add_view(const EdgeList& edges, int threads) {
+        const Graph view(graph_.names(), edges, Direction::undirected, threads);
+        views_.push_back({Push(view), WalkTable(view)});
     }
 
     /// Edges count by their cosine, each node is lightly joined to its closest others, and every node has a self-loop.
@@ -139,14 +190,16 @@ private:
         return edges;
     }
 
+    Graph given_;
+    /// The same without directions.
     Graph graph_;
+    std::optional<ArcFeatures> arcs_;
     std::shared_ptr<const FeatureSpace> space_;
     std::vector<WalkView> views_;
     /// Of each node with its closest others.
     std::vector<double> typical_cosines_;
     Matrix<float> profiles_;
     DotProducts embedding_{{}};
-    std::vector<LinkPredictor> proposers_;
 };
 
 }  // namespace meander::detail

@@ -1,158 +1,138 @@
 /// Link prediction in two stages: cheap methods propose candidates, and a small network scores them from features of
-/// the pair. The network learns by hiding a part of the edges and finding them among the candidates for the rest.
+/// the pair.
 #pragma once
 
 #include <algorithm>
-#include <cmath>
-#include <cstdint>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include <meander/eval/split.hpp>
+#include <meander/link/detail/hidden_edges.hpp>
 #include <meander/link/predictor.hpp>
-#include <meander/nn/classifier.hpp>
 
 namespace meander::detail {
 
-/// What is known about the pairs of one graph. `compute` gets pairs sorted by source, and fills one row for each,
-/// the same for (u, v) as for (v, u). Of the `proposers`, the k-th is the best guess for the k-th rare class.
+/// What is known about the pairs of one graph.
+/// - `propose` gives candidates for each of the request's nodes: as many as seem worth scoring, and `top` at least.
+/// - `compute` fills a row for each pair. Pairs with one `anchor` are adjacent, so that they can share work.
+/// - `rough_order` is a cheap guess for a rare class.
 template <class F>
 concept PairFeatures = requires(const F& features, std::span<const NodePair> pairs, View<float> out) {
     { features.graph() } -> std::convertible_to<Graph>;
     { features.width() } -> std::convertible_to<Index>;
-    { features.proposers() } -> std::convertible_to<std::span<const LinkPredictor>>;
+    { features.propose(RankOptions()) } -> std::same_as<std::vector<EdgeList>>;
+    { features.anchor(pairs[0]) } -> std::same_as<Node>;
+    { features.rough_order(0) } -> std::same_as<AnySimilarity>;
     features.compute(pairs, out);
 };
 
-/// From each proposer. Small graphs can afford all pairs.
-inline Index candidates_per_node(Index nodes) { return std::max<Index>(24, 1'000'000 / std::max<Index>(nodes, 1)); }
+/// From each way of proposing. Small graphs can afford all pairs.
+inline Index candidates_per_node(Index nodes) { return std::max<Index>(8, 1'000'000 / std::max<Index>(nodes, 1)); }
 
-/// The union of the proposals, sorted. With `once`, (u, v) and (v, u) are one pair.
-inline std::vector<NodePair> propose(std::span<const LinkPredictor> proposers, const RankOptions& request, bool once) {
-    std::vector<NodePair> pairs;
-    for (const LinkPredictor& proposer : proposers) {
-        for (const ScoredPair& pair : proposer.top(request)) {
-            pairs.push_back(once && pair.target < pair.source ? NodePair{pair.target, pair.source}
-                                                              : NodePair{pair.source, pair.target});
-        }
-        std::sort(pairs.begin(), pairs.end());
-        pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
-    }
-    return pairs;
+/// The best dot products of each of the request's nodes with the `longest` vectors.
+inline EdgeList propose_by(const DotProducts& products, Index longest, const Graph& graph, RankOptions request) {
+    request.per_node = true;
+    EdgeList found;
+    for (const ScoredPair& pair : Ranker(NormScanner(products, longest), graph, request).rank())
+        found.pairs.push_back({pair.source, pair.target});
+    return found;
 }
 
-inline Index feature_grain(const Graph& graph) { return std::max<Index>(8192, graph.size() / 8); }
-
-/// Calls visit(first, features, local) in parallel for consecutive runs of the pairs.
+/// The proposals that could be new links, as a graph. If they are for all nodes, each also counts for its target.
 template <PairFeatures F>
-void for_features(const F& features, std::span<const NodePair> pairs, Workspace& workspace,
-                  const ProgressCallback& progress,
-                  FunctionRef<void(Index first, View<const float> rows, Workspace& local)> visit) {
-    const Index grain = feature_grain(features.graph());
-    for_each_with_progress(ceil_div(std::ssize(pairs), grain), workspace, progress, "scoring candidates",
-                           [&](Index piece, Workspace& local) {
-                               const Scratch<float> rows(local, std::min(grain, std::ssize(pairs) - piece * grain),
-                                                         features.width());
-                               features.compute(pairs.subspan(piece * grain, rows.rows()), rows);
-                               visit(piece * grain, rows, local);
-                           });
-}
-
-struct RerankerOptions {
-    /// 1 for links, or 2 for positive and negative ones.
-    Index rare_classes = 1;
-    /// The share of the edges that each round hides.
-    double hidden = 0.1;
-    /// Called with the pilot network, and with the final one.
-    std::function<void(const Classifier<float>&)> on_best{};
-    std::uint64_t seed = 0;
-    int threads = 0;
-    ProgressCallback progress{};
-};
-
-/// Adds each candidate that is an edge of `whole`, and each other with the chance that `chance_of` its features.
-template <PairFeatures F>
-void collect(const F& features, std::span<const NodePair> pairs, const Graph& whole, std::uint64_t seed,
-             FunctionRef<std::vector<double>(View<const float>, Workspace&)> chances_of, Samples<float>& samples,
-             Workspace& workspace) {
-    const Index grain = feature_grain(whole);
-    std::vector<Samples<float>> pieces(ceil_div(std::ssize(pairs), grain), {.width = features.width()});
-    for_features(features, pairs, workspace, {}, [&](Index first, View<const float> rows, Workspace& local) {
-        const std::vector<double> chances = chances_of(rows, local);
-        Random random(seed, first);
-        for (Index i = 0; i < rows.rows(); ++i) {
-            const double weight = whole.weight(pairs[first + i].source, pairs[first + i].target);
-            if (weight != 0 || random.uniform() < chances[i])
-                pieces[first / grain].add(rows.row(i), weight == 0 ? 0 : weight > 0 ? 1 : 2, chances[i]);
-        }
+Graph candidates_of(const F& features, const RankOptions& request, Workspace& workspace) {
+    const Graph& graph = features.graph();
+    const NodeNames& names = graph.names();
+    const bool everywhere = std::ssize(request.nodes) == graph.size();
+    std::vector<EdgeList> lists = features.propose(request);
+    workspace.for_each(std::ssize(lists), [&](Index k, Workspace&) {
+        std::vector<NodePair>& pairs = lists[k].pairs;
+        for (Index e = everywhere && graph.directed() ? std::ssize(pairs) : 0; e-- > 0;)
+            pairs.push_back({pairs[e].target, pairs[e].source});
+        std::erase_if(pairs, [&](NodePair pair) {
+            return pair.source == pair.target || graph.weight(pair.source, pair.target) != 0 ||
+                   (names.two_sided() && names.side(pair.source) == names.side(pair.target));
+        });
     });
-    samples.width = features.width();
-    for (const Samples<float>& piece : pieces) {
-        for (Index i = 0; i < piece.size(); ++i) samples.add(piece.rows().row(i), piece.classes[i], piece.chances[i]);
-    }
+    return {names, lists, everywhere ? graph.direction() : Direction::directed, workspace};
 }
 
-/// A pilot network, fitted on candidates kept at random, then picks out the misleading ones for the real one.
+/// The positions of the pairs, ordered by their anchors.
+template <PairFeatures F>
+std::vector<Index> by_anchor(const F& features, std::span<const NodePair> pairs) {
+    std::vector<Index> starts(features.graph().size() + 1);
+    for (const NodePair pair : pairs) ++starts[features.anchor(pair) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Index> order(pairs.size());
+    for (Index k = 0; k < std::ssize(pairs); ++k) order[starts[features.anchor(pairs[k])]++] = k;
+    return order;
+}
+
+/// A piece needs arrays over all the nodes, so it grows with them.
+inline Index feature_grain(const Graph& graph) { return std::max<Index>(8192, graph.size() / 4); }
+
+template <PairFeatures F>
+DescribedPairs described(const std::shared_ptr<const F>& features, std::span<const NodePair> given,
+                         std::span<const Index> order) {
+    std::vector<NodePair> pairs;
+    pairs.reserve(order.size());
+    for (const Index k : order) pairs.push_back(given[k]);
+    const Index grain = feature_grain(features->graph());
+    const auto describe = [=, all = std::make_shared<const std::vector<NodePair>>(std::move(pairs))](
+                              Index piece, Workspace& local, DescribedPairs::Visit visit) {
+        const Scratch<float> rows(local, std::min(grain, std::ssize(*all) - piece * grain), features->width());
+        const std::span<const NodePair> own = std::span(*all).subspan(piece * grain, rows.rows());
+        features->compute(own, rows);
+        visit(own, rows);
+    };
+    return {features->width(), std::ssize(order), ceil_div(std::ssize(order), grain), describe};
+}
+
+template <PairFeatures F>
+Round round_of(const std::shared_ptr<const F>& features, const Graph& whole, std::vector<Node> sources, Random& random,
+               int threads) {
+    Workspace workspace(threads);
+    const RankOptions request{.top = 1, .nodes = std::move(sources), .threads = threads};
+    const Graph candidates = candidates_of(*features, request, workspace);
+    const NodeNames& names = whole.names();
+    std::vector<NodePair> others;
+    const auto add = [&](Node u, Node v) {
+        if (u != v && candidates.weight(u, v) == 0 && features->graph().weight(u, v) == 0 &&
+            (!names.two_sided() || names.side(u) != names.side(v)))
+            others.push_back({u, v});
+    };
+    for (const Node u : request.nodes) {
+        // A few are enough, and more would draw the network away from the top of the ranking.
+        if (random.below(8) > 0) continue;
+        for (const Node v : whole.neighbors(u)) {
+            if (candidates.directed() || u < v) add(u, v);
+        }
+        if (const Node v = random.below(static_cast<Node>(whole.size())); whole.weight(u, v) == 0) add(u, v);
+    }
+    const std::vector<NodePair> pairs = candidates.edges().pairs;
+    return {.candidates = described(features, pairs, by_anchor(*features, pairs)),
+            .others = described(features, others, by_anchor(*features, others)),
+            .other_chance = (candidates.directed() ? 1 : 2) / static_cast<double>(whole.size())};
+}
+
+/// `describe` makes the features of a graph.
 template <std::invocable<const Graph&> Describe>
     requires PairFeatures<std::invoke_result_t<Describe, const Graph&>>
 Classifier<float> train_reranker(const Graph& graph, const Describe& describe, const RerankerOptions& options) {
-    constexpr double edges_wanted = 30'000;
-    constexpr Index most_rounds = 8;
-    const double hidden_edges = options.hidden * static_cast<double>(graph.link_count());
-    const Index rounds = std::min(most_rounds, static_cast<Index>(std::ceil(edges_wanted / hidden_edges)));
-    const auto sources =
-        static_cast<Index>(static_cast<double>(graph.size()) * std::min(1.0, 2 * edges_wanted / hidden_edges));
-    Workspace workspace(options.threads);
-    Classifier<float> pilot;
-    Samples<float> samples;
-    for (Index round = 0; round < rounds; ++round) {
-        report(options.progress, "training", static_cast<double>(round) / static_cast<double>(rounds));
-        Random random(options.seed, round);
-        const auto features = describe(
-            split_edges(
-                graph,
-                {.test = options.hidden, .keep_connected = false, .seed = random.bits(), .threads = options.threads})
-                .train);
-        RankOptions request{.top = candidates_per_node(graph.size()),
-                            .per_node = true,
-                            .nodes = random.permutation(graph.size()),
-                            .threads = options.threads};
-        request.nodes.resize(std::max<Index>(sources, 1));
-        const std::vector<NodePair> pairs = propose(features.proposers(), request, sources == graph.size());
-        require(!pairs.empty(), "the graph has no unconnected pairs to learn from");
-        const double base_chance = std::min(1.0, 100'000 / static_cast<double>(pairs.size()));
-        if (round == 0) {
-            Samples<float> uniform;
-            collect(
-                features, pairs, graph, random.bits(),
-                [&](View<const float> rows, Workspace&) { return std::vector(rows.rows(), base_chance); }, uniform,
-                workspace);
-            pilot = fit_classifier(uniform, options.rare_classes, random.bits());
-            if (options.on_best) options.on_best(pilot);
-        }
-        const auto by_pilot = [&](View<const float> rows, Workspace& local) {
-            const Scratch<float> probabilities(local, rows.rows(), options.rare_classes);
-            pilot.predict(rows, probabilities, local);
-            std::vector<double> chances(rows.rows());
-            for (Index i = 0; i < rows.rows(); ++i) {
-                chances[i] = std::min(
-                    1.0, base_chance / 10 + 10 * std::accumulate(probabilities.row(i), probabilities.row(i + 1), 0.0));
-            }
-            return chances;
-        };
-        collect(features, pairs, graph, random.bits(), by_pilot, samples, workspace);
-    }
-    Classifier<float> network = fit_classifier(samples, options.rare_classes, options.seed);
-    if (options.on_best) options.on_best(network);
-    return network;
+    using F = std::invoke_result_t<Describe, const Graph&>;
+    const auto play = [&](const Graph& visible, std::vector<Node> sources, Random& random) {
+        return round_of(std::make_shared<const F>(describe(visible)), graph, std::move(sources), random,
+                        options.threads);
+    };
+    return learn_from_hidden_edges(graph, play, options);
 }
 
 /// Probabilities for the candidates, and below zero the order of a cheaper similarity for all other pairs.
 class CandidateScores {
 public:
-    static constexpr bool symmetric = true;
+    static constexpr bool symmetric = false;
 
     CandidateScores(Graph scored, AnySimilarity others) : scored_(std::move(scored)), others_(std::move(others)) {}
 
@@ -173,9 +153,10 @@ public:
         }
     }
 
-    void add_row(Node source, SparseRow& row) const {
+    RowTail add_row(Node source, SparseRow& row) const {
         for (std::size_t k = 0; k < scored_.neighbors(source).size(); ++k)
             row.add(scored_.neighbors(source)[k], scored_.weights(source)[k]);
+        return {};
     }
 
 private:
@@ -204,34 +185,36 @@ public:
 private:
     [[nodiscard]] std::vector<float> probabilities(std::span<const NodePair> pairs, int threads,
                                                    const ProgressCallback& progress) const {
+        const std::vector<Index> order = by_anchor(*features_, pairs);
+        const DescribedPairs found = described(features_, pairs, order);
         std::vector<float> result(pairs.size());
         Workspace workspace(threads);
-        for_features(*features_, pairs, workspace, progress,
-                     [&](Index first, View<const float> rows, Workspace& local) {
-                         const Scratch<float> each(local, rows.rows(), network_.output.outputs());
-                         network_.predict(rows, each, local);
-                         for (Index i = 0; i < rows.rows(); ++i) result[first + i] = std::max(each(i, output_), 1e-30F);
-                     });
+        for_each_with_progress(found.pieces, workspace, progress, "scoring candidates",
+                               [&](Index piece, Workspace& local) {
+                                   found.describe(piece, local, [&](std::span<const NodePair>, View<const float> rows) {
+                                       const Scratch<float> each(local, rows.rows(), network_.output.outputs());
+                                       network_.predict(rows, each, local);
+                                       const Index first = piece * feature_grain(graph());
+                                       for (Index i = 0; i < rows.rows(); ++i)
+                                           result[order[first + i]] = std::max(each(i, output_), 1e-30F);
+                                   });
+                               });
         return result;
     }
 
     [[nodiscard]] CandidateScores candidates(RankOptions request) const {
-        const Index size = graph().size();
-        const bool everywhere = request.nodes.empty();
-        if (request.per_node || !everywhere || size <= most_nodes_for_all_pairs) {
-            const Index share = request.per_node ? request.top
-                                                 : ceil_div(request.top, everywhere ? std::max<Index>(size, 1)
-                                                                                    : std::ssize(request.nodes));
-            request.top = std::max(candidates_per_node(size), 4 * std::min(share, size));
-            request.per_node = true;
-        } else {
-            request.top = 100'000 + 4 * std::min(request.top, size * size / 8);
-        }
-        EdgeList scored{.pairs = propose(features_->proposers(), request, everywhere)};
+        if (request.nodes.empty()) request.nodes = all_nodes(graph().size());
+        std::ranges::sort(request.nodes);
+        request.nodes.erase(std::unique(request.nodes.begin(), request.nodes.end()), request.nodes.end());
+        const Index share =
+            request.per_node ? request.top : 1 + request.top / std::max<Index>(std::ssize(request.nodes), 1);
+        request.top = std::min(share, graph().size());
+        Workspace workspace(request.threads);
+        const Graph proposed = candidates_of(*features_, request, workspace);
+        EdgeList scored = proposed.edges();
         const std::vector<float> found = probabilities(scored.pairs, request.threads, request.progress);
         scored.weights.assign(found.begin(), found.end());
-        return {Graph(graph().names(), scored, Direction::undirected, request.threads),
-                features_->proposers()[output_].scores()};
+        return {Graph(graph().names(), scored, proposed.direction(), request.threads), features_->rough_order(output_)};
     }
 
     std::shared_ptr<const F> features_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Scan {
     std::span<const float> floors;
     /// Row k of the scores belongs to targets[k], and column j to sources[first + j].
     FunctionRef<void(Index first, std::span<const Node> targets, View<const float> scores)> consume;
+    /// Whether a pair of sources[j] would still get in.
+    FunctionRef<bool(Index j, Node target, float score)> wanted;
 };
 
 /// Computes whole rows.
@@ -48,8 +51,12 @@ class NormScanner {
 public:
     static constexpr Index width = 64;
 
-    explicit NormScanner(DotProducts products)
-        : products_(std::move(products)), order_(all_nodes(products_.size())), norms_(order_.size()) {
+    /// Targets beyond the `longest` are left out.
+    explicit NormScanner(DotProducts products, Index longest = std::numeric_limits<Index>::max())
+        : products_(std::move(products)),
+          longest_(longest),
+          order_(all_nodes(products_.size())),
+          norms_(order_.size()) {
         const View<const float> targets = products_.targets();
         for (const Node v : order_) {
             for (Index k = 0; k < targets.cols(); ++k) norms_[v] += static_cast<double>(targets(v, k)) * targets(v, k);
@@ -69,7 +76,7 @@ public:
         for (double& length : lengths) length = rounding_allowance * std::sqrt(length);
         const Scratch<float> targets(workspace, tile, products_.dimensions());
         const Scratch<float> scores(workspace, tile, queries.cols());
-        for (Index first = 0; first < scan.reach; first += tile) {
+        for (Index first = 0; first < std::min(scan.reach, longest_); first += tile) {
             bool hopeful = false;
             for (Index j = 0; j < queries.cols(); ++j)
                 hopeful = hopeful || lengths[j] * norms_[order_[first]] >= scan.floors[j];
@@ -83,6 +90,7 @@ public:
 
 private:
     DotProducts products_;
+    Index longest_;
     std::vector<Node> order_;
     std::vector<double> norms_;
 };
@@ -102,10 +110,15 @@ public:
         std::vector<float> scores;
         for (Index j = 0; j < std::ssize(scan.sources); ++j) {
             row.clear();
-            similarity_.add_row(scan.sources[j], row);
+            const RowTail tail = similarity_.add_row(scan.sources[j], row);
             scores.clear();
             for (const Node target : row.nodes()) scores.push_back(static_cast<float>(row[target]));
             scan.consume(j, row.nodes(), {scores.data(), std::ssize(scores), 1});
+            for (std::size_t k = 0; k < tail.nodes.size(); ++k) {
+                const auto score = static_cast<float>(tail.factor * tail.values[k]);
+                if (!scan.wanted(j, tail.nodes[k], score)) break;
+                if (!row.contains(tail.nodes[k])) scan.consume(j, tail.nodes.subspan(k, 1), {&score, 1, 1});
+            }
         }
     }
 
