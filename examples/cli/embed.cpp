@@ -54,7 +54,10 @@ public:
         const auto drawn = plot != nullptr || as_graph ? layout(vectors, drawing) : std::vector<PlacedNode>();
         if (plot != nullptr) plot->write(to_svg(embedding_chart(drawn, nodes, recipe_.labels, shown)));
         Workspace workspace(session.threads);
-        if (!as_graph) return write_vectors<float>(file, names, nodes, vectors, workspace, shown);
+        if (!as_graph) {
+            write_vectors<float>(file, names, nodes, vectors, workspace, shown);
+            return;
+        }
         write_results(file, meander::with_names(graph, nodes, session.threads),
                       to_table(vectors, place_all(vectors, drawn, drawing)), shown, workspace);
     }
@@ -166,7 +169,8 @@ public:
         if (normalize_) normalize_rows(view(vectors), workspace);
         if (clusters_) {
             const Agreement scores = evaluate_clustering(vectors, labels, session.prepare(kmeans_));
-            return session.print({{"nmi", scores.nmi}, {"ami", scores.ami}});
+            session.print({{"nmi", scores.nmi}, {"ami", scores.ami}});
+            return;
         }
         const F1Scores scores = evaluate_classification(vectors, labels, session.prepare(classifier_));
         session.print({{"micro_f1", scores.micro}, {"macro_f1", scores.macro}});

@@ -97,8 +97,9 @@ public:
             if (graph.negative_edge())
                 signs = predict_signs(edges.read_arcs(session, graph), pairs, run_as<SignOptions>(found.choices));
             session.show(signs.choices);
-            return write_ranked(session, file, graph.names(), predictor.score(pairs, session.threads), shown,
-                                {.positive = signs.positive});
+            write_ranked(session, file, graph.names(), predictor.score(pairs, session.threads), shown,
+                         {.positive = signs.positive});
+            return;
         }
         const std::vector<ScoredPair> links = predictor.top(request_);
         if (std::ssize(links) < request_.top)
@@ -246,7 +247,10 @@ public:
             if (saved != nullptr) saved->write(model_bytes(training.model));
             recommender.emplace(std::move(training.model));
         }
-        if (!items_.empty() || !similar_.empty()) return write_items(session, file, *recommender, shown);
+        if (!items_.empty() || !similar_.empty()) {
+            write_items(session, file, *recommender, shown);
+            return;
+        }
         request_.threads = session.threads;
         request_.progress = session.progress();
         const auto lists = model_.empty() ? recommender->top(request_) : recommender->top(ratings, request_);
@@ -264,8 +268,8 @@ private:
         if (items_.empty()) {
             for (const Node item : asked)
                 std::ranges::copy(recommender.similar_to(item, request_.top), std::back_inserter(lists));
-            return write_ranked(session, file, names, lists, shown,
-                                {.names = {"item", "similar", "cosine"}, .sides = false});
+            write_ranked(session, file, names, lists, shown, {.names = {"item", "similar", "cosine"}, .sides = false});
+            return;
         }
         std::vector<std::string> listed{"(new)"};
         std::vector<std::string> titles(shown.empty() ? 0 : 1);

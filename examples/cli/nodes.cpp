@@ -50,6 +50,8 @@ public:
         const Graph graph = edges.read(session);
         const std::vector<std::string> shown = edges.display.read(session, graph.names());
         const Labels known = labels_.read(session, graph.names());
+        if (graph.negative_edge())
+            session.refuse({"--tree", "--plot", "--plot-quality"}, "on factions, which have no hierarchy");
 
         const Communities found = communities(graph, session.prepare(options_));
         session.show(found.choices);
@@ -57,10 +59,12 @@ public:
         if (tree != nullptr) tree->write(tree_table(found, TableFormat(tree->path())));
         if (plot != nullptr) plot->write(by_time ? to_svg(scan_chart(found.scan)) : hierarchy_svg(found));
         if (plot_quality != nullptr)
-            plot_quality->write(to_svg(quality_chart(graph, found, run_as<QualityOptions>(session.prepare(options_)))));
+            plot_quality->write(to_svg(quality_chart(flow_graph(graph, session.threads), found,
+                                                     run_as<QualityOptions>(session.prepare(options_)))));
         if (options_.scan && found.scan.robust.empty())
             session.say("no scale is robust, so the communities are those of the longest time");
         session.report("", {{"communities", found.count}});
+        session.measure("the share of the edges whose sign disagrees", "disagreement", found.disagreement);
         for (std::size_t l = 0; l < found.levels.size(); ++l) {
             Facts facts{{"communities", std::ssize(distinct(found.levels[l]))}};
             if (by_time) facts.insert(facts.end(), {{"time", found.times[l]}, {"stability", found.stabilities[l]}});
@@ -129,6 +133,7 @@ public:
         return with_common(
             {{"-o,--output", output, "node, label and probability: .tsv, .csv, .graphml or .gexf"},
              {"--method", options_.diffusion, "How the hops are mixed: learned (linear, mlp) or fixed; or a GCN"},
+             {"--probabilities", each_class_, "Also write each class's probability"},
              {"--hops", options_.hops, "The longest walk", {1, 1000}},
              {"--epochs", options_.epochs, "At most this many", positive},
              {"--plot", plot, "Draw the hops' weights, as SVG"}});
@@ -146,7 +151,7 @@ public:
                                                     : classify(parse_model<DiffusionModel>(session.input(model)), graph,
                                                                features, session.threads);
         session.show(result.choices);
-        write_nodes(session, *file, graph, to_table(result, known), shown);
+        write_nodes(session, *file, graph, to_table(result, known, each_class_), shown);
         if (saved != nullptr) saved->write(model_bytes(result.model));
         if (picture != nullptr) picture->write(to_svg(hop_chart(result)));
         session.report("", {{"hop_weights", result.hop_weights}});
@@ -158,6 +163,7 @@ public:
     }
 
 private:
+    bool each_class_ = false;
     ClassifyOptions options_;
 };
 
@@ -165,13 +171,14 @@ class FindAnomalies : public NodeLearner {
 public:
     Arguments arguments() override {
         return with_common(
-            {{"-o,--output", output, "node, score, scale and group (-1 for none): .tsv, .csv, .graphml or .gexf"},
+            {{"-o,--output", output,
+              "node, score, scale, group (-1 for none) and reason: .tsv, .csv, .graphml or .gexf"},
              {"--normal", normal_, "A label of normal nodes, unless words such as 0 or benign tell; may be repeated"},
              {"--plot", plot, "Draw the anomalies' energy by band, as SVG"}});
     }
 
     void run(Session& session) override {
-        if (!session.given.contains("--text")) session.need("--features");
+        if (session.first_given({"--features", "--text"}).empty()) session.refuse({"--plot"}, "without --features");
         if (!session.given.contains("--labels")) session.refuse({"--save-model"}, "without --labels");
         if (session.first_given({"--labels", "--test"}).empty()) session.refuse({"--normal"}, "without labels");
         const auto [graph, features] = begin(session);

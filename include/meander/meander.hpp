@@ -11,6 +11,7 @@
 #include <meander/classify/classify.hpp>
 #include <meander/classify/diffusion_model.hpp>
 #include <meander/classify/report.hpp>
+#include <meander/community/factions.hpp>
 #include <meander/community/hierarchy.hpp>
 #include <meander/community/pictures.hpp>
 #include <meander/community/quality.hpp>

@@ -68,7 +68,7 @@ TEST_CASE("a few labels spread through communities, and the model can be kept") 
     const Classification result = classify(planted.graph, features, labels, options);
     CHECK(accuracy(result.labels, planted.groups) > 0.9);
     CHECK(result.hop_weights.size() == (diffusion == Diffusion::gcn ? 0 : 7));
-    const DiffusionModel loaded = parse_model<DiffusionModel>({"model", model_bytes(result.model)});
+    const auto loaded = parse_model<DiffusionModel>({"model", model_bytes(result.model)});
     CHECK(loaded.classes == labels.classes);
     CHECK(classify(loaded, planted.graph, features, 3).probabilities == result.probabilities);
     CHECK_ERROR(InvalidInput, "takes 6 features",

@@ -49,7 +49,8 @@ TEST_CASE("every path of classification and of anomalies gives the right answer"
     const NodeSplit split = split_nodes(given.planted.groups, 0.7);
     const Labels known = Labels::from_groups(detail::only_at(given.planted.groups, split.train));
     check_paths(
-        ClassifyOptions{.hops = 4, .epochs = 60}, {{}, {{"precompute", "true"}}, {{"refit", "false"}}},
+        ClassifyOptions{.hops = 4, .epochs = 60},
+        {{}, {{"precompute", "false"}}, {{"refit", "false"}}, {{"weigh", "true"}, {"trees", "true"}}},
         [&](const auto& options) { return classify(given.graph, given.features, known, options); },
         [](const auto& result) { return result.labels; },
         [&](const auto& result) { return accuracy(result.labels, given.planted.groups); }, 0.95);

@@ -131,7 +131,7 @@ TEST_CASE("the graph classifier's gradient, training and file") {
     check_gradients(detail::parameters_of(small), [&] { return batch.backpropagate(small, workspace); });
 
     GcnTraining training = train_gcn(set, {.width = 12, .epochs = 40});
-    const GcnModel<float> loaded = parse_model<GcnModel<float>>({"model", model_bytes(training.model)});
+    const auto loaded = parse_model<GcnModel<float>>({"model", model_bytes(training.model)});
     const GcnClassifier classifier(loaded, 5);
     double right = 0;
     for (const LabelledGraph& graph : set.graphs) right += (classifier(graph) >= 0.5) == has_motif(graph) ? 1 : 0;

@@ -71,3 +71,20 @@ TEST_CASE("the graph's names settle a header of numbers, and which column is pan
     CHECK(nodes_under("account,2019,2020,2021") == 2);
     CHECK(nodes_under("cy,1,7,2") == 3);
 }
+
+TEST_CASE("a spreadsheet's columns become numbers, and a model copes with other categories") {
+    const Graph graph(NodeNames({"a", "b", "c"}), EdgeList{{{0, 1}, {1, 2}}});
+    const auto read = [&](const char* text) { return parse_features({"f", text}, graph).features; };
+    const Features typed = read(
+        "account,amount,verified,joined,country\na,5,TRUE,1970-01-03,DE\nb,,false,1970-01-01 "
+        "12:00,FR\nc,7,true,1971/01/01,DE\n");
+    CHECK(typed.column_names() == NodeNames({"amount", "amount=", "verified", "joined", "country=DE", "country=FR"}));
+    Eigen::MatrixXd expected(3, 6);
+    expected << 5, 0, 1, 2, 1, 0, 7, 1, 0, 0.5, 0, 1, 7, 0, 1, 365, 1, 0;
+    CHECK(typed.matrix()->toDense() == expected);
+
+    const Features later = read("account,country,amount,verified,joined\na,FR,1,0,2\nb,PE,2,1,2\nc,PE,3,1,2\n");
+    expected << 1, 0, 0, 2, 0, 1, 2, 0, 1, 2, 0, 0, 3, 0, 1, 2, 0, 0;
+    CHECK(later.arranged_as(typed.column_names()).matrix()->toDense() == expected);
+    CHECK_ERROR(FileError, "line 3", read("account,amount\na,5\nb,1O\nc,7\n"));
+}

@@ -12,8 +12,10 @@
 #include <vector>
 
 #include <meander/anomaly/groups.hpp>
+#include <meander/anomaly/structure.hpp>
 #include <meander/anomaly/wavelets.hpp>
 #include <meander/core/progress.hpp>
+#include <meander/nn/cross_entropy.hpp>
 #include <meander/nn/feature_scaling.hpp>
 #include <meander/nn/layers.hpp>
 #include <meander/walk/standard.hpp>
@@ -123,6 +125,13 @@ inline std::vector<double> unlikely_cohesion(const Graph& graph, const StandardW
 
 inline constexpr Index anomaly_counts = 4;
 
+/// -log(rank / nodes), from the highest count.
+inline void set_surprises(const std::vector<double>& counts, Matrix<double>& surprises, Index column) {
+    const std::vector<double> rank = ranks(counts);
+    const auto size = static_cast<double>(counts.size());
+    for (Index u = 0; u < surprises.rows(); ++u) surprises(u, column) = std::log(size / (size + 1 - rank[u]));
+}
+
 /// A row for each node, with its surprise on each count, in nats. Saved wavelet networks depend on these definitions.
 inline Matrix<double> surprises(const Graph& graph, const Features& features, const AnomalyOptions& options) {
     require(options.order >= 1 && options.order <= 16, "the order must be from 1 to 16, not ", options.order);
@@ -141,22 +150,89 @@ inline Matrix<double> surprises(const Graph& graph, const Features& features, co
     const std::array<std::vector<double>, anomaly_counts> counts{energies.own, discord, loudest,
                                                                  unlikely_cohesion(graph, walk, energies, workspace)};
     Matrix<double> result(graph.size(), anomaly_counts);
-    const auto size = static_cast<double>(graph.size());
-    for (Index c = 0; c < anomaly_counts; ++c) {
-        const std::vector<double> rank = ranks(counts[c]);
-        for (Node u = 0; u < graph.size(); ++u) result(u, c) = std::log(size / (size + 1 - rank[u]));
-    }
+    for (Index c = 0; c < anomaly_counts; ++c) set_surprises(counts[c], result, c);
     return result;
+}
+
+inline std::string rarity(double surprise, Index nodes) {
+    return concat("; rank ", std::llround(static_cast<double>(nodes) * std::exp(-surprise)), " of ", nodes);
+}
+
+/// A node's measurement that is furthest from the mean, and by how many deviations, damped as by the scaling.
+inline std::pair<Node, double> furthest_measurement(const Features& features, const FeatureScaling& scaling,
+                                                    Index node) {
+    std::pair<Node, double> furthest{-1, 0};
+    scaling.for_each_entry(features, node, [&](Node j, double value, bool measured) {
+        if (measured && std::abs(value) > std::abs(furthest.second)) furthest = {j, value};
+    });
+    return furthest;
+}
+
+inline std::vector<std::string> feature_reasons(const Features& features, const FeatureScaling& scaling,
+                                                const Matrix<double>& surprises) {
+    constexpr std::array<std::string_view, anomaly_counts> patterns{
+        "rare features", "features unlike its neighbours'", "features that change sharply around it",
+        "tightly knit to neighbours that are unlike each other"};
+    std::vector<std::string> reasons;
+    for (Index u = 0; u < features.size(); ++u) {
+        const Node count = likeliest(view(surprises), u);
+        const auto [column, damped_deviations] = furthest_measurement(features, scaling, u);
+        if (std::abs(damped_deviations) < (count == 0 ? 3 : 8)) {
+            reasons.push_back(concat(patterns[count], rarity(surprises(u, count), features.size())));
+            continue;
+        }
+        const double value = features.matrix()->coeff(u, column);
+        const double mean =
+            scaling.shifts[std::ranges::lower_bound(scaling.measurements, column) - scaling.measurements.begin()];
+        reasons.push_back(concat(scaling.names.size() > 0 ? scaling.names[column] : concat("feature ", column + 1),
+                                 " is ", static_cast<float>(value), ": ",
+                                 static_cast<float>(std::round(std::abs(value - mean) * scaling.factors[column])),
+                                 " deviations ", value > mean ? "above" : "below", " the mean"));
+    }
+    return reasons;
+}
+
+template <std::same_as<Graph> G>
+Anomalies by_structure(const G& graph, const AnomalyOptions& options) {
+    refuse(options.project.has_value(), "project", "without `features`");
+    const Matrix<double> counts = structure_of(graph, options);
+    Matrix<double> each(graph.size(), 3);
+    for (Index c = 0; c < each.cols(); ++c) set_surprises({counts.col(c).begin(), counts.col(c).end()}, each, c);
+    std::vector<double> scores;
+    std::vector<std::string> reasons;
+    for (Index u = 0; u < graph.size(); ++u) {
+        // Every graph has its stars and bridges, so they must be rarer to count as much.
+        const std::array weighed{each(u, dense_count), each(u, star_count) - 2, each(u, bridge_count) - 2};
+        const auto count = std::ranges::max_element(weighed) - weighed.begin();
+        scores.push_back(weighed[count]);
+        const std::span<const Node> neighbors = graph.neighbors(u);
+        const auto leaves = std::ranges::count_if(neighbors, [&](Node v) { return graph.neighbors(v).size() == 1; });
+        const std::string pattern =
+            count == star_count ? concat("star: ", leaves, " of its ", neighbors.size(), " neighbours have no other")
+            : count == bridge_count
+                ? concat("bridge: its ", neighbors.size(), " neighbours are in unrelated parts")
+                : concat(counts(u, clique_count) > 0 ? "near-clique" : "dense block", ": it shares ",
+                         counts(u, shared_count), " of its ", neighbors.size(), " neighbours with one node");
+        reasons.push_back(counts(u, count) > 0 ? pattern + rarity(each(u, count), graph.size()) : "nothing stands out");
+    }
+    Anomalies found = with_groups(graph, std::move(scores), options.threads);
+    found.reasons = std::move(reasons);
+    found.choices = kept(options);
+    return found;
 }
 
 }  // namespace detail
 
-/// A score is the sum of four surprises in nats, and is 4 on average.
-[[nodiscard]] inline Anomalies anomalies(const Graph& graph, const Features& features,
+/// A score is the sum of four surprises in nats, and is 4 on average. Without features it is the greatest surprise of
+/// the structure's patterns.
+[[nodiscard]] inline Anomalies anomalies(const Graph& graph, const Features& features = {},
                                          const AnomalyOptions& options = {}) {
+    if (features.empty()) return detail::by_structure(graph, options);
     const AnomalyOptions choices = detail::resolved(options, features);
-    const Eigen::VectorXd scores = detail::surprises(graph, features, choices).rowwise().sum();
+    const Matrix<double> surprises = detail::surprises(graph, features, choices);
+    const Eigen::VectorXd scores = surprises.rowwise().sum();
     Anomalies found = detail::with_groups(graph, {scores.begin(), scores.end()}, options.threads);
+    found.reasons = detail::feature_reasons(features, detail::FeatureScaling::of(features), surprises);
     found.choices = detail::kept(choices);
     return found;
 }

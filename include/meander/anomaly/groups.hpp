@@ -43,6 +43,8 @@ struct Anomalies {
     std::vector<AnomalousGroup> groups{};
     /// Each node's position in `groups`, or -1.
     std::vector<Node> group_of{};
+    /// For each node, the count on which it stands out most, and how far.
+    std::vector<std::string> reasons{};
     AnomalyOptions choices{};
 };
 

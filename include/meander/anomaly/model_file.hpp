@@ -19,6 +19,10 @@ struct ModelFormat<WaveletModel> {
             file.add(concat("filters.", b), model.network.filters[b]);
         for (std::size_t l = 0; l < model.network.layers.size(); ++l)
             file.add(concat("layers.", l), model.network.layers[l]);
+        file.add("trees", model.trees);
+        file.add_any("weights", model.weights);
+        file.set("prior", model.prior);
+        file.set("largest", model.largest);
         return file.bytes();
     }
 
@@ -35,6 +39,10 @@ struct ModelFormat<WaveletModel> {
         network.layers[2] = file.linear("layers.2", width * std::ssize(network.filters), width);
         network.layers[3] = file.linear("layers.3", width, 2);
         network.hints = file.parameter("hints", detail::anomaly_counts, width);
+        if (file.has("prior"))
+            std::tie(model.prior, model.largest) = std::pair(file.number("prior"), file.number("largest"));
+        if (file.has("weights")) std::ranges::copy(file.tensor("weights", {2}).values, model.weights.begin());
+        model.trees = file.hop_trees("trees", std::ssize(model.scaling.factors), 2);
         return model;
     }
 };

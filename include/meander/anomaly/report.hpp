@@ -12,14 +12,15 @@
 
 namespace meander {
 
-/// The columns score, scale and group. A node in no group has the scale 1 and the group -1.
+/// The columns score, scale, group and reason. A node in no group has the scale 1 and the group -1.
 [[nodiscard]] inline NodeTable to_table(const Anomalies& found) {
     std::vector<float> scales;
     for (const Node group : found.group_of)
         scales.push_back(static_cast<float>(group < 0 ? 1 : found.groups[group].scale));
     return {{{"score", std::vector<float>(found.scores.begin(), found.scores.end())},
              {"scale", std::move(scales)},
-             {"group", found.group_of}}};
+             {"group", found.group_of},
+             {"reason", found.reasons}}};
 }
 
 /// Injected cliques stand out by degree alone, and injected features by their norm, so a method must beat those.
@@ -33,7 +34,7 @@ struct AnomalyAucs {
 [[nodiscard]] inline AnomalyAucs evaluate_anomalies(const Anomalies& found, const Graph& graph,
                                                     const Features& features, std::vector<Node> test,
                                                     std::span<const Node> given = {}) {
-    features.require_rows(graph.size());
+    if (!features.empty()) features.require_rows(graph.size());
     require(std::ssize(test) == graph.size(), "there are test classes for ", test.size(), " of ", graph.size(),
             " nodes");
     for (std::size_t u = 0; u < std::min(given.size(), test.size()); ++u) test[u] = given[u] < 0 ? test[u] : -1;
@@ -43,7 +44,8 @@ struct AnomalyAucs {
     std::vector<double> norms;
     for (Node u = 0; u < graph.size(); ++u) {
         degrees.push_back(static_cast<double>(graph.neighbors(u).size()));
-        norms.push_back(detail::squared_length(features.values(u).data(), std::ssize(features.values(u))));
+        norms.push_back(
+            features.empty() ? 0 : detail::squared_length(features.values(u).data(), std::ssize(features.values(u))));
     }
     return {roc_auc(found.scores, test), roc_auc(degrees, test), roc_auc(norms, test)};
 }

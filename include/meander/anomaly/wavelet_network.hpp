@@ -14,6 +14,7 @@
 #include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/labels.hpp>
 #include <meander/nn/feature_input.hpp>
+#include <meander/nn/hop_trees.hpp>
 #include <meander/nn/node_training.hpp>
 #include <meander/walk/standard.hpp>
 #include <meander/walk/symmetric.hpp>
@@ -52,6 +53,14 @@ struct WaveletNetwork {
 struct WaveletModel {
     detail::FeatureScaling scaling{};
     detail::WaveletNetwork<float> network{};
+    /// None unless held-out labels spoke for them.
+    detail::HopTrees trees{};
+    /// Of the network's log odds and of the trees'.
+    std::array<double, 2> weights{1, 0};
+    /// The log odds of an anomaly among the labels.
+    double prior = 0;
+    /// The most that a normal node's measurement deviated, as the scaling damps it.
+    double largest = 8;
     /// Those of AnomalyOptions, by which its surprises were found.
     Choices choices{};
 };
@@ -64,13 +73,18 @@ struct WaveletOptions {
     /// Training stops after this many epochs without a better AUC on a fifth of the labels, which are held out.
     int patience = 50;
     double learning_rate = 0.01;
+    /// Weigh the network against boosted trees on the held-out labels. Unless given, if each kind has a hundred labels.
+    std::optional<bool> trees{};
     /// See AnomalyOptions.
     std::optional<bool> project{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
 
-    static void each_choice(auto& self, const auto& visit) { visit("project", self.project); }
+    static void each_choice(auto& self, const auto& visit) {
+        visit("trees", self.trees);
+        visit("project", self.project);
+    }
 };
 
 struct WaveletTraining {
@@ -116,6 +130,8 @@ public:
         return result;
     }
 
+    [[nodiscard]] Matrix<double> surprises_by_node() const { return hints_.template cast<double>().array() + 1; }
+
     /// The log odds of being anomalous.
     [[nodiscard]] std::vector<double> scores(const WaveletNetwork<Scalar>& network, std::span<const Node> nodes) {
         const Matrix<Scalar> both = logits(network, nodes);
@@ -157,12 +173,65 @@ private:
     Matrix<Scalar> judged_;
 };
 
+/// The given ones, or else the counts of the structure.
+inline Features features_or_structure(const Graph& graph, const Features& features, int threads) {
+    if (!features.empty()) return features;
+    Matrix<double> columns(graph.size(), structure_counts + 1);
+    columns.leftCols(structure_counts) = structure_of(graph, {.threads = threads});
+    for (Node u = 0; u < graph.size(); ++u)
+        columns(u, structure_counts) = static_cast<double>(graph.neighbors(u).size());
+    return Features(columns.array().log1p().matrix())
+        .with_column_names(
+            NodeNames({"log density", "log star", "log bridge", "log shared neighbours", "log clique", "log degree"}));
+}
+
+inline Matrix<float> tree_inputs(const WaveletModel& model, const Graph& graph, const Features& features,
+                                 Workspace& workspace) {
+    const StandardWalk walk(graph);
+    return model.trees.describe(
+        features, model.scaling, walk.stationary(),
+        [&](View<const float> in, View<float> out) { walk.apply(in, out, workspace); }, workspace);
+}
+
+/// Turns the network's log odds of some nodes into the model's, given their rows of tree_inputs if it has trees.
+inline void add_trees(const WaveletModel& model, View<const float> rows, std::vector<double>& odds,
+                      Workspace& workspace) {
+    if (model.trees.trees.size() == 0) return;
+    const Matrix<float> logits = model.trees.logits(rows, workspace);
+    for (Index k = 0; k < logits.rows(); ++k)
+        odds[k] =
+            model.weights[0] * (odds[k] + model.prior) + model.weights[1] * (logits(k, 1) - logits(k, 0)) - model.prior;
+}
+
+/// Grows the trees and weighs them against the network's log odds of the held-out nodes, which it updates.
+inline void fit_trees(WaveletModel& model, const Graph& graph, const Features& features, std::span<const Node> classes,
+                      const NodeSplit& split, std::vector<double>& odds, const WaveletOptions& options,
+                      Workspace& workspace) {
+    constexpr Index most_trees = 600;
+    model.trees = HopTrees::on_commonest(features);
+    const Matrix<float> rows = tree_inputs(model, graph, features, workspace);
+    const Matrix<float> held_out = HopTrees::at(rows, split.held_out);
+    model.trees.fit(rows, classes, 2, split.train, split.held_out, most_trees, options.seed, options.progress,
+                    workspace);
+    Matrix<float> network = Matrix<float>::Zero(held_out.rows(), 2);
+    for (Index k = 0; k < network.rows(); ++k) network(k, 1) = static_cast<float>(odds[k] + model.prior);
+    std::ranges::copy(opinion_weights(std::array{network, model.trees.logits(held_out, workspace)},
+                                      classes_at(classes, split.held_out)),
+                      model.weights.begin());
+    if (model.weights[1] == 0) model.trees = {};
+    add_trees(model, held_out, odds, workspace);
+    if (const Index count = model.trees.trees.size(); count > 0)
+        model.trees.fit(rows, classes, 2, split_nodes(classes, 0).train, {}, count, options.seed, options.progress,
+                        workspace);
+}
+
 }  // namespace detail
 
 /// A node's class is 0 if it is normal, above 0 if it is anomalous, and negative if that is not known.
-[[nodiscard]] inline WaveletTraining train_wavelet_network(const Graph& graph, const Features& features,
+[[nodiscard]] inline WaveletTraining train_wavelet_network(const Graph& graph, const Features& given,
                                                            std::span<const Node> known,
                                                            const WaveletOptions& options = {}) {
+    const Features features = detail::features_or_structure(graph, given, options.threads);
     features.require_rows(graph.size());
     require(std::ssize(known) == graph.size(), "there are labels for ", known.size(), " nodes, but the graph has ",
             graph.size());
@@ -181,7 +250,16 @@ private:
         .model = {detail::FeatureScaling::of(features), {options.filters, features.width(), options.width, random}}};
     result.choices = detail::kept(options);
     result.choices.project = detail::resolved(AnomalyOptions{.project = options.project}, features).project;
-    result.model.choices = choices_of(result.choices);
+    const bool grows = detail::settle(result.choices.trees, rarer >= detail::fewest_labels_to_weigh);
+    require(!grows || !split.held_out.empty(), "`trees` need enough labels to hold some out");
+    result.model.choices = choices_of(AnomalyOptions{.project = result.choices.project});
+    result.model.prior = std::log(static_cast<double>(std::ranges::count(classes, 1)) /
+                                  static_cast<double>(std::ranges::count(classes, 0)));
+    for (Node u = 0; u < graph.size(); ++u) {
+        if (classes[u] != 0) continue;
+        const double deviation = detail::furthest_measurement(features, result.model.scaling, u).second;
+        result.model.largest = std::max(result.model.largest, std::abs(deviation));
+    }
     detail::WaveletNetwork<float>& network = result.model.network;
     // The fewer anomalies there are for each feature, the slower its weights are learned.
     network.layers[0].weight.pace = std::min(1.0, static_cast<double>(rarer) / static_cast<double>(features.width()));
@@ -199,7 +277,10 @@ private:
             pass.backpropagate(network, nodes, detail::classes_at(classes, nodes));
         },
         validate);
-    if (!split.held_out.empty()) result.validation_auc = validate();
+    if (split.held_out.empty()) return result;
+    std::vector<double> odds = pass.scores(network, split.held_out);
+    if (grows) detail::fit_trees(result.model, graph, features, classes, split, odds, options, workspace);
+    result.validation_auc = roc_auc(odds, detail::classes_at(classes, split.held_out));
     return result;
 }
 
@@ -209,18 +290,27 @@ private:
     return train_wavelet_network(graph, features, anomaly_classes(known), options);
 }
 
-/// A score is the log odds of being anomalous, were both classes equally common.
-[[nodiscard]] inline Anomalies anomalies(const WaveletModel& model, const Graph& graph, const Features& features,
+/// A score is the log odds of being anomalous, were both classes equally common. No model can vouch for a measurement
+/// far beyond those of all the normal nodes that it saw, so such a node scores at least the logarithm of the excess.
+[[nodiscard]] inline Anomalies anomalies(const WaveletModel& model, const Graph& graph, const Features& given,
                                          int threads = 0) {
+    const Features features = detail::features_or_structure(graph, given, threads).arranged_as(model.scaling.names);
     features.require_rows(graph.size());
     Workspace workspace(threads);
     const AnomalyOptions choices =
         detail::resolved(with_choices(AnomalyOptions{.threads = threads}, model.choices), features);
-    std::vector<double> scores =
-        detail::WaveletPass<float>(graph, features.arranged_as(model.scaling.names), model.scaling,
-                                   model.network.filters, workspace, choices.project)
-            .scores(model.network, all_nodes(graph.size()));
+    detail::WaveletPass<float> pass(graph, features, model.scaling, model.network.filters, workspace, choices.project);
+    std::vector<double> scores = pass.scores(model.network, all_nodes(graph.size()));
+    if (model.trees.trees.size() > 0)
+        detail::add_trees(model, detail::tree_inputs(model, graph, features, workspace), scores, workspace);
+    for (Node u = 0; u < graph.size(); ++u) {
+        // Damped values grow by 8 for each factor of e.
+        const double excess =
+            (std::abs(detail::furthest_measurement(features, model.scaling, u).second) - model.largest) / 8;
+        if (excess > std::log(10)) scores[u] = std::max(scores[u], excess);
+    }
     Anomalies found = detail::with_groups(graph, std::move(scores), threads);
+    found.reasons = detail::feature_reasons(features, model.scaling, pass.surprises_by_node());
     found.choices = choices;
     return found;
 }

@@ -10,6 +10,7 @@
 
 #include <meander/classify/detail/diffusion_pass.hpp>
 #include <meander/classify/detail/label_spreading.hpp>
+#include <meander/core/distinct.hpp>
 #include <meander/embed/multiscale.hpp>
 #include <meander/eval/holdout.hpp>
 #include <meander/graph/components.hpp>
@@ -33,11 +34,17 @@ struct ClassifyOptions {
     double dropout = 0.6;
     double weight_decay = 2e-3;
     /// Spread the features once, rather than their projection in every epoch. Dropout is then approximated, and each
-    /// labelled node takes 8 bytes for each feature and hop. Unless given, beyond 50,000 nodes where that is little.
+    /// labelled node takes 8 bytes for each feature and hop. Unless given, for up to 128 features, and beyond
+    /// 50,000 nodes wherever that is little.
     /// A GCN cannot do this.
     std::optional<bool> precompute{};
     /// After stopping on a fifth of the labels, train again with all of them. Unless given, if they are at most 2,500.
     std::optional<bool> refit{};
+    /// Weigh the network against boosted trees and label spreading on held-out labels, which also calibrates it. Unless
+    /// given, for the linear method if a hundred are held out.
+    std::optional<bool> weigh{};
+    /// Whether the trees take part in that. Unless given, if there are features and at most 32 classes.
+    std::optional<bool> trees{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
@@ -45,6 +52,8 @@ struct ClassifyOptions {
     static void each_choice(auto& self, const auto& visit) {
         visit("precompute", self.precompute);
         visit("refit", self.refit);
+        visit("weigh", self.weigh);
+        visit("trees", self.trees);
     }
 };
 
@@ -91,27 +100,80 @@ DiffusionNetwork<Scalar> untrained_network(Index features, Index classes, const 
     return network;
 }
 
-/// From the known classes, with -1 for the rest, to probabilities for all nodes that count as much as the network's.
-using SecondOpinion = std::function<Matrix<float>(std::span<const Node> classes)>;
+/// What classification needs of a walk.
+struct ErasedWalk {
+    Step<float> step;
+    std::span<const double> stationary;
+    /// From the known classes, with -1 for the rest, to probabilities for all nodes.
+    std::function<Matrix<float>(std::span<const Node> classes, Index count)> spread;
 
-/// Turns the logits of some nodes into probabilities, averaged with `second` unless it is empty, and picks the classes.
-inline std::vector<Node> decide(Matrix<float>& logits, std::span<const Node> nodes, const Matrix<float>& second) {
-    require_finite(view(logits), "the model's output");
-    std::vector<Node> labels;
-    for (Index k = 0; k < logits.rows(); ++k) {
-        softmax(std::span(view(logits).row(k), logits.cols()));
-        if (second.size() > 0) logits.row(k) = (logits.row(k) + second.row(nodes[k])) / 2;
-        labels.push_back(likeliest(view(logits), k));
+    /// Borrows the walk.
+    template <DiscreteWalk W>
+    ErasedWalk(const W& walk, Diffusion diffusion, int threads)
+        : step(step_for<float>(diffusion, walk)),
+          stationary(walk.stationary()),
+          spread([&walk, threads](std::span<const Node> classes, Index count) {
+              return spread_labels(walk, classes, count, threads);
+          }) {}
+
+    [[nodiscard]] Matrix<float> tree_inputs(const DiffusionModel& model, const Features& features,
+                                            Workspace& workspace) const {
+        return model.trees.describe(
+            features, model.scaling, stationary,
+            [&](View<const float> in, View<float> out) { step(false, in, out, workspace); }, workspace);
     }
+};
+
+/// For the same nodes. The last two may be empty.
+struct Opinions {
+    Matrix<float> network{};
+    Matrix<float> trees{};
+    /// Probabilities, where the others are logits.
+    Matrix<float> spread{};
+    /// Of their logarithms. Without one, they are averaged with the others' probabilities.
+    std::optional<double> spread_weight{};
+
+    [[nodiscard]] Matrix<float> spread_logits() const { return (spread.array() + 0.01F).log(); }
+
+    [[nodiscard]] Matrix<float> probabilities(const DiffusionModel& model) && {
+        Matrix<float> result = std::move(network);
+        result *= static_cast<float>(model.weights[0]);
+        if (trees.size() > 0) result += static_cast<float>(model.weights[1]) * trees;
+        if (spread.size() > 0 && spread_weight) result += static_cast<float>(*spread_weight) * spread_logits();
+        require_finite(view(result), "the model's output");
+        for (Index k = 0; k < result.rows(); ++k) softmax(std::span(view(result).row(k), result.cols()));
+        if (spread.size() > 0 && !spread_weight) result = (result + spread) / 2;
+        return result;
+    }
+
+    /// Sets the weights from the nodes' true classes.
+    void weigh(std::span<const Node> classes, DiffusionModel& model) {
+        const Matrix<float> none = Matrix<float>::Zero(network.rows(), network.cols());
+        const std::vector<double> weights =
+            opinion_weights(std::array{network, trees.size() > 0 ? trees : none, spread_logits()}, classes);
+        model.weights = {weights[0], weights[1]};
+        spread_weight = weights[2];
+    }
+};
+
+inline std::vector<Node> likeliest_classes(View<const float> probabilities) {
+    std::vector<Node> labels;
+    for (Index k = 0; k < probabilities.rows(); ++k) labels.push_back(likeliest(probabilities, k));
     return labels;
 }
 
-inline void predict_all(DiffusionPass<float> pass, Index nodes, Classification& result,
-                        const Matrix<float>& second = {}) {
-    result.probabilities = pass.logits(result.model.network, all_nodes(nodes));
-    result.labels = decide(result.probabilities, all_nodes(nodes), second);
+/// `opinions` may bring that of label spreading.
+inline void predict_all(const ErasedWalk& walk, const Features& features, FeatureInput<float>& input, Opinions opinions,
+                        Classification& result, Workspace& workspace) {
+    const DiffusionModel& model = result.model;
+    if (model.trees.trees.size() > 0)
+        opinions.trees = model.trees.logits(walk.tree_inputs(model, features, workspace), workspace);
+    DiffusionPass<float> pass(walk.step, input, workspace);
+    opinions.network = pass.logits(model.network, all_nodes(features.size()));
+    result.probabilities = std::move(opinions).probabilities(model);
+    result.labels = likeliest_classes(result.probabilities);
     Random random(0);
-    result.hop_weights = pass.hop_weights(result.model.network, loss_sample(all_nodes(nodes), random));
+    result.hop_weights = pass.hop_weights(model.network, loss_sample(all_nodes(features.size()), random));
 }
 
 inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOptions& options) {
@@ -130,17 +192,20 @@ inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOpt
 }
 
 inline bool precomputes(const Features& features, Index labelled, const ClassifyOptions& options) {
-    // Within these bounds, the stored hops are no larger than those that the final prediction holds.
-    const bool pays =
-        features.size() > 50'000 && features.width() <= 1024 && labelled * features.width() <= 8 * features.size();
+    // Few features, or no more stored hops than the final prediction holds.
+    const bool pays = features.width() <= 128 || (features.size() > 50'000 && features.width() <= 1024 &&
+                                                  labelled * features.width() <= 8 * features.size());
     if (options.diffusion == Diffusion::gcn || !options.precompute.value_or(pays)) return false;
     require_memory(12.0 * static_cast<double>(labelled * features.width()) * (options.hops + 1),
                    "precomputing the hops", "turn that off");
     return true;
 }
 
-inline Classification classify(const Step<float>& step, const Features& features, const Labels& labels,
-                               const ClassifyOptions& options, const SecondOpinion& second = {}) {
+/// With `stand_ins`, the features are an embedding.
+inline Classification classify(const ErasedWalk& walk, const Features& features, const Labels& labels,
+                               const ClassifyOptions& options, bool stand_ins) {
+    constexpr Index most_trees = 600;
+    const Step<float>& step = walk.step;
     constexpr int epochs_without_validation = 200;
     constexpr std::size_t most_to_repeat = 2000;
     for (const std::vector<Node>& own : labels.of_node) {
@@ -166,19 +231,32 @@ inline Classification classify(const Step<float>& step, const Features& features
             "all features are constant, so they say nothing; leave them out");
     FeatureInput<float> input(features, result.model.scaling, workspace);
     const std::vector<Node> labelled = labels.labelled_nodes();
+    Random random(options.seed, 1);
+    const std::vector<Node> valid = loss_sample(split.held_out, random);
+    const std::vector<Node> valid_classes = classes_at(classes, valid);
+    const Index class_count = labels.classes.size();
     std::optional<StoredHops<float>> stored;
     result.choices = kept(options);
-    result.choices.precompute = precomputes(features, std::ssize(labelled), options);
     const bool own_split = options.validation.empty() && !split.held_out.empty();
     result.choices.refit = own_split && options.refit.value_or(split.train.size() <= most_to_repeat);
+    const bool weighs = settle(result.choices.weigh, options.diffusion == Diffusion::linear && class_count > 1 &&
+                                                         std::ssize(valid) >= fewest_labels_to_weigh);
+    const bool grows = settle(result.choices.trees, weighs && !stand_ins && class_count <= 32);
+    require(!weighs || !valid.empty(), "`weigh` needs enough labels to hold some out");
+    refuse(grows && !weighs, "trees", "without `weigh`");
+    // Stored hops take memory for each node that the network learns from, and beyond one sample gain little.
+    const std::vector<Node> sampled = *result.choices.refit ? split.train : loss_sample(split.train, random);
+    std::vector<Node> in_view = *result.choices.refit ? labelled : sampled;
+    in_view.insert(in_view.end(), valid.begin(), valid.end());
+    in_view = distinct(std::move(in_view));
+    result.choices.precompute = precomputes(features, std::ssize(in_view), options);
     result.model.choices = choices_of(result.choices);
     if (*result.choices.precompute)
-        stored.emplace(step, input, labelled, options.hops + 1, options.dropout, options.seed, options.progress,
+        stored.emplace(step, input, in_view, options.hops + 1, options.dropout, options.seed, options.progress,
                        workspace);
     DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
     DiffusionNetwork<float>& network = result.model.network;
-    Random random(options.seed, 1);
-    const auto fit = [&](const std::vector<Node>& train, std::span<const Node> valid) {
+    const auto fit = [&](const std::vector<Node>& train, bool validates) {
         network = untrained_network<float>(features.width(), labels.classes.size(), options);
         // A few labels can be fitted by their own features alone, which would teach the mixture to ignore the graph.
         network.hops.pace = std::min(1.0, static_cast<double>(train.size()) / 4000);
@@ -192,30 +270,45 @@ inline Classification classify(const Step<float>& step, const Features& features
                 pass.backpropagate(network, nodes, classes_at(classes, nodes), options.dropout, random.bits());
             },
             [&] {
-                if (valid.empty()) return 0.0;
+                if (!validates) return 0.0;
                 Matrix<float> logits = pass.logits(network, valid);
-                return -cross_entropy(view(logits), classes_at(classes, valid));
+                return -cross_entropy(view(logits), valid_classes);
             });
     };
     if (split.held_out.empty() || labels.classes.size() == 1)
         schedule.epochs = std::min(schedule.epochs, epochs_without_validation);
-    const std::vector<Node> valid = loss_sample(split.held_out, random);
-    result.epochs = fit(split.train, valid);
-    const auto opinion_from = [&](const std::vector<Node>& nodes) {
-        return second ? second(only_at(classes, nodes)) : Matrix<float>();
-    };
-    Matrix<float> opinion = opinion_from(split.train);
+    result.epochs = fit(stored ? sampled : split.train, !valid.empty());
+
+    Opinions opinions;
+    HopTrees& trees = result.model.trees;
     if (!valid.empty()) {
-        Matrix<float> logits = pass.logits(network, valid);
-        result.validation_accuracy = accuracy(decide(logits, valid, opinion), classes_at(classes, valid));
+        if (grows) trees = HopTrees::on_commonest(features);
+        const Matrix<float> rows = grows ? walk.tree_inputs(result.model, features, workspace) : Matrix<float>();
+        opinions.network = pass.logits(network, valid);
+        if (grows) {
+            trees.fit(rows, classes, class_count, split.train, valid, most_trees, options.seed, options.progress,
+                      workspace);
+            opinions.trees = trees.logits(HopTrees::at(rows, valid), workspace);
+        }
+        if (weighs || stand_ins)
+            opinions.spread = HopTrees::at(walk.spread(only_at(classes, split.train), class_count), valid);
+        if (weighs) opinions.weigh(valid_classes, result.model);
+        result.validation_accuracy =
+            accuracy(likeliest_classes(Opinions(opinions).probabilities(result.model)), valid_classes);
+        if (result.model.weights[1] == 0) trees = {};
+        if (own_split && trees.trees.size() > 0)
+            trees.fit(rows, classes, class_count, labelled, {}, trees.trees.size(), options.seed, options.progress,
+                      workspace);
     }
     if (*result.choices.refit) {
         schedule.epochs = result.epochs;
-        fit(labelled, {});
+        fit(labelled, false);
     }
     stored.reset();
-    if (own_split) opinion = opinion_from(labelled);
-    predict_all({step, input, workspace}, features.size(), result, opinion);
+    Opinions last{.spread_weight = opinions.spread_weight};
+    if (weighs ? last.spread_weight > 0 : stand_ins)
+        last.spread = walk.spread(only_at(classes, own_split ? labelled : split.train), class_count);
+    predict_all(walk, features, input, std::move(last), result, workspace);
     return result;
 }
 
@@ -232,7 +325,7 @@ inline StandardWalk walk_with_loops(const Graph& graph, int threads) {
 }  // namespace detail
 
 /// On any walk, such as one along meta-paths. Without features, the walk's embedding stands in for them, and the
-/// answer is averaged with that of label spreading.
+/// answer is combined with that of label spreading.
 template <DiscreteWalk W>
 [[nodiscard]] Classification classify(const W& walk, const Features& features, const Labels& labels,
                                       const ClassifyOptions& options = {}) {
@@ -241,7 +334,7 @@ template <DiscreteWalk W>
     require(!labels.labelled_nodes().empty(), "no node has a label");
     if (!features.empty()) {
         features.require_rows(walk.size());
-        return detail::classify(detail::step_for<float>(options.diffusion, walk), features, labels, options);
+        return detail::classify({walk, options.diffusion, options.threads}, features, labels, options, false);
     }
     const Index dimensions = std::clamp<Index>(walk.size() / 8, 2, 64);
     Matrix<float> vectors =
@@ -253,23 +346,26 @@ template <DiscreteWalk W>
     Matrix<float> noise(vectors.rows(), vectors.cols());
     detail::set_random(view(noise), options.seed, workspace);
     combine(1, vectors, 1e-4, noise, view(vectors), workspace);
-    return detail::classify(detail::step_for<float>(options.diffusion, walk), vectors, labels, options,
-                            [&](std::span<const Node> classes) {
-                                return detail::spread_labels(walk, classes, labels.classes.size(), options.threads);
-                            });
+    return detail::classify({walk, options.diffusion, options.threads}, vectors, labels, options, true);
 }
 
-/// Without features, nothing is known about a component without labels, so there all classes are equally likely.
+/// Without features, nothing is known about a component without labels, so its nodes get the classes' base rates.
 [[nodiscard]] inline Classification classify(const Graph& graph, const Features& features, const Labels& labels,
                                              const ClassifyOptions& options = {}) {
     Classification result = classify(detail::walk_with_loops(graph, options.threads), features, labels, options);
     if (!features.empty()) return result;
     const Components components = connected_components(graph);
     std::vector<bool> labelled(components.count());
-    for (const Node u : labels.labelled_nodes()) labelled[components.labels[u]] = true;
+    Eigen::RowVectorXf rates = Eigen::RowVectorXf::Zero(labels.classes.size());
+    for (const Node u : labels.labelled_nodes()) {
+        labelled[components.labels[u]] = true;
+        ++rates[labels.of_node[u][0]];
+    }
+    rates /= rates.sum();
     for (Node u = 0; u < graph.size(); ++u) {
-        if (!labelled[components.labels[u]])
-            result.probabilities.row(u).setConstant(1 / static_cast<float>(labels.classes.size()));
+        if (labelled[components.labels[u]]) continue;
+        result.probabilities.row(u) = rates;
+        result.labels[u] = detail::likeliest(view(result.probabilities), u);
     }
     return result;
 }
@@ -281,10 +377,10 @@ template <DiscreteWalk W>
     features.require_rows(walk.size());
     require(walk.size() > 0, "the graph has no nodes");
     Workspace workspace(threads);
-    detail::FeatureInput<float> input(features.arranged_as(model.scaling.names), model.scaling, workspace);
-    const detail::Step<float> step = detail::step_for<float>(model.network.diffusion, walk);
+    const Features arranged = features.arranged_as(model.scaling.names);
+    detail::FeatureInput<float> input(arranged, model.scaling, workspace);
     Classification result{.model = model};
-    detail::predict_all({step, input, workspace}, walk.size(), result);
+    detail::predict_all({walk, model.network.diffusion, threads}, arranged, input, {}, result, workspace);
     return result;
 }
 

@@ -10,6 +10,7 @@
 
 #include <meander/core/options.hpp>
 #include <meander/nn/feature_input.hpp>
+#include <meander/nn/hop_trees.hpp>
 
 namespace meander {
 
@@ -58,6 +59,10 @@ struct DiffusionModel {
     NodeNames classes{};
     detail::FeatureScaling scaling{};
     detail::DiffusionNetwork<float> network{};
+    /// None unless held-out labels spoke for them.
+    detail::HopTrees trees{};
+    /// Of the network's logits and of the trees'.
+    std::array<double, 2> weights{1, 0};
     Choices choices{};
 };
 

@@ -27,6 +27,8 @@ struct ModelFormat<DiffusionModel> {
             file.add("mixer_hidden", network.mixer_hidden);
             file.add("mixer_output", network.mixer_output);
         }
+        file.add("trees", model.trees);
+        file.add_any("weights", model.weights);
         return file.bytes();
     }
 
@@ -45,6 +47,8 @@ struct ModelFormat<DiffusionModel> {
             network.mixer_hidden = file.linear("mixer_hidden", network.hops.value.cols());
             network.mixer_output = file.linear("mixer_output", network.mixer_hidden.outputs(), 1);
         }
+        if (file.has("weights")) std::ranges::copy(file.tensor("weights", {2}).values, model.weights.begin());
+        model.trees = file.hop_trees("trees", std::ssize(model.scaling.factors), model.classes.size());
         return model;
     }
 };

@@ -12,7 +12,9 @@
 namespace meander {
 
 /// The columns label and probability. A label that was `given` is no guess, so it stays, with the probability 1.
-[[nodiscard]] inline NodeTable to_table(const Classification& result, const Labels& given = {}) {
+/// With `each_class`, a column p_CLASS follows for each, as predicted.
+[[nodiscard]] inline NodeTable to_table(const Classification& result, const Labels& given = {},
+                                        bool each_class = false) {
     std::vector<std::string> labels;
     std::vector<float> probabilities;
     for (Index u = 0; u < std::ssize(result.labels); ++u) {
@@ -20,7 +22,12 @@ namespace meander {
         labels.push_back(known ? given.classes[given.of_node[u][0]] : result.model.classes[result.labels[u]]);
         probabilities.push_back(known ? 1 : result.probabilities(u, result.labels[u]));
     }
-    return {{{"label", std::move(labels)}, {"probability", std::move(probabilities)}}};
+    NodeTable table{{{"label", std::move(labels)}, {"probability", std::move(probabilities)}}};
+    for (Index c = 0; each_class && c < result.probabilities.cols(); ++c) {
+        const auto column = result.probabilities.col(c);
+        table.columns.push_back({"p_" + result.model.classes[c], std::vector<float>(column.begin(), column.end())});
+    }
+    return table;
 }
 
 /// On the nodes that have a label in `test`, and none in `given`. Classes are matched by name.

@@ -10,10 +10,13 @@
 #include <vector>
 
 #include <meander/community/detail/splitting.hpp>
+#include <meander/community/factions.hpp>
 #include <meander/community/quality.hpp>
 #include <meander/community/stability.hpp>
 #include <meander/core/options.hpp>
 #include <meander/graph/node_table.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/walk/pagerank.hpp>
 
 namespace meander {
 
@@ -72,6 +75,8 @@ struct Communities {
     std::vector<double> times{};
     std::vector<double> stabilities{};
     StabilityScan scan{};
+    /// For the factions of a signed graph, which are one level without a tree: see disagreement().
+    double disagreement = NAN;
     CommunityOptions choices{};
 };
 
@@ -245,16 +250,43 @@ inline Communities by_stability(const Graph& graph, const CommunityOptions& opti
 
 }  // namespace detail
 
-/// Every community is connected. Self-loops play no part in the splits.
+/// For a directed graph, the undirected one whose weights are the PageRank walk's flow along the arcs, in both
+/// directions together. A set's flow across its border is the same in both. Otherwise the graph itself.
+[[nodiscard]] inline Graph flow_graph(const Graph& graph, int threads = 0) {
+    if (!graph.directed() || graph.edge_count() == 0) return without_directions(graph, threads);
+    const PageRankWalk walk = pagerank_walk(graph, {.threads = threads});
+    EdgeList flows;
+    for (Node u = 0; u < graph.size(); ++u) {
+        const double each = walk.stationary()[u] / graph.degree(u);
+        for (std::size_t k = 0; k < graph.neighbors(u).size(); ++k) {
+            const Node v = graph.neighbors(u)[k];
+            flows.add({std::min(u, v), std::max(u, v)}, each * graph.weights(u)[k]);
+        }
+    }
+    return {graph.names(), flows, Direction::undirected, threads};
+}
+
+/// Every community is connected. Self-loops play no part in the splits. A directed graph has those of its flow_graph,
+/// and a signed graph has factions.
 [[nodiscard]] inline Communities communities(const Graph& graph, const CommunityOptions& options = {}) {
-    detail::require_undirected(graph, "community detection");
-    detail::require_unsigned(graph, "community detection");
     const bool by_time = options.time || options.scan;
     detail::refuse(options.time && options.scan, "scan", "with a `time`, which gives one partition");
     detail::refuse(by_time && (options.thorough || options.scales.value_or(NaturalScales::none) != NaturalScales::none),
                    options.thorough ? "thorough" : "scales", "on Markov Stability");
     detail::refuse(!by_time && options.linearized, "linearized", "without a `time` or a `scan`");
-    return by_time ? detail::by_stability(graph, options) : detail::HierarchyBuilder(graph, options).run();
+    if (graph.negative_edge()) {
+        detail::refuse(by_time, options.scan ? "scan" : "time", "on a signed graph");
+        const Graph signs = without_directions(graph, options.threads);
+        Communities found{.choices = detail::kept(options)};
+        const Index starts = detail::settle(found.choices.thorough, signs.edge_count() <= 100'000) ? 16 : 2;
+        found.labels = detail::factions(signs, starts, options.seed, options.threads, options.progress);
+        found.count = std::ranges::max(found.labels) + 1;
+        found.levels = {found.labels};
+        found.disagreement = disagreement(graph, found.labels);
+        return found;
+    }
+    const Graph flows = flow_graph(graph, options.threads);
+    return by_time ? detail::by_stability(flows, options) : detail::HierarchyBuilder(flows, options).run();
 }
 
 /// The columns community, level1, level2, ...

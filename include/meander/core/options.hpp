@@ -118,8 +118,8 @@ template <HasChoices Options>
     Options::each_choice(options, [&]<class T>(std::string_view name, std::optional<T>& field) {
         known += concat(known.empty() ? "" : ", ", name);
         const auto entry = choices.extract(std::string(name));
-        if (entry && !(field = detail::parse_setting<T>(entry.mapped())))
-            throw UnusedOption(concat("the choice ", name, " cannot be '", entry.mapped(), "'"));
+        if (entry) field = detail::parse_setting<T>(entry.mapped());
+        if (entry && !field) throw UnusedOption(concat("the choice ", name, " cannot be '", entry.mapped(), "'"));
     });
     if (!choices.empty()) throw UnusedOption(concat("there is no choice '", choices.begin()->first, "', only ", known));
     return options;

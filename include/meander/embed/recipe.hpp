@@ -204,8 +204,7 @@ private:
                     pmi(walk, span<W>(), {*recipe_.floor, static_cast<double>(recipe_.negatives.value_or(1))}));
             }
         }
-        SamplingOptions options =
-            run_as<SamplingOptions>(recipe_, {.dimensions = dimensions_, .taper = recipe_.taper == true});
+        auto options = run_as<SamplingOptions>(recipe_, {.dimensions = dimensions_, .taper = recipe_.taper == true});
         options.negatives = recipe_.negatives.value_or(options.negatives);
         options.pairs_per_node = recipe_.pairs.value_or(options.pairs_per_node);
         return by_pmi ? embed_by_sampling<Scalar>(pmi(walk, span<W>()), options)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -52,19 +54,39 @@ public:
     }
 
     /// With the columns in the order in which a model learned them. If either has no names, they are taken to be
-    /// in that order already.
+    /// in that order already. A category, named "column=value", may be new or missing.
     [[nodiscard]] Features arranged_as(const NodeNames& learned) const {
-        const auto present = [&](const std::string& name) { return column_names_.find(name).has_value(); };
         if (learned == column_names_ || learned.size() == 0 || column_names_.size() == 0) return *this;
-        for (const std::string& name : learned)
-            require(present(name), "the model takes the feature '", name, "', but no column has that name");
-        for (const std::string& name : column_names_)
-            require(learned.find(name).has_value(), "the model was not trained with the feature '", name, "'");
-        std::vector<Node> sources;
-        for (const std::string& name : learned) sources.push_back(column_names_.at(name));
-        return Features(std::make_shared<SparseMatrix>(size(), width()),
-                        [&](Index i, Index j) { return matrix_->coeff(i, sources[j]); })
-            .with_column_names(learned);
+        const auto columns_of = [](const NodeNames& names) {
+            std::set<std::string> found;
+            for (const std::string& name : names) found.insert(name.substr(0, name.find('=')));
+            return found;
+        };
+        const std::set<std::string> wanted = columns_of(learned);
+        const std::set<std::string> given = columns_of(column_names_);
+        for (const std::string& name : wanted) {
+            require(given.contains(name) && (!learned.contains(name) || column_names_.contains(name)),
+                    "the model takes the feature '", name, "', but no column of its kind has that name");
+        }
+        std::vector<std::optional<Node>> places;
+        for (const std::string& name : column_names_) {
+            const std::size_t mark = name.find('=');
+            require(places.emplace_back(learned.find(name)) ||
+                        (mark != std::string::npos && wanted.contains(name.substr(0, mark))),
+                    "the model was not trained with the feature '", name, "'");
+        }
+        SparseMatrix arranged(size(), learned.size());
+        std::vector<std::pair<Node, double>> row;
+        for (Index i = 0; i < size(); ++i, row.clear()) {
+            for (std::size_t e = 0; e < columns(i).size(); ++e) {
+                if (const std::optional<Node> place = places[columns(i)[e]]) row.emplace_back(*place, values(i)[e]);
+            }
+            std::ranges::sort(row);
+            arranged.startVec(i);
+            for (const auto& [j, value] : row) arranged.insertBack(i, j) = value;
+        }
+        arranged.finalize();
+        return Features(std::move(arranged)).with_column_names(learned);
     }
 
     /// Row k of the result is row nodes[k] of these.

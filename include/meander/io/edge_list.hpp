@@ -112,7 +112,7 @@ private:
     const auto is_known = [&](Index column) {
         return column < std::ssize(layout.header) && detail::role_of(layout.header[column]) != detail::Role::unknown;
     };
-    if (!(is_known(layout.source_column) && is_known(layout.target_column)) && !layout.sides && !options.bipartite &&
+    if ((!is_known(layout.source_column) || !is_known(layout.target_column)) && !layout.sides && !options.bipartite &&
         options.direction != Direction::directed)
         detail::reject_separate_numberings(source, names, lists);
 

@@ -7,6 +7,7 @@
 
 #include <meander/graph/features.hpp>
 #include <meander/graph/transform.hpp>
+#include <meander/io/detail/typed_columns.hpp>
 #include <meander/io/matrix_market.hpp>
 #include <meander/io/vectors.hpp>
 
@@ -66,6 +67,47 @@ inline VectorFile<double> feature_table(const Source& source, const NodeNames& n
     return parse_vector_file<double>(source, options, nodes);
 }
 
+/// For a table with a header in which some cell is no number.
+inline std::pair<NodeNames, Features> typed_features(const Table& table, const NodeNames& nodes) {
+    const VectorColumns columns = vector_columns(table, nodes);
+    const std::vector<std::string>& header = table.header();
+    std::vector<std::vector<std::string>> cells(header.size());
+    Sides sides;
+    for (RowReader rows = table.rows(); rows.next();) {
+        if (rows.size() > std::ssize(header))
+            rows.fail("this row has ", rows.size(), " fields, but the header has ", header.size());
+        if (rows[columns.key].empty()) rows.fail("the node is missing");
+        if (columns.side >= 0) add_side(rows, rows[columns.side], sides);
+        for (Index j = columns.first; j < columns.end; ++j) cells[j].emplace_back(rows[j]);
+    }
+    if (cells[columns.key].empty()) table.source().fail("has no rows");
+    if (value_names(header, columns).size() == 0)
+        table.source().fail("needs a different name for each column, since not all hold numbers");
+    TypedColumns typed;
+    for (Index j = columns.first; j < columns.end; ++j) {
+        if (j == columns.key) continue;
+        typed.add(header[j], cells[j], [&](Index misfit) {
+            RowReader rows = table.rows();
+            for (Index i = 0; i <= misfit; ++i) rows.next();
+            rows.fail(table.describe(j), " holds mostly numbers, dates or truth values, but here ", excerpt(rows[j]));
+        });
+    }
+    const Index count = std::ssize(cells[columns.key]);
+    return {distinct_names(table.source(), std::move(cells[columns.key]), std::move(sides)), typed.features(count)};
+}
+
+inline std::pair<NodeNames, Features> table_features(const Source& source, const NodeNames& nodes,
+                                                     const TableOptions& options) {
+    try {
+        const auto [table, columns] = feature_table(source, nodes, options);
+        return {table.names, Features(table.vectors).with_column_names(columns)};
+    } catch (const FileError&) {
+        const Table table(source, options, {.nodes = nodes});
+        if (table.header().empty() || table.width() > std::ssize(table.header())) throw;
+        return typed_features(table, nodes);
+    }
+}
+
 }  // namespace detail
 
 /// Matches the rows to the graph's nodes. A row for a node without edges adds it to the graph; a node without a row
@@ -82,9 +124,7 @@ inline VectorFile<double> feature_table(const Source& source, const NodeNames& n
         rows = detail::is_npy(source) ? Features(detail::parse_npy<double>(source)) : detail::sparse_features(source);
         row_names = detail::row_numbers(source, rows.size(), graph.names());
     } else {
-        const auto [table, columns] = detail::feature_table(source, graph.names(), options);
-        rows = Features(table.vectors).with_column_names(columns);
-        row_names = table.names;
+        std::tie(row_names, rows) = detail::table_features(source, graph.names(), options);
     }
     if (rows.empty()) source.fail("has no columns");
     const NodeNames names = detail::merged_names(graph.names(), row_names);

@@ -71,7 +71,8 @@ public:
         for (; !bytes.empty(); bytes.remove_prefix(std::min(piece, bytes.size()))) {
             const std::size_t size = std::min(piece, bytes.size());
             if (std::fwrite(bytes.data(), 1, size, stream()) != size) detail::fail_with_errno("write", path_);
-            if ((written_ += size) % piece < size && !temporary_.empty()) detail::start_synchronizing(stream());
+            written_ += size;
+            if (written_ % piece < size && !temporary_.empty()) detail::start_synchronizing(stream());
         }
     }
 
@@ -103,7 +104,10 @@ public:
         if (temporary_.empty()) return;
         std::error_code error;
         if (!overwrite_) std::filesystem::rename(temporary_, destination_, error);
-        if (overwrite_ || (error && std::filesystem::is_regular_file(destination_))) return overwrite();
+        if (overwrite_ || (error && std::filesystem::is_regular_file(destination_))) {
+            overwrite();
+            return;
+        }
         if (error) throw FileError(concat("cannot write ", path_.string(), ": ", error.message()));
         temporary_.clear();
         // The new name is safe only once its folder is.

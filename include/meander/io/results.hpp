@@ -37,8 +37,9 @@ inline void write_results(OutputFile& file, const Graph& graph, const NodeTable&
     const NodeDetails details(graph.names(), display_names);
     if (holds_graph(file.path())) {
         const detail::GraphXmlWriter writer(graph, table, display_names);
-        return extension_of(file.path()) == ".gexf" ? writer.write_gexf(file, workspace)
-                                                    : writer.write_graphml(file, workspace);
+        extension_of(file.path()) == ".gexf" ? writer.write_gexf(file, workspace)
+                                             : writer.write_graphml(file, workspace);
+        return;
     }
     require(holds_table(file.path()), "cannot write '", file.path().string(),
             "'; end it with .tsv, .csv, .graphml or .gexf");

@@ -110,7 +110,7 @@ namespace detail {
 /// The file of an array's names, gzipped or not, if there is one.
 inline std::optional<std::filesystem::path> names_beside(const Source& array) {
     for (const char* ending : {"", ".gz"}) {
-        if (const std::filesystem::path path = names_path(array.name) += ending; exists(path)) return path;
+        if (std::filesystem::path path = names_path(array.name) += ending; exists(path)) return path;
     }
     return std::nullopt;
 }
@@ -156,7 +156,7 @@ inline VectorColumns vector_columns(const Table& table, const NodeNames& nodes) 
     VectorColumns columns{
         .first = table.first_column(), .end = std::max(table.width(), std::ssize(header)), .key = table.node_column()};
     const bool ours = header.size() > 2 && header[1] == "x0";
-    if (std::ssize(header) != columns.end || !(ours || (header.size() > 2 && nodes.two_sided()))) return columns;
+    if (std::ssize(header) != columns.end || header.size() <= 2 || (!ours && !nodes.two_sided())) return columns;
     if (ours && header.back() == "name") columns.display_name = --columns.end;
     if (header[columns.end - 1] == "side") columns.side = --columns.end;
     return columns;

@@ -222,7 +222,7 @@ LinkPrediction predict_links_by(LinkMethod method, const Graph& graph, const Fea
         if (own.time != *choices.time) throw UnusedOption("`time` counts whole steps for autocovariance");
         own.dimensions = options.dimensions.value_or(own.dimensions);
         if (options.exact || options.dimensions)
-            own.scoring = options.exact == true ? Scoring::exact : Scoring::embedding;
+            own.scoring = options.exact.value_or(false) ? Scoring::exact : Scoring::embedding;
         own.scoring = chosen_scoring(graph, own);
         choices.exact = own.scoring == Scoring::exact;
         choices.dimensions = *choices.exact ? std::nullopt : std::optional(own.dimensions);

@@ -37,7 +37,7 @@ namespace detail {
 inline bool directions_matter(const Graph& graph) {
     bool returned = false;
     bool uneven = false;
-    for (Node u = 0; u < graph.size() && !(returned && uneven); ++u) {
+    for (Node u = 0; u < graph.size() && (!returned || !uneven); ++u) {
         for (std::size_t k = 0; k < graph.neighbors(u).size(); ++k) {
             const double back = graph.weight(graph.neighbors(u)[k], u);
             returned = returned || (back != 0 && graph.neighbors(u)[k] != u);

@@ -81,21 +81,28 @@ inline std::vector<Spread> usual_spreads(const Features& features, std::span<con
     return spreads;
 }
 
-/// All columns of dense features. Among sparse ones, those in which every node has a value, and not all the same.
-/// A looser rule would take in the commonest words of a corpus, and amplify their noise.
+/// All columns of dense features. Among sparse ones, those whose values vary, and that nearly every node has, or
+/// that a quarter have and are mostly too large for words. A looser rule would take in the commonest words of a corpus,
+/// and amplify their noise.
 inline std::vector<Node> measurement_columns(const Features& features) {
     std::vector<Node> columns = all_nodes(features.width());
     if (4 * features.matrix()->nonZeros() >= features.size() * features.width()) return columns;
     std::vector<Index> counts(features.width());
+    std::vector<Index> large(features.width());
     std::vector<double> last(features.width());
     std::vector<bool> varies(features.width());
     for (Index i = 0; i < features.size(); ++i) {
         for (SparseMatrix::InnerIterator entry(*features.matrix(), i); entry; ++entry) {
             if (counts[entry.col()]++ > 0 && entry.value() != last[entry.col()]) varies[entry.col()] = true;
             last[entry.col()] = entry.value();
+            large[entry.col()] += std::abs(entry.value()) > 4 ? 1 : 0;
         }
     }
-    std::erase_if(columns, [&](Node j) { return !varies[j] || counts[j] < features.size(); });
+    std::erase_if(columns, [&](Node j) {
+        const bool common = 10 * counts[j] >= 9 * features.size();
+        const bool unlike_words = 4 * counts[j] >= features.size() && 2 * large[j] > counts[j];
+        return !varies[j] || (!common && !unlike_words);
+    });
     return columns;
 }
 

@@ -11,6 +11,7 @@
 #include <meander/io/safetensors.hpp>
 #include <meander/nn/classifier.hpp>
 #include <meander/nn/feature_scaling.hpp>
+#include <meander/nn/hop_trees.hpp>
 
 namespace meander {
 namespace detail {
@@ -86,6 +87,13 @@ public:
         add(name + ".lengths", lengths);
         add_any(name + ".sides", names.sides().of_node);
         if (names.two_sided()) add(name + ".side_names", NodeNames({names.sides().names[0], names.sides().names[1]}));
+    }
+
+    void add(const std::string& name, const HopTrees& hops) {
+        add_any(name + ".features", hops.features);
+        add_any(name + ".columns", hops.trees.columns);
+        add_any(name + ".thresholds", hops.trees.thresholds);
+        add_any(name + ".values", hops.trees.values);
     }
 
     void add_edges(const std::string& name, const Graph& graph) {
@@ -279,6 +287,17 @@ public:
             sides.names = {both[0], both[1]};
         }
         return {std::move(found), std::move(sides)};
+    }
+
+    [[nodiscard]] HopTrees hop_trees(const std::string& name, Index features, Index classes) const {
+        HopTrees hops{.features = any<Node>(name + ".features", -1, static_cast<double>(features - 1))};
+        BoostedTrees& trees = hops.trees;
+        trees.columns = any<Node>(name + ".columns", -1, static_cast<double>(hops.inputs() - 1));
+        trees.thresholds = any<float>(name + ".thresholds", trees.size() * BoostedTrees::depth);
+        trees.values = any<float>(name + ".values", trees.size() * BoostedTrees::leaves * classes);
+        if (trees.thresholds.size() != trees.columns.size() || trees.values.empty() != trees.columns.empty())
+            fail("lacks a part of its trees");
+        return hops;
     }
 
     [[nodiscard]] Graph edges(const std::string& name, const NodeNames& names, Direction direction) const {

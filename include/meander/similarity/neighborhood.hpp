@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/linalg/sparse_sums.hpp>
 
@@ -92,7 +93,7 @@ private:
 
         HeaviestFirst(const Graph& graph, Index hub) : nodes(graph.neighbors(hub).begin(), graph.neighbors(hub).end()) {
             const auto weight = [&](Node v) { return graph.weight(v, static_cast<Node>(hub)); };
-            if (graph.weighted()) std::ranges::stable_sort(nodes, std::greater(), weight);
+            if (graph.weighted()) detail::sort_descending(nodes, weight);
             for (const Node v : nodes) weights.push_back(weight(v));
         }
     };

@@ -21,7 +21,7 @@ class Pole : public WalkSimilarity<W> {
 public:
     static constexpr bool symmetric = true;
 
-    Pole(W walk, TimeOf<W> span) : WalkSimilarity<W>(walk, span), transition_(transition(walk, span)) {}
+    Pole(const W& walk, TimeOf<W> span) : WalkSimilarity<W>(walk, span), transition_(transition(walk, span)) {}
 
     /// Throws InvalidInput if the time is so long that only rounding error is left. R has the walk twice.
     void require_signal(Workspace& workspace) const {

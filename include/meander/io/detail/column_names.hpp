@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -67,7 +68,7 @@ struct ColumnName {
         for (std::size_t k = 0; k < text.size(); ++k) {
             const char before = k == 0 ? ' ' : kind(text[k - 1]);
             if (kind(text[k]) == ' ') continue;
-            if (kind(text[k]) != before && !(before == 'A' && kind(text[k]) == 'a')) words.emplace_back();
+            if (kind(text[k]) != before && (before != 'A' || kind(text[k]) != 'a')) words.emplace_back();
             words.back() += lowercase(text.substr(k, 1));
         }
         for (bool shorter = true; shorter && !words.empty();) shorter = drop_ending();
@@ -112,15 +113,16 @@ private:
             return true;
         }
         // The same written as one word, such as "userid" or "nodea".
-        for (const std::string_view ending : {"id", "name", "node", "vertex", "a", "b"}) {
-            if (!last.ends_with(ending) || role_of_word(last) != Role::unknown) continue;
-            const std::string rest = last.substr(0, last.size() - ending.size());
-            if (rest.size() < 2 || role_of_word(rest) == Role::unknown) continue;
-            words.insert(words.end() - 1, rest);
-            words.back() = ending;
-            return true;
-        }
-        return false;
+        const auto splits_off = [&](std::string_view ending) {
+            return last.size() >= ending.size() + 2 && last.ends_with(ending) &&
+                   role_of_word(last.substr(0, last.size() - ending.size())) != Role::unknown;
+        };
+        constexpr std::array<std::string_view, 6> endings{"id", "name", "node", "vertex", "a", "b"};
+        const auto found = static_cast<std::size_t>(std::ranges::find_if(endings, splits_off) - endings.begin());
+        if (found == endings.size() || role_of_word(last) != Role::unknown) return false;
+        last.resize(last.size() - endings[found].size());
+        words.emplace_back(endings[found]);
+        return true;
     }
 };
 

@@ -45,7 +45,10 @@ private:
     }
 
     void choose_ends() {
-        if (options_.source_column.empty() && options_.target_column.empty()) return find_ends();
+        if (options_.source_column.empty() && options_.target_column.empty()) {
+            find_ends();
+            return;
+        }
         if (options_.source_column.empty() || options_.target_column.empty())
             throw UnusedOption("`source_column` and `target_column` go together");
         layout_.source_column = table_.requested_column(options_.source_column, "sources");
@@ -73,11 +76,17 @@ private:
             fail(table_.describe(open[0]), " and ", table_.describe(open[1]), " seem to describe one node; say which ",
                  "columns hold the ends with `source_column` and `target_column`");
         }
-        if (plainly_ends(open[0], open[1]) &&
-            !(worded && (role(open[0]) != Role::node || role(open[1]) != Role::node || names_[open[0]].stem() == "id" ||
-                         names_[open[1]].stem() == "id")))
-            return take(open[0], open[1]);
-        if (worded) return take(source, target);
+        const auto names_a_kind = [&](Index column) {
+            return role(column) == Role::node && names_[column].stem() != "id";
+        };
+        if (plainly_ends(open[0], open[1]) && (!worded || (names_a_kind(open[0]) && names_a_kind(open[1])))) {
+            take(open[0], open[1]);
+            return;
+        }
+        if (worded) {
+            take(source, target);
+            return;
+        }
         for (std::size_t b = 2; b < open.size(); ++b) {
             for (std::size_t a = 0; a < b; ++a) {
                 if (!plainly_ends(open[a], open[b])) continue;

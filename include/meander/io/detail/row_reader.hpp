@@ -108,7 +108,8 @@ public:
             } else {
                 split_line();
             }
-            if (position_ != end_ && *position_++ == '\r' && position_ != end_ && *position_ == '\n') ++position_;
+            if (position_ != end_)
+                position_ += end_ - position_ > 1 && position_[0] == '\r' && position_[1] == '\n' ? 2 : 1;
             while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
             if (!fields_.empty() || (dialect_.blank_rows && !comment)) return true;
         }

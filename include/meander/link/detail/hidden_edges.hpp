@@ -75,7 +75,7 @@ inline void collect(const DescribedPairs& found, double drawn, const Graph& whol
 /// `play` gets the visible graph and some sources, and gives their candidates. A pilot network, fitted on candidates
 /// kept at random, picks out the misleading ones for the real one.
 inline Classifier<float> learn_from_hidden_edges(
-    const Graph& graph, FunctionRef<Round(const Graph& visible, std::vector<Node> sources, Random& random)> play,
+    const Graph& graph, FunctionRef<Round(const Graph& visible, const std::vector<Node>& sources, Random& random)> play,
     const RerankerOptions& options) {
     constexpr Index most_rounds = 8;
     const double wanted = options.edges_wanted / (options.hidden * static_cast<double>(graph.link_count()));
@@ -92,7 +92,7 @@ inline Classifier<float> learn_from_hidden_edges(
         std::vector<Node> sources = random.permutation(graph.size());
         sources.resize(std::max<Index>(source_count, 1));
         std::ranges::sort(sources);
-        const Round played = play(split_edges(graph, hiding).train, std::move(sources), random);
+        const Round played = play(split_edges(graph, hiding).train, sources, random);
         const auto keep = [&](const DescribedPairs& pairs, double drawn, double chance, Samples<float>& into) {
             const auto each = [&](View<const float> rows, Workspace&) { return std::vector(rows.rows(), chance); };
             collect(pairs, drawn, graph, random.bits(), each, into, workspace);

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/io/detail/column_names.hpp>
 #include <meander/linalg/eigensolver.hpp>
 #include <meander/linalg/sparse.hpp>
@@ -44,7 +45,7 @@ public:
                     throw InvalidInput(concat("the edge ", graph_.describe({u, v}), " joins no user to an item"));
             }
         }
-        std::ranges::stable_sort(items_, std::greater(), [&](Node item) { return degree(item); });
+        sort_descending(items_, [&](Node item) { return degree(item); });
         for (const std::vector<Node>* side_nodes : {&users_, &items_}) {
             for (Node k = 0; const Node node : *side_nodes) place_[node] = k++;
         }
@@ -78,7 +79,8 @@ public:
             const Eigen::Array4f worth(1, root(node), root(node) * root(node), 0);
             for (const Node other : graph_.neighbors(node).first(std::min(degree(node), budget)))
                 sums.add(other, worth);
-            if ((budget -= degree(node)) <= 0) break;
+            budget -= degree(node);
+            if (budget <= 0) break;
         }
         std::vector<std::pair<float, Node>> best;
         best.reserve(sums.nodes().size());

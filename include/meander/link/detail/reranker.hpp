@@ -91,10 +91,10 @@ DescribedPairs described(const std::shared_ptr<const F>& features, std::span<con
 }
 
 template <PairFeatures F>
-Round round_of(const std::shared_ptr<const F>& features, const Graph& whole, std::vector<Node> sources, Random& random,
-               int threads) {
+Round round_of(const std::shared_ptr<const F>& features, const Graph& whole, const std::vector<Node>& sources,
+               Random& random, int threads) {
     Workspace workspace(threads);
-    const RankOptions request{.top = 1, .nodes = std::move(sources), .threads = threads};
+    const RankOptions request{.top = 1, .nodes = sources, .threads = threads};
     const Graph candidates = candidates_of(*features, request, workspace);
     const NodeNames& names = whole.names();
     std::vector<NodePair> others;
@@ -122,9 +122,8 @@ template <std::invocable<const Graph&> Describe>
     requires PairFeatures<std::invoke_result_t<Describe, const Graph&>>
 Classifier<float> train_reranker(const Graph& graph, const Describe& describe, const RerankerOptions& options) {
     using F = std::invoke_result_t<Describe, const Graph&>;
-    const auto play = [&](const Graph& visible, std::vector<Node> sources, Random& random) {
-        return round_of(std::make_shared<const F>(describe(visible)), graph, std::move(sources), random,
-                        options.threads);
+    const auto play = [&](const Graph& visible, const std::vector<Node>& sources, Random& random) {
+        return round_of(std::make_shared<const F>(describe(visible)), graph, sources, random, options.threads);
     };
     return learn_from_hidden_edges(graph, play, options);
 }

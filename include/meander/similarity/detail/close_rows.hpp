@@ -12,7 +12,10 @@ namespace meander::detail {
 /// two of their own (a random projection tree; Dasgupta and Freund, 2008).
 inline void sort_into_cells(const FeatureCosine& cosine, std::span<Node> nodes, Index cells, Random& random,
                             std::vector<std::span<Node>>& found) {
-    if (cells == 1) return found.push_back(nodes);
+    if (cells == 1) {
+        found.push_back(nodes);
+        return;
+    }
     // Means of several rows, since two sparse rows have nothing in common with most others.
     constexpr int rows_per_pole = 32;
     std::vector<std::pair<double, Node>> sides;

@@ -1,0 +1,42 @@
+#include <meander/classify/classify.hpp>
+#include <meander/classify/model_file.hpp>
+#include <meander/graph/block_model.hpp>
+
+#include "support/attributed.hpp"
+
+namespace {
+
+/// Trains on half of the nodes, and tests on the others.
+std::pair<Classification, double> halves(const Graph& graph, const Features& features, const std::vector<Node>& truth) {
+    const NodeSplit split = split_nodes(truth, 0.5);
+    Classification result =
+        classify(graph, features, Labels::from_groups(detail::only_at(truth, split.train)), {.hops = 4, .epochs = 40});
+    const double found = accuracy(result.labels, detail::only_at(truth, split.held_out));
+    return {std::move(result), found};
+}
+
+}  // namespace
+
+TEST_CASE("a node's own features decide where its neighbours say nothing, whatever one cell holds") {
+    const Graph graph = block_model({.nodes = 1200, .edges = 4000, .blocks = 4}).graph;
+    Eigen::MatrixXd rows = Eigen::MatrixXd::Zero(1200, 22);
+    std::vector<Node> truth;
+    Random random(1);
+    for (Node u = 0; u < 1200; ++u) {
+        rows(u, 0) = 1e6 + 100 * random.normal();
+        rows(u, 1) = 1 + random.uniform();
+        rows(u, 2 + random.below(20)) = 1;
+        truth.push_back((rows(u, 0) > 1e6) == (rows(u, 1) > 1.3) ? 1 : 0);
+    }
+    rows(5, 0) = GENERATE(0, 1e30);
+    const auto [result, found] = halves(graph, rows, truth);
+    CHECK(found > 0.93);
+    CHECK_NEAR(result.probabilities.rowwise().maxCoeff().mean(), found, 0.05);
+    const auto loaded = parse_model<DiffusionModel>({"model", model_bytes(result.model)});
+    CHECK(accuracy(classify(loaded, graph, rows).labels, result.labels) > 0.99);
+}
+
+TEST_CASE("the labels of neighbours decide where the features say nothing") {
+    const PlantedGraph planted = block_model({.nodes = 1200, .edges = 6000, .blocks = 6, .mixing = 0.1});
+    CHECK(halves(planted.graph, noisy_features(planted.groups, 3, 0), planted.groups).second > 0.95);
+}
