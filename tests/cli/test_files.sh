@@ -7,8 +7,8 @@ printf 'a is b\nb is c\n' >triples.txt
 fails 1 '--source-column 1 and --target-column 3' info triples.txt --unweighted
 meander info triples.txt --source-column 1 --target-column 3 --json | at_least nodes 3
 printf 'p sp 2 1\na 1 2 5\n' >arcs.gr
-fails 1 '--undirected' communities arcs.gr
-meander communities arcs.gr --undirected -o out.tsv
+fails 1 '--undirected' anomalies arcs.gr
+meander anomalies arcs.gr --undirected -o out.tsv
 
 # Two sides, display names, and graph files.
 printf 'userId,movieId,rating\n1,1,5\n1,2,4\n2,1,3\n2,3,3\n' >ratings.csv

@@ -139,6 +139,10 @@ TEST_CASE("columns that are not the ends of edges are not taken for them") {
     CHECK_ERROR(FileError, "tuples", parse("(0, 1)\n(1, 2)\n"));
     CHECK_ERROR(FileError, "follows the nodes",
                 parse("a x b 7\nb y c 9\n", {.source_column = "1", .target_column = "3"}));
+    CHECK(parse("tripduration,start station id,end station id\n600,72,79\n", {.unweighted = true})
+              .names()
+              .contains("79"));
+    CHECK_ERROR(FileError, "GraphML", parse_graph({"g.tgf", "1 a\n2 b\n#\n1 2\n"}));
     CHECK(parse("uid,iid\n1,1\n2,1\n").size() == 3);
     CHECK(parse("user_id:token\titem_id:token\n1\t1\n2\t1\n").size() == 3);
     CHECK(parse("step,amount,nameOrig,nameDest\n1,9.5,C1,M1\n1,3,C2,M1\n").names().contains("M1"));

@@ -89,3 +89,7 @@ TEST_CASE("the column of labels is found among others, or named") {
     CHECK(read("", "i,x,c", "3") == expected);
     CHECK_ERROR(FileError, "no column 'side'", read("id,party", "i,c", "side"));
 }
+
+TEST_CASE("one class in two spellings is refused") {
+    CHECK_ERROR(FileError, "1 and 1.0", parse_labels({"f", "0 1\n1 1.0\n2 2\n"}, NodeNames::numbered(3)));
+}

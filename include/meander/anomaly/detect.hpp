@@ -155,7 +155,7 @@ inline Matrix<double> surprises(const Graph& graph, const Features& features, co
 }
 
 inline std::string rarity(double surprise, Index nodes) {
-    return concat("; rank ", std::llround(static_cast<double>(nodes) * std::exp(-surprise)), " of ", nodes);
+    return concat(" (rank ", std::llround(static_cast<double>(nodes) * std::exp(-surprise)), " of ", nodes, ')');
 }
 
 /// A node's measurement that is furthest from the mean, and by how many deviations, damped as by the scaling.

@@ -59,7 +59,7 @@ struct WaveletModel {
     std::array<double, 2> weights{1, 0};
     /// The log odds of an anomaly among the labels.
     double prior = 0;
-    /// The most that a normal node's measurement deviated, as the scaling damps it.
+    /// How far the normal nodes' measurements deviated, as the scaling damps it.
     double largest = 8;
     /// Those of AnomalyOptions, by which its surprises were found.
     Choices choices{};
@@ -173,6 +173,16 @@ private:
     Matrix<Scalar> judged_;
 };
 
+/// How far the normal nodes' measurements deviate, but for the furthest one and the furthest thousandth.
+inline double usual_extreme(const Features& features, const FeatureScaling& scaling, std::span<const Node> classes) {
+    std::vector<double> deviations(2, WaveletModel().largest);
+    for (Node u = 0; u < features.size(); ++u) {
+        if (classes[u] == 0) deviations.push_back(std::abs(furthest_measurement(features, scaling, u).second));
+    }
+    std::ranges::sort(deviations, std::greater());
+    return std::max(WaveletModel().largest, deviations[1 + deviations.size() / 1000]);
+}
+
 /// The given ones, or else the counts of the structure.
 inline Features features_or_structure(const Graph& graph, const Features& features, int threads) {
     if (!features.empty()) return features;
@@ -255,11 +265,7 @@ inline void fit_trees(WaveletModel& model, const Graph& graph, const Features& f
     result.model.choices = choices_of(AnomalyOptions{.project = result.choices.project});
     result.model.prior = std::log(static_cast<double>(std::ranges::count(classes, 1)) /
                                   static_cast<double>(std::ranges::count(classes, 0)));
-    for (Node u = 0; u < graph.size(); ++u) {
-        if (classes[u] != 0) continue;
-        const double deviation = detail::furthest_measurement(features, result.model.scaling, u).second;
-        result.model.largest = std::max(result.model.largest, std::abs(deviation));
-    }
+    result.model.largest = detail::usual_extreme(features, result.model.scaling, classes);
     detail::WaveletNetwork<float>& network = result.model.network;
     // The fewer anomalies there are for each feature, the slower its weights are learned.
     network.layers[0].weight.pace = std::min(1.0, static_cast<double>(rarer) / static_cast<double>(features.width()));
@@ -291,7 +297,7 @@ inline void fit_trees(WaveletModel& model, const Graph& graph, const Features& f
 }
 
 /// A score is the log odds of being anomalous, were both classes equally common. No model can vouch for a measurement
-/// far beyond those of all the normal nodes that it saw, so such a node scores at least the logarithm of the excess.
+/// far beyond those of the normal nodes that it saw, so such a node scores at least the logarithm of the excess.
 [[nodiscard]] inline Anomalies anomalies(const WaveletModel& model, const Graph& graph, const Features& given,
                                          int threads = 0) {
     const Features features = detail::features_or_structure(graph, given, threads).arranged_as(model.scaling.names);

@@ -16,7 +16,7 @@ struct RecommendationMetrics {
     Index users = 0;
 };
 
-/// Recall@top and NDCG@top. The lists have each user's items in order, and a held-out pair may be
+/// Recall and NDCG at `top`. The lists have each user's items in order, and a held-out pair may be
 /// either way round.
 [[nodiscard]] inline RecommendationMetrics evaluate_recommendations(std::span<const ScoredPair> lists,
                                                                     std::vector<NodePair> held_out, Index top = 20) {

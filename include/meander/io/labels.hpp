@@ -147,6 +147,10 @@ inline bool has_counting_header(const Table& table) {
     for (const auto& entry : found) classes.push_back(entry.second);
     classes = distinct(std::move(classes), detail::name_precedes);
     for (const std::string& mark : detail::missing_marks(source, classes, options.missing)) std::erase(classes, mark);
+    for (const std::string& label : classes) {
+        if (detail::is_digits(label) && std::ranges::binary_search(classes, label + ".0", detail::name_precedes))
+            source.fail("has the labels ", label, " and ", label, ".0, which are one number; write both alike");
+    }
     if (classes.empty()) source.fail("has no labels; each row needs a node and its label");
 
     LabelFile file{.labels = {.classes = std::move(classes), .of_node = std::vector<std::vector<Node>>(names.size())},

@@ -45,6 +45,8 @@ inline std::optional<GraphFormat> format_by_opening(const Source& source) {
     if (extension == ".graphml" || extension == ".gexf")
         return extension == ".gexf" ? GraphFormat::gexf : GraphFormat::graphml;
     if (const std::optional<GraphFormat> declared = detail::format_by_opening(source)) return *declared;
+    if (extension == ".gdf" || extension == ".tgf" || extension == ".lgl")
+        source.fail("is in a format that cannot be read; export it as GraphML or as an edge list, or set `format`");
     if (extension == ".adjlist" || extension == ".adj") return GraphFormat::adjacency_list;
     if (extension == ".graph" || extension == ".metis") return GraphFormat::metis;
     return extension == ".sif" ? GraphFormat::sif : extension == ".gml" ? GraphFormat::gml : GraphFormat::edge_list;

@@ -89,6 +89,7 @@ struct ColumnName {
         const Role last = role_of_word(words.back());
         const Role first = role_of_word(words.front());
         if (last != Role::node && last != Role::unknown) return last;
+        if (is_id && among(words.front(), " start end ")) return words.front() == "start" ? Role::source : Role::target;
         return first == Role::source || first == Role::target || (first == Role::weight && !is_id) ? first : last;
     }
 
