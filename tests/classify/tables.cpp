@@ -28,7 +28,7 @@ TEST_CASE("a node's own features decide where its neighbours say nothing, whatev
         rows(u, 2 + random.below(20)) = 1;
         truth.push_back((rows(u, 0) > 1e6) == (rows(u, 1) > 1.3) ? 1 : 0);
     }
-    rows(5, 0) = GENERATE(0, 1e30);
+    rows(5, 0) = GENERATE(0.0, 1e30);
     const auto [result, found] = halves(graph, rows, truth);
     CHECK(found > 0.93);
     CHECK_NEAR(result.probabilities.rowwise().maxCoeff().mean(), found, 0.05);

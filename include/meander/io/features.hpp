@@ -78,7 +78,13 @@ inline std::pair<NodeNames, Features> typed_features(const Table& table, const N
             rows.fail("this row has ", rows.size(), " fields, but the header has ", header.size());
         if (rows[columns.key].empty()) rows.fail("the node is missing");
         if (columns.side >= 0) add_side(rows, rows[columns.side], sides);
-        for (Index j = columns.first; j < columns.end; ++j) cells[j].emplace_back(rows[j]);
+        for (Index j = columns.first; j < columns.end; ++j) {
+            const bool localised = j != columns.key &&
+                                   (table.dialect().delimiter == ';' || table.dialect().decimal_comma) &&
+                                   rows[j].find_first_of(",.") != std::string_view::npos &&
+                                   (to_number(rows[j]) || to_number_with_comma(rows[j]));
+            cells[j].push_back(localised ? concat(rows.number(rows[j], "value")) : std::string(rows[j]));
+        }
     }
     if (cells[columns.key].empty()) table.source().fail("has no rows");
     if (value_names(header, columns).size() == 0)
@@ -89,7 +95,8 @@ inline std::pair<NodeNames, Features> typed_features(const Table& table, const N
         typed.add(header[j], cells[j], [&](Index misfit) {
             RowReader rows = table.rows();
             for (Index i = 0; i <= misfit; ++i) rows.next();
-            rows.fail(table.describe(j), " holds mostly numbers, dates or truth values, but here ", excerpt(rows[j]));
+            rows.fail(table.describe(j), " seems to hold quantities, but ", excerpt(rows[j]),
+                      " is no plain number, ISO date or truth value; rewrite or remove the column");
         });
     }
     const Index count = std::ssize(cells[columns.key]);

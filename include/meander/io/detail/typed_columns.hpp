@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/graph/features.hpp>
 #include <meander/io/table.hpp>
 
@@ -38,6 +39,22 @@ inline std::optional<double> quantity_in(std::string_view text) {
     return days_in(text);
 }
 
+/// As "1.250,50", "$12", "3 kg" and "14 Mar 2021" are, in many different values. A few, such as age bands, are
+/// categories.
+inline bool are_spelt_quantities(const std::vector<std::string>& cells) {
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    std::vector<std::string_view> spelt;
+    for (const std::string& cell : cells) {
+        const std::string_view start =
+            std::string_view(cell).substr(0, std::ranges::find_if(cell, is_digit) - cell.begin());
+        const bool lettered = std::ranges::any_of(lowercase(start), [](char c) { return c >= 'a' && c <= 'z'; });
+        const bool month = among(lowercase(start.substr(0, 3)), " jan feb mar apr may jun jul aug sep oct nov dec ") &&
+                           start.ends_with(' ');
+        if (start.size() < cell.size() && (!lettered || month)) spelt.emplace_back(cell);
+    }
+    return 2 * spelt.size() > cells.size() && distinct(spelt).size() > std::min<std::size_t>(32, spelt.size() / 2);
+}
+
 /// Collects the features that a table's columns become.
 class TypedColumns {
 public:
@@ -55,7 +72,7 @@ public:
                 if (misfits++ == 0) misfit = std::ssize(quantities) - 1;
             }
         }
-        if (misfits > 0 && std::ssize(known) >= misfits) fail(misfit);
+        if (misfits > 0 && (std::ssize(known) >= misfits || are_spelt_quantities(cells))) fail(misfit);
         if (misfits > 0) {
             add_categories(name, cells);
             return;
