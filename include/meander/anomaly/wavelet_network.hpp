@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <vector>
 
@@ -313,7 +314,7 @@ inline void fit_trees(WaveletModel& model, const Graph& graph, const Features& f
         // Damped values grow by 8 for each factor of e.
         const double excess =
             (std::abs(detail::furthest_measurement(features, model.scaling, u).second) - model.largest) / 8;
-        if (excess > std::log(10)) scores[u] = std::max(scores[u], excess);
+        if (excess > std::numbers::ln10) scores[u] = std::max(scores[u], excess);
     }
     Anomalies found = detail::with_groups(graph, std::move(scores), threads);
     found.reasons = detail::feature_reasons(features, model.scaling, pass.surprises_by_node());

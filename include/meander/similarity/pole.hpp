@@ -46,8 +46,8 @@ private:
 };
 
 template <Walk W>
-[[nodiscard]] Pole<W> pole(W walk, TimeOf<W> span = {}) {
-    return {std::move(walk), span};
+[[nodiscard]] Pole<W> pole(const W& walk, TimeOf<W> span = {}) {
+    return {walk, span};
 }
 
 /// As in the paper: on the signed walk in continuous time.
