@@ -8,7 +8,6 @@ option(MEANDER_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(MEANDER_BUILD_FUZZER "Build the libFuzzer targets, with Clang" OFF)
 option(MEANDER_DISTRIBUTED "Add meander::distributed and its program, on PETSc, SLEPc and MPI" OFF)
 option(MEANDER_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
-option(MEANDER_NATIVE "Build meander's own programs for this machine's processor" ON)
 set(MEANDER_SANITIZE "" CACHE STRING "Sanitizers for meander's own programs, such as address,undefined")
 
 include(GNUInstallDirs)

@@ -80,7 +80,9 @@ double memory_bandwidth() {
         detail::set_zero(gigabyte, workspace);
         return rows * cols * sizeof(float) / best_seconds(100, [&] {
                    workspace.for_each(rows, [&](Index i, Workspace&) {
-                       benchmark::DoNotOptimize(detail::dot(gigabyte.row(i), gigabyte.row(i) + cols / 2, cols / 2));
+                       detail::vectorized([row = gigabyte.row(i)]<int Bytes>(detail::Registers<Bytes>) MEANDER_KERNEL {
+                           benchmark::DoNotOptimize(detail::dot<Bytes>(row, row + cols / 2, cols / 2));
+                       });
                    });
                });
     }();
@@ -89,22 +91,25 @@ double memory_bandwidth() {
 
 double arithmetic_limit() {
     static const double limit = [] {
-        using V = detail::Simd<float>;
         constexpr Index pieces = 256;
         constexpr Index rounds = 50'000;
         constexpr int chains = 12;
         Workspace workspace;
-        const auto work = [](Index piece, Workspace&) {
+        const auto work = []<int Bytes>(detail::Registers<Bytes>, Index piece, Index) MEANDER_KERNEL {
+            using V = detail::Simd<float, Bytes>;
             const V factor = V::all(1 / static_cast<float>(piece + 2));
             std::array<V, chains> sums{};
+            MEANDER_UNROLL
             for (int k = 0; k < chains; ++k) sums[k] = V::all(static_cast<float>(k));
             for (Index round = 0; round < rounds; ++round) {
                 MEANDER_UNROLL
                 for (V& sum : sums) sum = madd(sum, factor, factor);
             }
-            for (const V sum : sums) benchmark::DoNotOptimize(sum.sum());
+            MEANDER_UNROLL
+            for (const V& sum : sums) benchmark::DoNotOptimize(sum.sum());
         };
-        return 2.0 * pieces * rounds * chains * V::width / best_seconds(100, [&] { workspace.for_each(pieces, work); });
+        return 2.0 * pieces * rounds * chains * static_cast<double>(detail::register_width<float>()) /
+               best_seconds(100, [&] { detail::for_wide_ranges(pieces, 1, workspace, work); });
     }();
     return limit;
 }

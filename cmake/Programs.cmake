@@ -1,5 +1,4 @@
 # How meander's own programs are built. None of this reaches a program that only uses the library.
-include(CheckCXXCompilerFlag)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -16,10 +15,6 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES ^12)
     # GCC 12 warns about its own AVX-512 headers, thousands of times (its bug 105593).
     target_compile_options(meander-program INTERFACE -Wno-uninitialized -Wno-maybe-uninitialized)
-endif()
-check_cxx_compiler_flag(-march=native MEANDER_HAS_MARCH_NATIVE)
-if(MEANDER_NATIVE AND MEANDER_HAS_MARCH_NATIVE)
-    target_compile_options(meander-program INTERFACE -march=native)
 endif()
 if(MEANDER_SANITIZE)
     target_compile_options(meander-program INTERFACE -fsanitize=${MEANDER_SANITIZE} -fno-sanitize-recover=all)

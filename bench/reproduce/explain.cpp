@@ -1,4 +1,4 @@
-#include <meander/explain/explain.hpp>
+#include <meander/explain/explain_set.hpp>
 #include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
 #include <meander/io/tu.hpp>
@@ -34,7 +34,7 @@ struct Setting {
         const GraphSet all = read_tu(folder);
         for (std::size_t g = 0; g < all.graphs.size(); ++g) {
             if (!std::ranges::includes(learned.node_labels, distinct(all.graphs[g].labels()))) continue;
-            set.graphs.push_back(all.graphs[g]);
+            set.graphs.push_back(without_edge_labels(all.graphs[g]));
             set.classes.push_back(all.classes[g]);
         }
     }
@@ -58,6 +58,17 @@ void explanations(const Data& data) {
         double mean = 0;
         for (const std::uint64_t seed : {0, 1, 2}) mean += train_gcn(set, {.seed = seed}).test_accuracy / 3;
         show(concat(name, ", test accuracy of a GCN trained here"), accuracy, mean);
+    }
+}
+
+void graph_classes(const Data& data) {
+    for (const char* name : {"MUTAG", "NCI1", "Mutagenicity", "PROTEINS", "AIDS"}) {
+        if (!data.wants(name)) continue;
+        const GraphSet set = read_tu(data.folder / "tu" / name);
+        show(concat(name, ", ten-fold accuracy"), NAN, classify_graphs(set, {.folds = 10}).accuracy);
+        show(concat(name, ", coverage"), NAN, 100 * explain_set(set).explanation.coverage);
+        show(concat(name, ", coverage by its own graphs"), NAN,
+             100 * explain_set(set, {.examples = true}).explanation.coverage);
     }
 }
 

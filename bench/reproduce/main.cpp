@@ -36,6 +36,7 @@ int main(int argc, char** argv) try {
                                                               {"gelato", gelato},
                                                               {"explain", explanations},
                                                               {"ablations", ablations},
+                                                              {"graphs", graph_classes},
                                                               {"communities", community_tables},
                                                               {"classify", classification},
                                                               {"text", texts},

@@ -95,6 +95,21 @@ void papers(const std::filesystem::path& folder) {
 void unsupervised(const std::string& what, double published, const NodeSet& set, const std::vector<double>& scores) {
     const AnomalyAucs aucs = evaluate_anomalies({.scores = scores}, set.data.graph, set.data.features, set.classes);
     show(what + ", AUC without labels", published, aucs.score);
+    // A bootstrap over the anomalies, which are so few that they make nearly all the uncertainty.
+    std::vector<Node> anomalous = all_nodes(std::ssize(scores));
+    std::erase_if(anomalous, [&](Node u) { return set.classes[u] <= 0; });
+    const std::vector<double> rank = ranks(scores);
+    const auto count = static_cast<double>(anomalous.size());
+    std::vector<double> draws(2000);
+    Random random(0);
+    for (double& auc : draws) {
+        for (std::size_t k = 0; k < anomalous.size(); ++k)
+            auc += rank[anomalous[random.below(anomalous.size())]] / count;
+        auc = (auc - (count + 1) / 2) / (static_cast<double>(scores.size()) - count);
+    }
+    std::ranges::sort(draws);
+    show("  its 95% interval, from", NAN, draws[50]);
+    show("  to", NAN, draws[1949]);
     show("  of the degree", NAN, aucs.degree);
     show("  of the feature norm", NAN, aucs.feature_norm);
 }

@@ -26,6 +26,7 @@ void signed_graphs(const Data& data);
 void links(const Data& data);
 void gelato(const Data& data);
 void explanations(const Data& data);
+void graph_classes(const Data& data);
 void ablations(const Data& data);
 void community_tables(const Data& data);
 void classification(const Data& data);

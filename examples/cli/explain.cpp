@@ -3,59 +3,142 @@
 #include <meander/explain/model_file.hpp>
 #include <meander/io/tu.hpp>
 
-#include "session.hpp"
+#include "inputs.hpp"
 
 namespace cli {
 namespace {
 
 using namespace meander;
 
-class Explain : public Command {
+/// A command on a set of graphs and a classifier of them.
+class SetCommand : public Command {
+protected:
+    Arguments with_common(const Arguments& own) {
+        return Arguments{
+                   {"TU_FOLDER", folder_, "A set of graphs in the TU format"},
+                   {"--model", model_,
+                    "The classifier, as safetensors: ours, or from PyTorch Geometric. Without it, one is trained"},
+                   {"--pooling", pooling_, "How that network pools its nodes, if its file does not say"},
+                   {"--save-model", save_model_, "Keep the classifier"},
+                   {"--label-names", label_names_, "For the pictures: a table of node labels and their names"}} +
+               own;
+    }
+
+    /// Opens the model's output, and reads the inputs.
+    GraphSet begin(Session& session) {
+        if (model_.empty()) session.refuse({"--pooling"}, "without --model");
+        if (session.first_given({"--plot", "--plot-recourse"}).empty())
+            session.refuse({"--label-names"}, "without a picture");
+        saved = session.model_output(save_model_);
+        GraphSet set = read_tu(folder_);
+        session.say(concat("read ", counted(std::ssize(set.graphs), "graph"), " with ",
+                           counted(std::ssize(labels_in(set.graphs)), "node label"), ", ",
+                           counted(std::ssize(edge_labels_in(set.graphs)), "edge label"), " and ",
+                           counted(std::ssize(distinct(set.classes)), "class")));
+        if (!label_names_.empty()) names = parse_label_names(session.input(label_names_));
+        if (!model_.empty()) model = parse_graph_model(session.input(model_), pooling_);
+        comparable = !set.classes.empty() &&
+                     (!model || std::ranges::includes(distinct(model->classes()), distinct(set.classes)));
+        if (!set.classes.empty() && !comparable)
+            session.say(concat("the model numbers its classes ", joined(model->classes()), " where the folder has ",
+                               joined(distinct(set.classes)), "; the model's numbers are used here"));
+        return set;
+    }
+
+    static OutputFile& json_output(Session& session, const std::string& path) {
+        return session.output(path, extension_of(path).empty() || extension_of(path) == ".json", ".json");
+    }
+
+    OutputFile* saved = nullptr;
+    LabelNames names;
+    std::optional<GraphModel> model;
+    /// Whether the set has classes, and the model knows them.
+    bool comparable = false;
+
+private:
+    std::string folder_;
+    std::string model_;
+    std::optional<Pooling> pooling_;
+    std::string save_model_;
+    std::string label_names_;
+};
+
+class ClassifyGraphs : public SetCommand {
 public:
     Arguments arguments() override {
-        ExplainOptions& search = options_.search;
-        return {{"TU_FOLDER", folder_, "A set of graphs in the TU format"},
-                {"-o,--output", output_, "The summary and each input's recourse, as JSON"},
-                {"--model", model_, "The classifier, as safetensors. Without it, one is trained"},
-                {"--save-model", save_model_, "Keep the classifier"},
-                {"--desired", options_.desired, "The class to reach; the classifier's last by default"},
-                {"--distance-model", distance_model_,
-                 "A learned distance in place of edit distance; its coverage is not proved"},
-                {"--size", search.size, "The most graphs in the summary", {1, 1000}},
-                {"--budget", search.budget, "Edits, as a share of both graphs' nodes and edges", {1e-9, 1}},
-                {"--valence", options_.valence, "Give no node more neighbours than its label has anywhere in the set"},
-                {"--steps", search.walk.steps, "Of the walk; up to 50000 by default", {0}},
-                {"--rounds", search.rounds, "Of local search; up to 200 by default, and 0 for the paper's method", {0}},
-                {"--without", without_,
-                 "Leave reinforcement, importance or dynamic-teleport out of the walk; may be repeated"},
-                {"--examples", options_.examples, "Choose the summary among the set's own graphs"},
-                {"--plot", plot_, "Draw the summary, as SVG"},
-                {"--plot-recourse", plot_recourse_, "Draw one graph with its edits, as SVG"},
-                {"--graph", drawn_, "The id of that graph; the one with the least distance by default", positive},
-                {"--label-names", label_names_, "For the pictures: a table of node labels and their names"}};
+        return with_common(
+            {{"-o,--output", output_, "graph, label and probability: .tsv or .csv"},
+             {"--folds", options_.folds, "Cross-validate: judge each graph by a model that did not see it", {2}},
+             {"--probabilities", each_class_, "Also write each class's probability"},
+             {"--substructures", parts_, "Also write the substructures that speak most for each class, as JSON"},
+             {"--plot", plot_, "Draw those, as SVG"}});
     }
 
     void run(Session& session) override {
+        if (session.given.contains("--model")) session.refuse({"--folds"}, "with --model");
+        OutputFile& file = session.table_output(output_);
+        OutputFile* const parts = parts_.empty() ? nullptr : &json_output(session, parts_);
+        OutputFile* const plot = session.plot_output(plot_);
+        const GraphSet set = begin(session);
+        const GraphClassification found = model ? classify_graphs(*model, set.graphs, session.threads)
+                                                : classify_graphs(set, session.prepare(options_));
+        write_nodes(session, file, Graph(NodeNames::numbered(std::ssize(set.graphs), 1), EdgeList{}),
+                    to_table(found, each_class_), {});
+        if (saved != nullptr) saved->write(model_bytes(found.model));
+        if (parts != nullptr) parts->write(to_json(substructures(found.model, set.graphs)));
+        if (plot != nullptr) plot->write(substructures_svg(substructures(found.model, set.graphs), names));
+        session.measure(
+            model ? "the accuracy" : concat("the accuracy by ", options_.folds.value_or(5), "-fold cross-validation"),
+            "accuracy", model && comparable ? accuracy(found, set.classes) : found.accuracy);
+    }
+
+private:
+    std::string output_ = "-";
+    std::string parts_;
+    std::string plot_;
+    bool each_class_ = false;
+    ClassifyGraphsOptions options_;
+};
+
+class Explain : public SetCommand {
+public:
+    Arguments arguments() override {
+        ExplainOptions& search = options_.search;
+        return with_common(
+            {{"-o,--output", output_, "The summary and each input's recourse, as JSON"},
+             {"--desired", options_.desired, "The class to reach; the classifier's last by default"},
+             {"--distance-model", distance_model_,
+              "A learned distance in place of edit distance; its coverage is not proved"},
+             {"--size", search.size, "The most graphs in the summary", {1, 1000}},
+             {"--budget", search.budget, "Edits, as a share of both graphs' nodes and edges", {1e-9, 1}},
+             {"--valence", "Give no node more bonds than its label has anywhere in the set; the default for molecules"},
+             {"--no-valence", "Allow any number of bonds"},
+             {"--published", options_.published, "The paper's setting: no edge labels, no constraints, and a GCN"},
+             {"--steps", search.walk.steps, "Of the walk; up to 50000 by default", {0}},
+             {"--rounds", search.rounds, "Of local search; up to 128 by default, and 0 for the paper's method", {0}},
+             {"--without", without_,
+              "Leave reinforcement, importance or dynamic-teleport out of the walk; may be repeated"},
+             {"--examples", options_.examples, "Choose the summary among the set's own graphs"},
+             {"--plot", plot_, "Draw the summary, as SVG"},
+             {"--plot-recourse", plot_recourse_, "Draw one graph with its edits, as SVG"},
+             {"--graph", drawn_, "The id of that graph; the one with the least distance by default", positive}});
+    }
+
+    void run(Session& session) override {
+        options_.valence = session.either("valence");
         if (options_.examples) session.refuse({"--without"}, "with --examples");
         if (plot_recourse_.empty()) session.refuse({"--graph"}, "without --plot-recourse");
-        if (plot_.empty() && plot_recourse_.empty()) session.refuse({"--label-names"}, "without a picture");
         CounterfactualWalkOptions& walk = options_.search.walk;
         walk.reinforcement = std::erase(without_, "reinforcement") == 0;
         walk.importance = std::erase(without_, "importance") == 0;
         walk.dynamic_teleport = std::erase(without_, "dynamic-teleport") == 0;
         if (!without_.empty()) throw UsageError(concat("the walk has no part '", without_[0], "'"));
-        OutputFile& file =
-            session.output(output_, extension_of(output_).empty() || extension_of(output_) == ".json", ".json");
+        OutputFile& file = json_output(session, output_);
         OutputFile* const plot = session.plot_output(plot_);
         OutputFile* const plot_recourse = session.plot_output(plot_recourse_);
-        OutputFile* const saved = session.model_output(save_model_);
-        const GraphSet set = read_tu(folder_);
-        session.say(concat("read ", counted(std::ssize(set.graphs), "graph"), " with ",
-                           counted(std::ssize(labels_in(set.graphs)), "node label"), " and ",
-                           counted(std::ssize(distinct(set.classes)), "class")));
-        const LabelNames names = label_names_.empty() ? LabelNames() : parse_label_names(session.input(label_names_));
+        const GraphSet set = begin(session);
         if (!distance_model_.empty()) options_.distance = parse_learned_distance(session.input(distance_model_));
-        if (!model_.empty()) options_.model = parse_model<GcnModel<float>>(session.input(model_));
+        options_.model = model;
         if (drawn_) options_.shown = *drawn_ - 1;
 
         const SetExplanation result = explain_set(set, session.prepare(options_));
@@ -71,10 +154,6 @@ private:
     static void tell(Session& session, const GraphSet& set, const SetExplanation& result) {
         const auto& [found, left_out, accuracy, choices] = result;
         session.measure("the trained classifier's accuracy on held-out graphs", "test_accuracy", accuracy);
-        if (!set.classes.empty() && distinct(set.classes) != distinct(choices.model->classes))
-            session.say(concat("the model numbers its classes ", joined(choices.model->classes),
-                               " where the folder has ", joined(distinct(set.classes)),
-                               "; the model's numbers are used here"));
         if (!left_out.empty())
             session.say(concat("left out ", counted(std::ssize(left_out), "graph"),
                                " with a node label that the model does not know, such as graph ", left_out[0] + 1));
@@ -95,14 +174,10 @@ private:
              {"median_cost", found.median_cost}});
     }
 
-    std::string folder_;
     std::string output_ = "-";
-    std::string model_;
-    std::string save_model_;
     std::string distance_model_;
     std::string plot_;
     std::string plot_recourse_;
-    std::string label_names_;
     std::vector<std::string> without_;
     std::optional<Index> drawn_;
     SetExplainOptions options_;
@@ -110,7 +185,9 @@ private:
 
 }  // namespace
 
-void add_explain_command(Commands& commands) {
+void add_set_commands(Commands& commands) {
+    commands.push_back(
+        {"classify-graphs", "Classify whole graphs, such as molecules", std::make_unique<ClassifyGraphs>()});
     commands.push_back(
         {"explain", "Show what would change a graph classifier's verdicts", std::make_unique<Explain>()});
 }

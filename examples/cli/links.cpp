@@ -141,7 +141,7 @@ public:
         file.write(model_bytes(training.model));
         session.show(training.choices, true);
         session.say(concat("trained ", name_of(*training.choices.method)));
-        if (std::isnan(training.validation)) return;
+        if (detail::is_nan(training.validation)) return;
         session.report(
             concat("epoch ", training.best_epoch, " was the best, with a validation AP of ",
                    brief(training.validation)),

@@ -31,7 +31,7 @@ int run(int argc, char** argv, Session& session) {
     app.require_subcommand(0, 1);
     Commands commands;
     for (const auto add_some :
-         {add_embedding_commands, add_link_commands, add_node_commands, add_explain_command, add_graph_commands})
+         {add_embedding_commands, add_link_commands, add_node_commands, add_set_commands, add_graph_commands})
         add_some(commands);
     CLI::App* const evaluate =
         app.add_subcommand("evaluate", "Measure how good predictions and embeddings are")->require_subcommand(1);

@@ -166,7 +166,7 @@ void Session::report(std::string_view line, const Facts& facts, std::string_view
 }
 
 void Session::measure(std::string_view what, const std::string& key, double value) {
-    if (!std::isnan(value)) report(concat(what, " is ", brief(value)), {{key, value}});
+    if (!detail::is_nan(value)) report(concat(what, " is ", brief(value)), {{key, value}});
 }
 
 void Session::print(const Facts& facts, bool exactly) {

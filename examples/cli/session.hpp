@@ -142,7 +142,7 @@ using Commands = std::vector<NamedCommand>;
 void add_embedding_commands(Commands& commands);
 void add_link_commands(Commands& commands);
 void add_node_commands(Commands& commands);
-void add_explain_command(Commands& commands);
+void add_set_commands(Commands& commands);
 void add_graph_commands(Commands& commands);
 
 /// "a 1, b 0.5"

@@ -44,6 +44,7 @@
 #include <meander/eval/links.hpp>
 #include <meander/eval/recommendations.hpp>
 #include <meander/eval/split.hpp>
+#include <meander/explain/classify_graphs.hpp>
 #include <meander/explain/concepts.hpp>
 #include <meander/explain/edit_distance.hpp>
 #include <meander/explain/edits.hpp>

@@ -40,3 +40,24 @@ TEST_CASE("the labels of neighbours decide where the features say nothing") {
     const PlantedGraph planted = block_model({.nodes = 1200, .edges = 6000, .blocks = 6, .mixing = 0.1});
     CHECK(halves(planted.graph, noisy_features(planted.groups, 3, 0), planted.groups).second > 0.95);
 }
+
+TEST_CASE("with few labels, amounts that span many orders of magnitude serve as well as their logarithms") {
+    const Graph graph = block_model({.nodes = 600, .edges = 0, .blocks = 2}).graph;
+    Eigen::MatrixXd logarithms(600, 2);
+    std::vector<Node> truth;
+    Random random(1);
+    for (Node u = 0; u < 600; ++u) {
+        logarithms.row(u) << random.normal(), random.normal();
+        truth.push_back(logarithms(u, 0) > logarithms(u, 1) ? 1 : 0);
+    }
+    const Labels known = Labels::from_groups(detail::only_at(truth, all_nodes(100)));
+    const Eigen::MatrixXd amounts = (5 * logarithms.array()).exp();
+    CHECK(accuracy(classify(graph, amounts, known).labels, truth) > 0.93);
+}
+
+TEST_CASE("the degree decides where neither features nor neighbours' labels do") {
+    const Graph graph = block_model({.nodes = 1200, .edges = 8000, .blocks = 1, .skew = 0.5}).graph;
+    std::vector<Node> truth;
+    for (Node u = 0; u < graph.size(); ++u) truth.push_back(graph.degree(u) > 10 ? 1 : 0);
+    CHECK(halves(graph, noisy_features(truth, 3, 0), truth).second > 0.95);
+}

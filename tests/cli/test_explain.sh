@@ -19,9 +19,17 @@ grep -q '>amine N<' summary.svg
 grep -q '"op": "relabel"' first.json
 meander explain set --size 3 --rounds 2 --valence --model model.safetensors --threads 1 -o again.json
 cmp first.json again.json
+meander classify-graphs set --folds 5 -o classes.tsv --plot parts.svg --substructures parts.json --json | at_least accuracy 0.95
+[ "$(head -1 classes.tsv)" = $'graph\tlabel\tprobability' ]
+grep -q '"class": 1' parts.json
+mkdir new
+cp set/S_{A,graph_indicator,node_labels}.txt new
+meander classify-graphs new --model model.safetensors | cut -f2 | tail -n +2 | cmp - set/S_graph_labels.txt
+fails 1 '--model' classify-graphs new
 fails 2 '.json' explain set --model model.safetensors -o set/S_A.txt
 fails 1 'no class 4' explain set --model model.safetensors --desired 4
+meander explain set --published --rounds 0 --save-model gcn.safetensors -o again.json
 sed -i '1s/.*/9/' set/S_node_labels.txt
-meander explain set --model model.safetensors --rounds 0 --without importance -o again.json --json | at_least left_out 1
+meander explain set --model gcn.safetensors --rounds 0 --without importance -o again.json --json | at_least left_out 1
 sed -i '$d' set/S_A.txt
 fails 1 'cut short' explain set

@@ -57,7 +57,7 @@ TEST_CASE("every learner keeps its answers through a file, follows its seed alon
         [&](const auto& options) { return train_recommender(given.ratings, options).model; },
         [](const auto& model) { return numbers_in(Recommender(model).top()); });
     check_learner(
-        "nodes", ClassifyOptions{.hops = 2, .epochs = 3},
+        "nodes", ClassifyOptions{.hops = 2, .epochs = 3, .weigh = true, .trees = true},
         [&](const auto& options) { return classify(given.graph, given.features, given.labels, options).model; },
         [&](const auto& model) { return numbers_in(classify(model, given.graph, given.features).probabilities); });
     check_learner(
@@ -67,9 +67,15 @@ TEST_CASE("every learner keeps its answers through a file, follows its seed alon
         },
         [&](const auto& model) { return anomalies(model, given.graph, given.features).scores; });
     check_learner(
-        "graphs", GcnOptions{.width = 8, .epochs = 40},
+        "graphs", ClassifyGraphsOptions{},
+        [&](const auto& options) { return classify_graphs(given.molecules, options).model; },
+        [&](const auto& model) { return numbers_in(classify_graphs(model, given.molecules.graphs).probabilities); });
+    check_learner(
+        "gcn", GcnOptions{.width = 8, .epochs = 40},
         [&](const auto& options) { return train_gcn(given.molecules, options).model; },
-        [&](const auto& model) { return numbers_in(classify(model, given.molecules.graphs)); });
+        [&](const auto& model) {
+            return numbers_in(classify_graphs(network_of(model), given.molecules.graphs).probabilities);
+        });
     check_learner(
         "embedding", EmbedRecipe{.dimensions = 6},
         [&](const auto& options) { return embed_by(given.graph, options).embedding; },

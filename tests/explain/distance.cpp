@@ -31,8 +31,9 @@ Index component_count(const LabelledGraph& graph) {
 TEST_CASE("edit distance lies between its bounds, and is exact on small graphs") {
     Random random(1);
     for (int trial = 0; trial < 40; ++trial) {
-        const LabelledGraph a = random_labelled(1 + random.below(5), trial % 5, 3, random);
-        const LabelledGraph b = random_labelled(1 + random.below(5), trial % 3, 3, random);
+        const LabelledGraph a = random_labelled(1 + random.below(5), trial % 5, 3, random, 1 + trial % 3);
+        const LabelledGraph b =
+            random_labelled(1 + random.below(5), trial % 3, 3, random, trial % 4 == 0 ? 300 : 1 + trial % 2);
         const int truth = edits_by_brute_force(a, b);
         const Alignment hasty = EditDistance{.rounds = 1, .exact_nodes = 0}.align(a, b);
         const Alignment exact = EditDistance{.rounds = 1}.align(a, b);
@@ -56,6 +57,15 @@ TEST_CASE("a renumbered graph is aligned to within the edits that were made") {
     }
 }
 
+TEST_CASE("a changed bond is one edit, and makes another graph") {
+    const LabelledGraph single({0, 1, 0}, {{0, 1}, {1, 2}});
+    const LabelledGraph doubled({0, 1, 0}, {{0, 1}, {1, 2}}, {0, 2});
+    CHECK(EditDistance().align(single, doubled).edits == 1);
+    CHECK(!detail::isomorphic(single, doubled));
+    CHECK(detail::isomorphic(doubled, renumbered(doubled, {2, 1, 0})));
+    CHECK_ERROR(InvalidInput, "both the labels", LabelledGraph({0, 0}, {{0, 1}, {1, 0}}, {1, 2}));
+}
+
 TEST_CASE("a script that does not fit is refused") {
     const LabelledGraph pair({0, 0}, {{0, 1}});
     for (const Edit edit : {Edit{Edit::Kind::remove_node, 0},
@@ -69,8 +79,8 @@ TEST_CASE("a script that does not fit is refused") {
 TEST_CASE("the moves are those that split nothing, and their fingerprints need no graph") {
     Random random(3);
     for (int trial = 0; trial < 10; ++trial) {
-        const LabelledGraph graph = random_labelled(9, trial, 2, random);
-        const std::vector<Move> moves = detail::moves_of(graph, std::vector{0, 1}, random);
+        const LabelledGraph graph = random_labelled(9, trial, 2, random, 2);
+        const std::vector<Move> moves = detail::moves_of(graph, std::vector{0, 1}, std::vector{0, 1}, random);
         const detail::NeighborFingerprints rough(graph);
         for (const Move& move : moves) {
             CHECK(component_count(moved(graph, move)) == 1);
@@ -88,14 +98,15 @@ TEST_CASE("the moves are those that split nothing, and their fingerprints need n
 TEST_CASE("alignments carried along a walk stay proofs, and cost no more than their price") {
     Random random(4);
     std::vector<detail::PreparedGraph> inputs;
-    for (const Node size : {3, 8, 14}) inputs.emplace_back(random_labelled(size, 2, 3, random));
+    for (const Node size : {3, 8, 14}) inputs.emplace_back(random_labelled(size, 2, 3, random, 2));
     const std::vector<Node> all = all_nodes(3);
-    detail::AlignmentTracker tracker(random_labelled(8, 2, 3, random), all, inputs, 0.1);
-    tracker.survey([](Node) { return 1.0; }, 2, 0);
+    const std::vector<detail::Sketch> sketches(3);
+    detail::AlignmentTracker tracker(random_labelled(8, 2, 3, random, 2), all, inputs, sketches, 0.1);
+    tracker.survey([](Node) { return 1.0; }, 2, 0, false);
     for (int step = 0; step < 300; ++step) {
-        std::vector<Move> moves = detail::moves_of(tracker.graph(), std::vector{0, 1, 2}, random);
+        std::vector<Move> moves = detail::moves_of(tracker.graph(), std::vector{0, 1, 2}, std::vector{0, 1}, random);
         random.shuffle(moves);
-        const auto of_kind = std::ranges::find(moves, static_cast<Move::Kind>(random.below(5)), &Move::kind);
+        const auto of_kind = std::ranges::find(moves, static_cast<Move::Kind>(random.below(Move::kinds)), &Move::kind);
         const Move move = of_kind == moves.end() ? moves[0] : *of_kind;
         Matrix<double> prices(3, 1);
         tracker.price({&move, 1}, all, prices);

@@ -136,7 +136,7 @@ TEST_CASE("the graph classifier's gradient, training and file") {
     double right = 0;
     for (const LabelledGraph& graph : set.graphs) right += (classifier(graph) >= 0.5) == has_motif(graph) ? 1 : 0;
     CHECK(right >= 180);
-    const std::vector<Label> classes = classify(loaded, set.graphs);
+    const std::vector<Label> classes = classify_graphs(network_of(loaded), set.graphs).labels;
     for (Index k = 0; k < 200; ++k) CHECK((classes[k] == 5) == (classifier(set.graphs[k]) >= 0.5));
     CHECK_NEAR(GcnClassifier(training.model, -5)(set.graphs[0]), 1 - classifier(set.graphs[0]), 1e-9);
     CHECK_ERROR(InvalidInput, "node label 8", classifier(LabelledGraph({8}, {})));

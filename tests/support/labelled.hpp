@@ -6,7 +6,7 @@
 #include "support/test.hpp"
 
 /// A random tree, and `extra` tries at another edge.
-inline LabelledGraph random_labelled(Node size, int extra, Label labels, Random& random) {
+inline LabelledGraph random_labelled(Node size, int extra, Label labels, Random& random, Label edge_labels = 1) {
     std::vector<Label> own(size);
     for (Label& label : own) label = random.below(labels);
     std::vector<NodePair> edges;
@@ -15,7 +15,10 @@ inline LabelledGraph random_labelled(Node size, int extra, Label labels, Random&
         if (const NodePair pair{random.below(size), random.below(size)}; pair.source != pair.target)
             edges.push_back(pair);
     }
-    return {own, edges};
+    edges = LabelledGraph(own, edges).edges();
+    std::vector<Label> kinds(edges.size());
+    for (Label& kind : kinds) kind = edge_labels > 1 ? random.below(edge_labels) : 0;
+    return {own, edges, kinds};
 }
 
 inline LabelledGraph renumbered(const LabelledGraph& graph, const std::vector<Node>& position) {
@@ -23,5 +26,5 @@ inline LabelledGraph renumbered(const LabelledGraph& graph, const std::vector<No
     for (Node u = 0; u < graph.size(); ++u) labels[position[u]] = graph.label(u);
     std::vector<NodePair> edges = graph.edges();
     for (NodePair& pair : edges) pair = {position[pair.source], position[pair.target]};
-    return {labels, edges};
+    return {labels, edges, graph.edge_labels()};
 }

@@ -93,3 +93,20 @@ TEST_CASE("node2vec's steps follow p and q, even extreme ones") {
     STATIC_REQUIRE_FALSE(Walk<Node2VecWalk>);
     STATIC_REQUIRE_FALSE(SampledWalk<SignedWalk>);
 }
+
+TEST_CASE("node2vec on a directed graph follows arcs by its bias, and jumps from sinks") {
+    const Graph graph(NodeNames::numbered(4), {.pairs = {{0, 1}, {1, 0}, {1, 2}, {1, 3}, {0, 2}}}, Direction::directed);
+    const auto sampler = node2vec_walk(pagerank_walk(graph, {.damping = 0.8}), {.p = 0.25, .q = 2}).sampler();
+    Random random(1);
+    std::array<double, 4> after_arc{};
+    std::array<double, 4> from_sink{};
+    for (int draw = 0; draw < 40'000; ++draw) {
+        after_arc.at(sampler(0, 1, random)) += 1 / 40'000.0;
+        from_sink.at(sampler(1, 3, random)) += 1 / 40'000.0;
+    }
+    const std::array weights{4.0, 0.0, 1.0, 0.5};
+    for (std::size_t v = 0; v < 4; ++v) {
+        CHECK_NEAR(after_arc[v], 0.05 + 0.8 * weights[v] / 5.5, 0.01);
+        CHECK_NEAR(from_sink[v], 0.25, 0.01);
+    }
+}

@@ -162,9 +162,12 @@ inline std::string rarity(double surprise, Index nodes) {
 inline std::pair<Node, double> furthest_measurement(const Features& features, const FeatureScaling& scaling,
                                                     Index node) {
     std::pair<Node, double> furthest{-1, 0};
-    scaling.for_each_entry(features, node, [&](Node j, double value, bool measured) {
-        if (measured && std::abs(value) > std::abs(furthest.second)) furthest = {j, value};
-    });
+    scaling.for_each_entry(
+        features, node,
+        [&](Node j, double value, bool measured) {
+            if (measured && std::abs(value) > std::abs(furthest.second)) furthest = {j, value};
+        },
+        true);
     return furthest;
 }
 
@@ -177,7 +180,7 @@ inline std::vector<std::string> feature_reasons(const Features& features, const 
     for (Index u = 0; u < features.size(); ++u) {
         const Node count = likeliest(view(surprises), u);
         const auto [column, damped_deviations] = furthest_measurement(features, scaling, u);
-        if (std::abs(damped_deviations) < (count == 0 ? 3 : 8)) {
+        if (std::abs(damped_deviations) < (count == 0 ? 3 : usual_range)) {
             reasons.push_back(concat(patterns[count], rarity(surprises(u, count), features.size())));
             continue;
         }
@@ -230,7 +233,7 @@ Anomalies by_structure(const G& graph, const AnomalyOptions& options) {
     if (features.empty()) return detail::by_structure(graph, options);
     const AnomalyOptions choices = detail::resolved(options, features);
     const Matrix<double> surprises = detail::surprises(graph, features, choices);
-    const Eigen::VectorXd scores = surprises.rowwise().sum();
+    const Vector<double> scores = surprises.rowwise().sum();
     Anomalies found = detail::with_groups(graph, {scores.begin(), scores.end()}, options.threads);
     found.reasons = detail::feature_reasons(features, detail::FeatureScaling::of(features), surprises);
     found.choices = detail::kept(choices);

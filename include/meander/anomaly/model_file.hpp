@@ -20,7 +20,6 @@ struct ModelFormat<WaveletModel> {
         for (std::size_t l = 0; l < model.network.layers.size(); ++l)
             file.add(concat("layers.", l), model.network.layers[l]);
         file.add("trees", model.trees);
-        file.add_any("weights", model.weights);
         file.set("prior", model.prior);
         file.set("largest", model.largest);
         return file.bytes();
@@ -41,7 +40,6 @@ struct ModelFormat<WaveletModel> {
         network.hints = file.parameter("hints", detail::anomaly_counts, width);
         if (file.has("prior"))
             std::tie(model.prior, model.largest) = std::pair(file.number("prior"), file.number("largest"));
-        if (file.has("weights")) std::ranges::copy(file.tensor("weights", {2}).values, model.weights.begin());
         model.trees = file.hop_trees("trees", std::ssize(model.scaling.factors), 2);
         return model;
     }

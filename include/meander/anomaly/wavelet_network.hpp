@@ -56,12 +56,10 @@ struct WaveletModel {
     detail::WaveletNetwork<float> network{};
     /// None unless held-out labels spoke for them.
     detail::HopTrees trees{};
-    /// Of the network's log odds and of the trees'.
-    std::array<double, 2> weights{1, 0};
     /// The log odds of an anomaly among the labels.
     double prior = 0;
     /// How far the normal nodes' measurements deviated, as the scaling damps it.
-    double largest = 8;
+    double largest = detail::usual_range;
     /// Those of AnomalyOptions, by which its surprises were found.
     Choices choices{};
 };
@@ -204,36 +202,24 @@ inline Matrix<float> tree_inputs(const WaveletModel& model, const Graph& graph, 
         [&](View<const float> in, View<float> out) { walk.apply(in, out, workspace); }, workspace);
 }
 
-/// Turns the network's log odds of some nodes into the model's, given their rows of tree_inputs if it has trees.
-inline void add_trees(const WaveletModel& model, View<const float> rows, std::vector<double>& odds,
-                      Workspace& workspace) {
-    if (model.trees.trees.size() == 0) return;
-    const Matrix<float> logits = model.trees.logits(rows, workspace);
+/// Turns the network's log odds of some nodes into the model's, given the trees' logits, if any.
+inline void add_trees(const WaveletModel& model, View<const float> logits, std::vector<double>& odds) {
+    const auto [of_network, of_trees] = model.trees.weights;
     for (Index k = 0; k < logits.rows(); ++k)
-        odds[k] =
-            model.weights[0] * (odds[k] + model.prior) + model.weights[1] * (logits(k, 1) - logits(k, 0)) - model.prior;
+        odds[k] = of_network * (odds[k] + model.prior) + of_trees * (logits(k, 1) - logits(k, 0)) - model.prior;
 }
 
 /// Grows the trees and weighs them against the network's log odds of the held-out nodes, which it updates.
 inline void fit_trees(WaveletModel& model, const Graph& graph, const Features& features, std::span<const Node> classes,
                       const NodeSplit& split, std::vector<double>& odds, const WaveletOptions& options,
                       Workspace& workspace) {
-    constexpr Index most_trees = 600;
     model.trees = HopTrees::on_commonest(features);
-    const Matrix<float> rows = tree_inputs(model, graph, features, workspace);
-    const Matrix<float> held_out = HopTrees::at(rows, split.held_out);
-    model.trees.fit(rows, classes, 2, split.train, split.held_out, most_trees, options.seed, options.progress,
-                    workspace);
-    Matrix<float> network = Matrix<float>::Zero(held_out.rows(), 2);
+    Matrix<float> network = Matrix<float>::Zero(std::ssize(odds), 2);
     for (Index k = 0; k < network.rows(); ++k) network(k, 1) = static_cast<float>(odds[k] + model.prior);
-    std::ranges::copy(opinion_weights(std::array{network, model.trees.logits(held_out, workspace)},
-                                      classes_at(classes, split.held_out)),
-                      model.weights.begin());
-    if (model.weights[1] == 0) model.trees = {};
-    add_trees(model, held_out, odds, workspace);
-    if (const Index count = model.trees.trees.size(); count > 0)
-        model.trees.fit(rows, classes, 2, split_nodes(classes, 0).train, {}, count, options.seed, options.progress,
-                        workspace);
+    const Matrix<float> logits =
+        model.trees.learn(tree_inputs(model, graph, features, workspace), classes, network, split.train, split.held_out,
+                          split_nodes(classes, 0).train, options.seed, options.progress, workspace);
+    add_trees(model, logits, odds);
 }
 
 }  // namespace detail
@@ -257,8 +243,8 @@ inline void fit_trees(WaveletModel& model, const Graph& graph, const Features& f
 
     Workspace workspace(options.threads);
     Random random(options.seed);
-    WaveletTraining result{
-        .model = {detail::FeatureScaling::of(features), {options.filters, features.width(), options.width, random}}};
+    WaveletTraining result{.model = {detail::FeatureScaling::by_rank(features),
+                                     {options.filters, features.width(), options.width, random}}};
     result.choices = detail::kept(options);
     result.choices.project = detail::resolved(AnomalyOptions{.project = options.project}, features).project;
     const bool grows = detail::settle(result.choices.trees, rarer >= detail::fewest_labels_to_weigh);
@@ -308,12 +294,14 @@ inline void fit_trees(WaveletModel& model, const Graph& graph, const Features& f
         detail::resolved(with_choices(AnomalyOptions{.threads = threads}, model.choices), features);
     detail::WaveletPass<float> pass(graph, features, model.scaling, model.network.filters, workspace, choices.project);
     std::vector<double> scores = pass.scores(model.network, all_nodes(graph.size()));
-    if (model.trees.trees.size() > 0)
-        detail::add_trees(model, detail::tree_inputs(model, graph, features, workspace), scores, workspace);
+    if (!model.trees.empty())
+        detail::add_trees(model, model.trees.logits(detail::tree_inputs(model, graph, features, workspace), workspace),
+                          scores);
     for (Node u = 0; u < graph.size(); ++u) {
-        // Damped values grow by 8 for each factor of e.
+        // Damped values grow by the usual range for each factor of e.
         const double excess =
-            (std::abs(detail::furthest_measurement(features, model.scaling, u).second) - model.largest) / 8;
+            (std::abs(detail::furthest_measurement(features, model.scaling, u).second) - model.largest) /
+            detail::usual_range;
         if (excess > std::numbers::ln10) scores[u] = std::max(scores[u], excess);
     }
     Anomalies found = detail::with_groups(graph, std::move(scores), threads);

@@ -130,29 +130,26 @@ struct Opinions {
     Matrix<float> trees{};
     /// Probabilities, where the others are logits.
     Matrix<float> spread{};
-    /// Of their logarithms. Without one, they are averaged with the others' probabilities.
-    std::optional<double> spread_weight{};
+    /// Of the three logits. Without a third, label spreading is averaged with the others' probabilities.
+    std::vector<double> weights{};
 
     [[nodiscard]] Matrix<float> spread_logits() const { return (spread.array() + 0.01F).log(); }
 
-    [[nodiscard]] Matrix<float> probabilities(const DiffusionModel& model) && {
+    [[nodiscard]] Matrix<float> probabilities() && {
         Matrix<float> result = std::move(network);
-        result *= static_cast<float>(model.weights[0]);
-        if (trees.size() > 0) result += static_cast<float>(model.weights[1]) * trees;
-        if (spread.size() > 0 && spread_weight) result += static_cast<float>(*spread_weight) * spread_logits();
+        result *= static_cast<float>(weights[0]);
+        if (trees.size() > 0) result += static_cast<float>(weights[1]) * trees;
+        if (spread.size() > 0 && weights.size() > 2) result += static_cast<float>(weights[2]) * spread_logits();
         require_finite(view(result), "the model's output");
         for (Index k = 0; k < result.rows(); ++k) softmax(std::span(view(result).row(k), result.cols()));
-        if (spread.size() > 0 && !spread_weight) result = (result + spread) / 2;
+        if (spread.size() > 0 && weights.size() == 2) result = (result + spread) / 2;
         return result;
     }
 
     /// Sets the weights from the nodes' true classes.
-    void weigh(std::span<const Node> classes, DiffusionModel& model) {
+    void weigh(std::span<const Node> classes) {
         const Matrix<float> none = Matrix<float>::Zero(network.rows(), network.cols());
-        const std::vector<double> weights =
-            opinion_weights(std::array{network, trees.size() > 0 ? trees : none, spread_logits()}, classes);
-        model.weights = {weights[0], weights[1]};
-        spread_weight = weights[2];
+        weights = opinion_weights(std::array{network, trees.size() > 0 ? trees : none, spread_logits()}, classes);
     }
 };
 
@@ -166,11 +163,11 @@ inline std::vector<Node> likeliest_classes(View<const float> probabilities) {
 inline void predict_all(const ErasedWalk& walk, const Features& features, FeatureInput<float>& input, Opinions opinions,
                         Classification& result, Workspace& workspace) {
     const DiffusionModel& model = result.model;
-    if (model.trees.trees.size() > 0)
+    if (!model.trees.empty())
         opinions.trees = model.trees.logits(walk.tree_inputs(model, features, workspace), workspace);
     DiffusionPass<float> pass(walk.step, input, workspace);
     opinions.network = pass.logits(model.network, all_nodes(features.size()));
-    result.probabilities = std::move(opinions).probabilities(model);
+    result.probabilities = std::move(opinions).probabilities();
     result.labels = likeliest_classes(result.probabilities);
     Random random(0);
     result.hop_weights = pass.hop_weights(model.network, loss_sample(all_nodes(features.size()), random));
@@ -204,7 +201,6 @@ inline bool precomputes(const Features& features, Index labelled, const Classify
 /// With `stand_ins`, the features are an embedding.
 inline Classification classify(const ErasedWalk& walk, const Features& features, const Labels& labels,
                                const ClassifyOptions& options, bool stand_ins) {
-    constexpr Index most_trees = 600;
     const Step<float>& step = walk.step;
     constexpr int epochs_without_validation = 200;
     constexpr std::size_t most_to_repeat = 2000;
@@ -226,7 +222,9 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
     const std::vector<Node> classes = labels.groups();
     NodeSplit split = training_split(classes, options);
     Workspace workspace(options.threads);
-    Classification result{.model = {.classes = labels.classes, .scaling = FeatureScaling::of(features)}};
+    Classification result{
+        .model = {.classes = labels.classes,
+                  .scaling = stand_ins ? FeatureScaling::of(features) : FeatureScaling::by_rank(features)}};
     require(features.matrix()->nonZeros() > 0 && std::ranges::max(result.model.scaling.factors) > 0,
             "all features are constant, so they say nothing; leave them out");
     FeatureInput<float> input(features, result.model.scaling, workspace);
@@ -279,34 +277,30 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
         schedule.epochs = std::min(schedule.epochs, epochs_without_validation);
     result.epochs = fit(stored ? sampled : split.train, !valid.empty());
 
-    Opinions opinions;
-    HopTrees& trees = result.model.trees;
+    // The model keeps the weights that suit it without labels to spread, since it has none on another graph.
+    Opinions opinions{.weights = {1, 0}};
     if (!valid.empty()) {
-        if (grows) trees = HopTrees::on_commonest(features);
-        const Matrix<float> rows = grows ? walk.tree_inputs(result.model, features, workspace) : Matrix<float>();
+        HopTrees& trees = result.model.trees;
         opinions.network = pass.logits(network, valid);
+        if (weighs) trees.weights[0] = opinion_weights({&opinions.network, 1}, valid_classes)[0];
         if (grows) {
-            trees.fit(rows, classes, class_count, split.train, valid, most_trees, options.seed, options.progress,
-                      workspace);
-            opinions.trees = trees.logits(HopTrees::at(rows, valid), workspace);
+            trees = HopTrees::on_commonest(features);
+            opinions.trees =
+                trees.learn(walk.tree_inputs(result.model, features, workspace), classes, opinions.network, split.train,
+                            valid, own_split ? labelled : split.train, options.seed, options.progress, workspace);
         }
         if (weighs || stand_ins)
             opinions.spread = HopTrees::at(walk.spread(only_at(classes, split.train), class_count), valid);
-        if (weighs) opinions.weigh(valid_classes, result.model);
-        result.validation_accuracy =
-            accuracy(likeliest_classes(Opinions(opinions).probabilities(result.model)), valid_classes);
-        if (result.model.weights[1] == 0) trees = {};
-        if (own_split && trees.trees.size() > 0)
-            trees.fit(rows, classes, class_count, labelled, {}, trees.trees.size(), options.seed, options.progress,
-                      workspace);
+        if (weighs) opinions.weigh(valid_classes);
+        result.validation_accuracy = accuracy(likeliest_classes(Opinions(opinions).probabilities()), valid_classes);
     }
     if (*result.choices.refit) {
         schedule.epochs = result.epochs;
         fit(labelled, false);
     }
     stored.reset();
-    Opinions last{.spread_weight = opinions.spread_weight};
-    if (weighs ? last.spread_weight > 0 : stand_ins)
+    Opinions last{.weights = opinions.weights};
+    if (weighs ? last.weights[2] > 0 : stand_ins)
         last.spread = walk.spread(only_at(classes, own_split ? labelled : split.train), class_count);
     predict_all(walk, features, input, std::move(last), result, workspace);
     return result;
@@ -356,7 +350,7 @@ template <DiscreteWalk W>
     if (!features.empty()) return result;
     const Components components = connected_components(graph);
     std::vector<bool> labelled(components.count());
-    Eigen::RowVectorXf rates = Eigen::RowVectorXf::Zero(labels.classes.size());
+    Vector<float> rates = Vector<float>::Zero(labels.classes.size());
     for (const Node u : labels.labelled_nodes()) {
         labelled[components.labels[u]] = true;
         ++rates[labels.of_node[u][0]];
@@ -364,7 +358,7 @@ template <DiscreteWalk W>
     rates /= rates.sum();
     for (Node u = 0; u < graph.size(); ++u) {
         if (labelled[components.labels[u]]) continue;
-        result.probabilities.row(u) = rates;
+        result.probabilities.row(u) = rates.transpose();
         result.labels[u] = detail::likeliest(view(result.probabilities), u);
     }
     return result;
@@ -380,7 +374,8 @@ template <DiscreteWalk W>
     const Features arranged = features.arranged_as(model.scaling.names);
     detail::FeatureInput<float> input(arranged, model.scaling, workspace);
     Classification result{.model = model};
-    detail::predict_all({walk, model.network.diffusion, threads}, arranged, input, {}, result, workspace);
+    detail::predict_all({walk, model.network.diffusion, threads}, arranged, input,
+                        {.weights = {model.trees.weights[0], model.trees.weights[1]}}, result, workspace);
     return result;
 }
 

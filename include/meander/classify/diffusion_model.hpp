@@ -61,8 +61,6 @@ struct DiffusionModel {
     detail::DiffusionNetwork<float> network{};
     /// None unless held-out labels spoke for them.
     detail::HopTrees trees{};
-    /// Of the network's logits and of the trees'.
-    std::array<double, 2> weights{1, 0};
     Choices choices{};
 };
 

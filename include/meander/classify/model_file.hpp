@@ -28,7 +28,6 @@ struct ModelFormat<DiffusionModel> {
             file.add("mixer_output", network.mixer_output);
         }
         file.add("trees", model.trees);
-        file.add_any("weights", model.weights);
         return file.bytes();
     }
 
@@ -47,7 +46,6 @@ struct ModelFormat<DiffusionModel> {
             network.mixer_hidden = file.linear("mixer_hidden", network.hops.value.cols());
             network.mixer_output = file.linear("mixer_output", network.mixer_hidden.outputs(), 1);
         }
-        if (file.has("weights")) std::ranges::copy(file.tensor("weights", {2}).values, model.weights.begin());
         model.trees = file.hop_trees("trees", std::ssize(model.scaling.factors), model.classes.size());
         return model;
     }

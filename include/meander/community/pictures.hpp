@@ -10,6 +10,7 @@
 
 #include <meander/community/hierarchy.hpp>
 #include <meander/community/stability.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/io/svg.hpp>
 #include <meander/io/table_format.hpp>
 
@@ -39,7 +40,7 @@ namespace meander {
         const double y = 50 + height * level;
         colors[c] = parent < 0 ? k % detail::palette.size() : colors[parent];
         if (span < 0.2) continue;
-        const std::string time = std::isnan(scale) ? "" : concat("t ", detail::rounded(scale, 0.1));
+        const std::string time = detail::is_nan(scale) ? "" : concat("t ", detail::rounded(scale, 0.1));
         svg += concat("<rect x='", x, "' y='", y, "' width='", detail::rounded(span, 0.1), "' height='",
                       c < found.count ? height * (levels - level) : height, "' fill='", detail::palette[colors[c]],
                       "' fill-opacity='0.4' stroke='white' stroke-width='", span < 3 ? 0.2 : 1.5, "'><title>community ",

@@ -3,10 +3,13 @@
 #include <array>
 #include <charconv>
 #include <concepts>
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
+
+#include <meander/core/types.hpp>
 
 namespace meander {
 
@@ -68,17 +71,45 @@ void append(std::string& text, const T& part) {
     }
 }
 
+namespace detail {
+
+/// A part of a message, borrowed. Erasing its type keeps a thousand messages from each compiling string code.
+class Printed {
+public:
+    Printed(const char* text)
+        : part_(text), append_([](std::string& to, const void* part) { to += static_cast<const char*>(part); }) {}
+
+    template <Printable T>
+        requires(!std::convertible_to<const T&, const char*>)
+    Printed(const T& value)
+        : part_(&value), append_([](std::string& to, const void* part) { append(to, *static_cast<const T*>(part)); }) {}
+
+    [[nodiscard]] MEANDER_OUTLINED static std::string joined(std::initializer_list<Printed> parts) {
+        std::string text;
+        for (const Printed& part : parts) part.append_(text, part.part_);
+        return text;
+    }
+
+    [[noreturn]] MEANDER_OUTLINED static void reject(std::initializer_list<Printed> parts) {
+        throw InvalidInput(joined(parts));
+    }
+
+private:
+    const void* part_;
+    void (*append_)(std::string&, const void*);
+};
+
+}  // namespace detail
+
 template <Printable... Parts>
 [[nodiscard]] std::string concat(const Parts&... parts) {
-    std::string text;
-    (append(text, parts), ...);
-    return text;
+    return detail::Printed::joined({parts...});
 }
 
 /// Throws InvalidInput, with the parts as its message, unless the condition holds.
 template <Printable... Parts>
 void require(bool condition, const Parts&... parts) {
-    if (!condition) throw InvalidInput(concat(parts...));
+    if (!condition) detail::Printed::reject({parts...});
 }
 
 }  // namespace meander

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <fstream>
-#include <limits>
 #include <memory>
 #include <new>
 #include <span>
@@ -17,6 +15,7 @@
 #include <unistd.h>
 #endif
 
+#include <meander/core/detail/limits.hpp>
 #include <meander/core/error.hpp>
 #include <meander/core/types.hpp>
 
@@ -24,17 +23,16 @@ namespace meander::detail {
 
 inline constexpr Index cache_line_bytes = 64;
 
-/// The most that this process could allocate: the least of the machine's, the container's and its own limit.
+/// The most that this process could allocate: its rank's share of the machine or the container, within its own limit.
 [[nodiscard]] inline double memory_limit() {
-    double limit = std::numeric_limits<double>::infinity();
+    double shared = container_memory();
+    double own = unlimited;
 #if __has_include(<sys/mman.h>)
-    limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-    if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0) limit = std::min(limit, static_cast<double>(own.rlim_cur));
-    if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
-        limit = std::min(limit, container);
-    }
+    shared =
+        std::min(shared, static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)));
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) own = static_cast<double>(limit.rlim_cur);
 #endif
-    return limit;
+    return std::min(shared / ranks_on_machine(), own);
 }
 
 /// Throws TooLarge if `bytes` cannot fit. The size is a double so that working it out cannot overflow.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <meander/core/error.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/core/types.hpp>
 
 namespace meander {
@@ -71,7 +72,7 @@ class AliasTable {
 public:
     explicit AliasTable(std::span<const double> weights) : slots_(weights.size()) {
         const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-        require(total > 0 && std::isfinite(total), "cannot sample from weights that sum to ", total);
+        require(total > 0 && detail::is_finite(total), "cannot sample from weights that sum to ", total);
         std::vector<double> load(weights.size());
         std::vector<Node> light;
         std::vector<Node> heavy;

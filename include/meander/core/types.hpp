@@ -7,10 +7,13 @@
 #include <vector>
 
 #if defined(__GNUC__)
-#define MEANDER_INLINE inline __attribute__((always_inline))
+#define MEANDER_KERNEL __attribute__((always_inline))
+#define MEANDER_OUTLINED __attribute__((noinline))
 #else
-#define MEANDER_INLINE inline
+#define MEANDER_KERNEL
+#define MEANDER_OUTLINED
 #endif
+#define MEANDER_INLINE inline MEANDER_KERNEL
 
 namespace meander {
 

@@ -31,7 +31,8 @@ public:
     using Loan = std::unique_ptr<T, GiveBack>;
 
     /// 0 threads means OMP_NUM_THREADS if that is set, and otherwise every available core.
-    explicit Workspace(int threads = 0) : threads_(threads == 0 ? detail::default_thread_count() : threads) {
+    MEANDER_OUTLINED explicit Workspace(int threads = 0)
+        : threads_(threads == 0 ? detail::default_thread_count() : threads) {
         require(threads >= 0 && threads <= detail::max_threads, "threads must be from 0 (all cores) to ",
                 detail::max_threads, ", not ", threads);
         if (threads_ == 1) return;
@@ -39,10 +40,14 @@ public:
         for (int thread = 0; thread < threads_; ++thread) locals_.push_back(std::make_unique<Workspace>(1));
     }
 
+    Workspace(Workspace&&) noexcept = default;
+    Workspace& operator=(Workspace&&) noexcept = default;
+    MEANDER_OUTLINED ~Workspace() = default;
+
     [[nodiscard]] int threads() const { return threads_; }
 
     /// Runs body(item, local) for items 0 .. count - 1, in any order. Inside, use `local` instead of this workspace.
-    void for_each(Index count, FunctionRef<void(Index item, Workspace& local)> body) {
+    MEANDER_OUTLINED void for_each(Index count, FunctionRef<void(Index item, Workspace& local)> body) {
         if (pool_ && count > 1) {
             pool_->run(count, [&](Index item, int thread) { body(item, *locals_[thread]); });
         } else {
@@ -51,7 +56,7 @@ public:
     }
 
     /// Runs body(begin, end) over 0 .. size in pieces of `grain`. The pieces do not depend on the thread count.
-    void for_ranges(Index size, Index grain, FunctionRef<void(Index begin, Index end)> body) {
+    MEANDER_OUTLINED void for_ranges(Index size, Index grain, FunctionRef<void(Index begin, Index end)> body) {
         for_each(detail::ceil_div(size, grain),
                  [&](Index piece, Workspace&) { body(piece * grain, std::min(size, (piece + 1) * grain)); });
     }
@@ -69,7 +74,7 @@ public:
     }
 
 private:
-    Slot& lend(Index bytes) {
+    MEANDER_OUTLINED Slot& lend(Index bytes) {
         Slot* best = nullptr;
         for (Slot& slot : slots_) {
             if (slot.lent || slot.memory.size() < bytes) continue;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/distributed/petsc.hpp>
 #include <meander/walk/walk.hpp>
 
@@ -36,7 +37,7 @@ public:
                     double& degree = state_->pi.emplace_back();
                     for (std::size_t k = 0; k < weights.size(); ++k) {
                         degree += std::abs(weights[k]);
-                        if (fault.empty() && (!std::isfinite(degree) || (weights[k] < 0 && !IsSigned)))
+                        if (fault.empty() && (!detail::is_finite(degree) || (weights[k] < 0 && !IsSigned)))
                             fault = concat("entry (", row, ", ", columns[k], ") has the weight ", weights[k]);
                     }
                     state_->inverse_degrees.push_back(degree > 0 ? 1 / degree : 0);

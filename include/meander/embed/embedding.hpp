@@ -40,7 +40,7 @@ struct Embedding {
     Matrix<Scalar> targets{};
     /// Each column's strength, largest first: its share of the variance in a multiscale embedding, and the similarity's
     /// eigenvalue or singular value in a factorization. Empty after sampling.
-    Eigen::VectorXd values{};
+    Vector<double> values{};
     /// Dot products of the vectors are scale^2 times the similarity, or times their cosine if multiscale.
     double scale = 1;
     /// For the exact method, the largest measured residual of a column, relative to its value.

@@ -59,8 +59,8 @@ template <Stationary W>
 }
 
 /// Each variance's part of their sum. One that rounding made negative has none.
-[[nodiscard]] inline Eigen::VectorXd shares_of(std::span<const double> variances) {
-    Eigen::VectorXd shares(std::ssize(variances));
+[[nodiscard]] inline Vector<double> shares_of(std::span<const double> variances) {
+    Vector<double> shares(std::ssize(variances));
     double total = 0;
     for (Index j = 0; j < shares.size(); ++j) total += shares[j] = std::max(variances[j], 0.0);
     for (double& share : shares) share = total > 0 ? share / total : 0;
@@ -136,10 +136,10 @@ private:
     template <std::invocable<Index> Factor>
     void center_and_scale(Index first, View<float> rows, const Factor& factor) const {
         for (Index i = 0; i < rows.rows(); ++i) {
-            for_lanes<float>(rows.cols(),
-                             [row = rows.row(i), mean = means_.data(), by = factor(first + i)]<class V>(V, Index j) {
-                                 (V::all(by) * (V::load(row + j) - V::load(mean + j))).store(row + j);
-                             });
+            for_lanes<float>(rows.cols(), [row = rows.row(i), mean = means_.data(), by = factor(first + i)]<class V>(
+                                              Lanes<V>, Index j) {
+                (V::all(by) * (V::load(row + j) - V::load(mean + j))).store(row + j);
+            });
         }
     }
 
@@ -186,11 +186,12 @@ private:
         std::vector<double> moments =
             sum_over_rows<float>(size(), 2 * width, workspace_, [&](Index begin, Index end, float* sums) {
                 for (Index i = begin; i < end; ++i) {
-                    for_lanes<float>(width, [&, pi = static_cast<float>(walk_.stationary()[i])]<class V>(V, Index j) {
-                        const V x = V::load(&strip(i, j));
-                        madd(V::all(pi), x, V::load(sums + j)).store(sums + j);
-                        madd(V::all(pi) * x, x, V::load(sums + width + j)).store(sums + width + j);
-                    });
+                    for_lanes<float>(width,
+                                     [&, pi = static_cast<float>(walk_.stationary()[i])]<class V>(Lanes<V>, Index j) {
+                                         const V x = V::load(&strip(i, j));
+                                         madd(V::all(pi), x, V::load(sums + j)).store(sums + j);
+                                         madd(V::all(pi) * x, x, V::load(sums + width + j)).store(sums + width + j);
+                                     });
                 }
             });
         complete_sums(walk_, moments);
@@ -232,17 +233,17 @@ private:
         // Momentum, as in Chebyshev acceleration, nearly halves the steps. It needs a real spectrum.
         const float momentum = W::reversible && number > 2 ? 0.3F : 0;
         step(number == 1 ? total : spare_[1], spare_[2]);
-        for_rows(size(), Strip::width, workspace_,
-                 [=, sum = total.view(), before = spare_[0].view(), term = spare_[2].view()](Index i) {
-                     for_lanes<float>(Strip::width, [&]<class V>(V, Index j) {
-                         V next = V::load(&term(i, j));
-                         if (momentum > 0) {
-                             next = madd(V::all(momentum), next - V::load(&before(i, j)), next);
-                             next.store(&term(i, j));
-                         }
-                         madd(V::all(number == 1 ? own_share : 1), V::load(&sum(i, j)), next).store(&sum(i, j));
-                     });
-                 });
+        const View<float> sum = total.view();
+        const View<float> before = spare_[0].view();
+        const View<float> term = spare_[2].view();
+        for_entries<float>(size(), Strip::width, workspace_, [=]<class V>(Lanes<V>, Index i, Index j) MEANDER_KERNEL {
+            V next = V::load(&term(i, j));
+            if (momentum > 0) {
+                next = madd(V::all(momentum), next - V::load(&before(i, j)), next);
+                next.store(&term(i, j));
+            }
+            madd(V::all(number == 1 ? own_share : 1), V::load(&sum(i, j)), next).store(&sum(i, j));
+        });
         std::rotate(spare_.begin(), spare_.begin() + 1, spare_.end());
     }
 

@@ -23,10 +23,13 @@ template <Real Scalar = float>
     return embed_by_sampling<Scalar>(pmi(standard_walk(graph), {.time = 1}), options);
 }
 
-/// Grover and Leskovec, KDD 2016.
+/// Grover and Leskovec, KDD 2016. A directed graph gets vectors as sources and as targets.
 template <Real Scalar = float>
 [[nodiscard]] Embedding<Scalar> node2vec(const Graph& graph, Node2VecOptions bias, SamplingOptions options = {}) {
     options.taper = true;
+    if (graph.directed())
+        return embed_by_sampling<Scalar>(
+            pmi(node2vec_walk(pagerank_walk(graph, {.threads = options.threads}), bias), deepwalk_window), options);
     return embed_by_sampling<Scalar>(pmi(node2vec_walk(graph, bias), deepwalk_window), options);
 }
 

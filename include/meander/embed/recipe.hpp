@@ -124,9 +124,8 @@ inline void resolve_published(EmbedRecipe& recipe, const Graph& graph) {
     refuse_combination(is_pole && (sampled || !continuous), "pole can only be factorized, in continuous time");
     refuse_combination(second_order && !sampled, "a walk with `p` or `q` has no matrix, so it can only be sampled");
     refuse_combination(second_order && continuous, "`p` and `q` are for a walk in whole steps");
-    refuse_combination(
-        graph.directed() && (second_order || continuous),
-        "pole, `continuous`, `p` and `q` are for undirected graphs; read it with `direction = undirected`");
+    refuse_combination(graph.directed() && continuous,
+                       "pole and `continuous` are for undirected graphs; read it with `direction = undirected`");
     const bool stores_pmi = !sampled && similarity == EmbedSimilarity::pmi;
     const std::string when = concat("on ", sampled ? "sampling" : name_of(similarity));
     refuse(!stores_pmi && recipe.floor, "floor", when);
@@ -171,10 +170,14 @@ public:
         }
         if (recipe_.similarity == EmbedSimilarity::pole)
             return factorized(pole(continuous_walk(signed_walk(graph_)), span<ContinuousWalk<SignedWalk>>()));
-        if (graph_.directed()) return on(pagerank_walk(graph_, {.threads = recipe_.threads}));
-        if (*recipe_.continuous) return on(continuous_walk(standard_walk(graph_)));
         const Node2VecOptions bias{.p = recipe_.p.value_or(1), .q = recipe_.q.value_or(1)};
-        return bias.p != 1 || bias.q != 1 ? on(node2vec_walk(graph_, bias)) : on(standard_walk(graph_));
+        const bool biased = bias.p != 1 || bias.q != 1;
+        if (graph_.directed()) {
+            const PageRankWalk walk = pagerank_walk(graph_, {.threads = recipe_.threads});
+            return biased ? on(node2vec_walk(walk, bias)) : on(walk);
+        }
+        if (*recipe_.continuous) return on(continuous_walk(standard_walk(graph_)));
+        return biased ? on(node2vec_walk(graph_, bias)) : on(standard_walk(graph_));
     }
 
 private:

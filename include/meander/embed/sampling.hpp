@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/embed/detail/pair_trainer.hpp>
 #include <meander/embed/factorize.hpp>
 #include <meander/similarity/autocovariance.hpp>
@@ -41,12 +42,15 @@ namespace detail {
 
 /// word2vec's, with the constant taken out: a pair is from a walk with the odds exp(x) / negatives, so x tends to PMI.
 struct PmiObjective {
-    using V = Simd<float>;
     float negatives;
 
-    [[nodiscard]] V attraction(V products) const { return V::all(1) + repulsion(products); }
+    template <class V>
+    [[nodiscard]] MEANDER_INLINE V attraction(const V& products) const {
+        return V::all(1) + repulsion(products);
+    }
 
-    [[nodiscard]] V repulsion(V products) const {
+    template <class V>
+    [[nodiscard]] MEANDER_INLINE V repulsion(const V& products) const {
         // (1 + x/1024)^1024 is as good as exp(x) for a slope, and cheaper.
         V power = madd(min(max(products, V::all(-20)), V::all(20)), V::all(1.0F / 1024), V::all(1));
         MEANDER_UNROLL
@@ -57,17 +61,18 @@ struct PmiObjective {
 
 /// The odds are (x + 1) / negatives, so x tends to the autocovariance in units of pi_u pi_v.
 struct AutocovarianceObjective {
-    using V = Simd<float>;
     float negatives;
 
     /// Bounded, since the true slope is infinite where the odds reach zero.
-    [[nodiscard]] V attraction(V products) const {
+    template <class V>
+    [[nodiscard]] MEANDER_INLINE V attraction(const V& products) const {
         const V ratio = max(products + V::all(1), V::all(0.25F));
         return V::all(negatives) / (ratio * (ratio + V::all(negatives)));
     }
 
     /// Fades to zero with the odds, where the probability is clipped.
-    [[nodiscard]] V repulsion(V products) const {
+    template <class V>
+    [[nodiscard]] MEANDER_INLINE V repulsion(const V& products) const {
         const V ratio = max(products + V::all(1), V::all(0));
         return min(ratio * V::all(4), V::all(1)) / (V::all(-negatives) - max(ratio, V::all(0.25F)));
     }
@@ -179,7 +184,7 @@ Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Obje
     };
     embedding.vectors = take(trainer.sources());
     if (!W::reversible) embedding.targets = take(trainer.targets());
-    if (!std::isfinite(energy))
+    if (!detail::is_finite(energy))
         throw NotConverged(concat("training diverged at the learning rate ", options.learning_rate, "; lower it"));
     if (options.rescale && energy > 0)
         embedding.scale = std::sqrt(static_cast<double>(embedding.vectors.size() + embedding.targets.size()) / energy);

@@ -12,6 +12,7 @@
 #include <numeric>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/core/progress.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/similarity/any_similarity.hpp>
@@ -147,7 +148,7 @@ inline LinkMetrics metrics_from(const std::vector<Index>& positives, const std::
     require(!positives.empty(), "there are no held-out edges to evaluate");
     const std::vector<float> positive_scores = pair_scores<float>(scores, positives, options.threads);
     const auto require_number = [&](float score, NodePair pair) {
-        if (std::isnan(score)) throw InvalidInput(concat("the pair ", train.describe(pair), " scores nan"));
+        if (detail::is_nan(score)) throw InvalidInput(concat("the pair ", train.describe(pair), " scores nan"));
     };
     for (std::size_t k = 0; k < positives.size(); ++k) require_number(positive_scores[k], positives[k]);
     const detail::ScoreSlots slot_of(positive_scores);

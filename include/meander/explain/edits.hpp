@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -13,13 +13,13 @@ namespace meander {
 
 /// Nodes keep their numbers throughout a script, and each new one takes the next.
 struct Edit {
-    enum class Kind : std::uint8_t { remove_edge, remove_node, relabel, add_node, add_edge };
+    enum class Kind : std::uint8_t { remove_edge, remove_node, relabel, add_node, add_edge, relabel_edge };
 
     Kind kind = Kind::relabel;
     Node node = 0;
     /// The other end of an edge.
     Node other = -1;
-    /// The new label, for relabel and add_node.
+    /// The new label, of a node or an edge that is added or relabelled.
     Label label = 0;
 
     friend bool operator==(const Edit&, const Edit&) = default;
@@ -42,6 +42,8 @@ struct Edit {
     for (const auto [u, v] : from.edges()) {
         if (std::min(mapping[u], mapping[v]) < 0 || !to.has_edge(mapping[u], mapping[v]))
             edits.push_back({remove_edge, u, v});
+        else if (const Label label = to.edge_label(mapping[u], mapping[v]); label != from.edge_label(u, v))
+            edits.push_back({relabel_edge, u, v, label});
     }
     for (Node u = 0; u < from.size(); ++u) {
         if (mapping[u] < 0) {
@@ -55,7 +57,8 @@ struct Edit {
     }
     for (const NodePair edge : to.edges()) {
         const auto [u, v] = std::minmax(origin[edge.source], origin[edge.target]);
-        if (v >= from.size() || !from.has_edge(u, v)) edits.push_back({add_edge, u, v});
+        if (v >= from.size() || !from.has_edge(u, v))
+            edits.push_back({add_edge, u, v, to.edge_label(edge.source, edge.target)});
     }
     return edits;
 }
@@ -63,9 +66,8 @@ struct Edit {
 /// Replays a script, and throws InvalidInput at a step that cannot be taken. The nodes that remain keep their order.
 [[nodiscard]] inline LabelledGraph apply_edits(const LabelledGraph& graph, std::span<const Edit> edits) {
     std::vector<std::optional<Label>> labels(graph.labels().begin(), graph.labels().end());
-    std::vector<std::set<Node>> neighbors;
-    for (Node u = 0; u < graph.size(); ++u)
-        neighbors.emplace_back(graph.neighbors(u).begin(), graph.neighbors(u).end());
+    std::vector<std::map<Node, Label>> neighbors(graph.size());
+    for (const auto [u, v] : graph.edges()) neighbors[u][v] = neighbors[v][u] = graph.edge_label(u, v);
     const auto exists = [&](Node node) { return node >= 0 && node < std::ssize(labels) && labels[node]; };
     const auto take = [&](const Edit& edit) {
         const auto [kind, u, v, label] = edit;
@@ -76,7 +78,12 @@ struct Edit {
         }
         if (!exists(u)) return false;
         if (kind == Edit::Kind::add_edge)
-            return exists(v) && neighbors[u].insert(v).second && neighbors[v].insert(u).second;
+            return exists(v) && neighbors[u].emplace(v, label).second && neighbors[v].emplace(u, label).second;
+        if (kind == Edit::Kind::relabel_edge) {
+            if (!neighbors[u].contains(v)) return false;
+            neighbors[u][v] = neighbors[v][u] = label;
+            return true;
+        }
         if (kind == Edit::Kind::remove_edge) return neighbors[u].erase(v) > 0 && neighbors[v].erase(u) > 0;
         labels[u] = kind == Edit::Kind::relabel ? std::optional(label) : std::nullopt;
         return labels[u] || neighbors[u].empty();
@@ -87,16 +94,19 @@ struct Edit {
     std::vector<Label> kept;
     std::vector<Node> position(labels.size());
     std::vector<NodePair> edges;
+    std::vector<Label> edge_labels;
     for (Node u = 0; u < std::ssize(labels); ++u) {
         const std::optional<Label> label = labels[u];
         if (!label) continue;
         position[u] = static_cast<Node>(kept.size());
         kept.push_back(*label);
-        for (const Node v : neighbors[u]) {
-            if (v < u) edges.push_back({position[v], position[u]});
+        for (const auto& [v, edge_label] : neighbors[u]) {
+            if (v > u) break;
+            edges.push_back({position[v], position[u]});
+            edge_labels.push_back(edge_label);
         }
     }
-    return {std::move(kept), edges};
+    return {std::move(kept), edges, edge_labels};
 }
 
 }  // namespace meander

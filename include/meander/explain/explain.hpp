@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/explain/concepts.hpp>
 #include <meander/explain/detail/alignment_tracker.hpp>
 #include <meander/explain/detail/summarize.hpp>
@@ -41,13 +43,15 @@ Classify checked_classifier(C& classifier) {
     };
 }
 
-/// The result borrows the distance and the inputs.
+/// The result borrows the distance and the problem.
 template <GraphDistance D>
-MakeTracker trackers_for(const D& distance, std::span<const LabelledGraph> inputs, double budget) {
+MakeTracker trackers_for(const D& distance, const Problem& problem) {
+    const std::span<const LabelledGraph> inputs = problem.inputs;
     if constexpr (std::same_as<D, EditDistance>) {
-        return [prepared = std::vector<PreparedGraph>(inputs.begin(), inputs.end()), budget](LabelledGraph graph,
-                                                                                             std::vector<Node> chosen) {
-            return std::make_unique<AlignmentTracker>(std::move(graph), std::move(chosen), prepared, budget);
+        return [prepared = std::vector<PreparedGraph>(inputs.begin(), inputs.end()), &problem](
+                   LabelledGraph graph, std::vector<Node> chosen) {
+            return std::make_unique<AlignmentTracker>(std::move(graph), std::move(chosen), prepared, problem.sketches,
+                                                      problem.options.budget);
         };
     } else {
         Measure unchecked = [&distance, inputs](const LabelledGraph& graph, std::span<const Node> chosen,
@@ -60,7 +64,7 @@ MakeTracker trackers_for(const D& distance, std::span<const LabelledGraph> input
             const auto lock = lock_for<D>(*mutex);
             unchecked(graph, chosen, distances);
             for (const double each : distances)
-                require(each >= 0 && std::isfinite(each), "the distance function gave ", each);
+                require(each >= 0 && detail::is_finite(each), "the distance function gave ", each);
         };
         return [measure = std::move(measure)](LabelledGraph graph, std::vector<Node> chosen) {
             return std::make_unique<MeasuringTracker>(std::move(graph), std::move(chosen), measure);
@@ -70,10 +74,11 @@ MakeTracker trackers_for(const D& distance, std::span<const LabelledGraph> input
 
 /// With `own_graphs_only`, the summary is chosen among the given graphs.
 inline Explanation explain(std::span<const LabelledGraph> graphs, Classify classify,
-                           FunctionRef<MakeTracker(std::span<const LabelledGraph>)> trackers, int most_rounds,
-                           ExplainOptions options, bool own_graphs_only) {
+                           FunctionRef<MakeTracker(const Problem&)> trackers, int most_rounds, ExplainOptions options,
+                           bool own_graphs_only) {
     require(options.size >= 1 && options.size <= 1000, "the summary's size must be from 1 to 1000, not ", options.size);
-    require(options.budget > 0 && std::isfinite(options.budget), "the budget must be positive, not ", options.budget);
+    require(options.budget > 0 && detail::is_finite(options.budget), "the budget must be positive, not ",
+            options.budget);
     require(options.rounds.value_or(0) >= 0 && options.walk.steps.value_or(0) >= 0,
             "rounds and steps cannot be negative");
     require(
@@ -81,9 +86,19 @@ inline Explanation explain(std::span<const LabelledGraph> graphs, Classify class
         "teleport must be between 0 and 1, and alpha from 0 to 1");
     for (std::size_t g = 0; g < graphs.size(); ++g) require(graphs[g].size() > 0, "graph ", g, " has no nodes");
     Workspace workspace(options.threads);
-    Problem problem{.options = options,
-                    .classify = std::move(classify),
-                    .labels = options.labels.empty() ? labels_in(graphs) : distinct(options.labels)};
+    Problem problem{
+        .options = options,
+        .classify = std::move(classify),
+        .labels = options.labels.empty() ? labels_in(graphs) : distinct(options.labels),
+        .edge_labels = options.edge_labels.empty() ? edge_labels_in(graphs) : distinct(options.edge_labels)};
+    std::vector<Label> on_nodes;
+    std::vector<Label> on_edges;
+    for (const LabelledGraph& graph : graphs) {
+        std::ranges::copy(graph.labels(), std::back_inserter(on_nodes));
+        std::ranges::copy(graph.edge_labels(), std::back_inserter(on_edges));
+    }
+    problem.likely_labels = by_frequency(problem.labels, on_nodes);
+    problem.likely_edge_labels = by_frequency(problem.edge_labels, on_edges);
     std::vector<double> probabilities(graphs.size());
     workspace.for_ranges(std::ssize(graphs), 64, [&](Index begin, Index end) {
         std::ranges::copy(problem.classify(graphs.subspan(begin, end - begin)), probabilities.begin() + begin);
@@ -100,12 +115,14 @@ inline Explanation explain(std::span<const LabelledGraph> graphs, Classify class
         }
     }
     if (!own_graphs_only) {
-        settle(options.walk.steps, std::clamp<Index>(25 * std::ssize(result.inputs), 2000, 50'000));
-        settle(options.rounds, static_cast<int>(std::clamp<Index>(std::ssize(result.inputs) / 10, 24, most_rounds)));
+        settle(options.walk.steps,
+               std::clamp<Index>((options.rounds == 0 ? 25 : 5) * std::ssize(result.inputs), 2000, 50'000));
+        settle(options.rounds, static_cast<int>(std::clamp<Index>(std::ssize(result.inputs) / 15, 24, most_rounds)));
     }
     result.choices = kept(options);
+    result.choices.edge_labels = problem.edge_labels;
     if (result.inputs.empty()) return result;
-    problem.track = trackers(problem.inputs);
+    problem.track = trackers(problem);
     conclude(problem, (own_graphs_only ? summary_of_examples : search_summary)(problem, std::move(examples), workspace),
              result, workspace);
     return result;
@@ -114,10 +131,8 @@ inline Explanation explain(std::span<const LabelledGraph> graphs, Classify class
 template <GraphClassifier C, GraphDistance D>
 Explanation explain(std::span<const LabelledGraph> graphs, C& classifier, const D& distance,
                     const ExplainOptions& options, bool own_graphs_only) {
-    const auto trackers = [&](std::span<const LabelledGraph> inputs) {
-        return trackers_for(distance, inputs, options.budget);
-    };
-    return explain(graphs, checked_classifier(classifier), trackers, std::same_as<D, EditDistance> ? 200 : 32, options,
+    const auto trackers = [&](const Problem& problem) { return trackers_for(distance, problem); };
+    return explain(graphs, checked_classifier(classifier), trackers, std::same_as<D, EditDistance> ? 128 : 32, options,
                    own_graphs_only);
 }
 
@@ -146,7 +161,7 @@ template <GraphDistance D = EditDistance>
     Recourse best{.distance = detail::unknown_distance};
     for (Index k = 0; k < std::ssize(counterfactuals); ++k) {
         const double found = distance(graph, counterfactuals[k]);
-        require(found >= 0 && std::isfinite(found), "the distance function gave ", found);
+        require(found >= 0 && detail::is_finite(found), "the distance function gave ", found);
         if (found < best.distance) best = {.counterfactual = k, .distance = found};
     }
     EditDistance aligner;

@@ -15,13 +15,16 @@ namespace meander {
 
 struct SetExplainOptions {
     /// Without one, a classifier is trained on the set's classes.
-    std::optional<GcnModel<float>> model{};
+    std::optional<GraphModel> model{};
     /// In place of the edit distance. Its coverage is not proved.
     std::optional<LearnedDistance> distance{};
     /// The class to reach; by default the classifier's last.
     std::optional<Label> desired{};
-    /// Keep to a ValenceRule.
-    bool valence = false;
+    /// Keep to a ValenceRule. Unless given, if it suits the set.
+    std::optional<bool> valence{};
+    /// The setting of GCFExplainer's paper: no edge labels, no valences unless asked for, counterfactuals in as many
+    /// parts as their inputs, and a GCN if a classifier is trained. A learned `distance` implies it.
+    bool published = false;
     /// As explain_by_examples.
     bool examples = false;
     /// The position of a graph for recourse_svg. The search does not begin unless it is an input.
@@ -34,6 +37,7 @@ struct SetExplainOptions {
 
     static void each_choice(auto& self, const auto& visit) {
         visit("desired", self.desired);
+        visit("valence", self.valence);
         ExplainOptions::each_choice(self.search, visit);
     }
 };
@@ -49,24 +53,40 @@ struct SetExplanation {
     SetExplainOptions choices{};
 };
 
+namespace detail {
+
+inline GraphSet as_explained(GraphSet set, bool published) {
+    for (LabelledGraph& graph : set.graphs) graph = published ? without_edge_labels(graph) : graph;
+    return set;
+}
+
+}  // namespace detail
+
 template <std::same_as<GraphSet> Set>
-[[nodiscard]] SetExplanation explain_set(const Set& set, const SetExplainOptions& options = {}) {
+[[nodiscard]] SetExplanation explain_set(const Set& whole, const SetExplainOptions& options = {}) {
+    const bool published = options.published || options.distance;
+    const Set set = detail::as_explained(whole, published);
     const ExplainOptions& given = options.search;
     detail::refuse(options.examples && given.walk.steps, "steps", "with `examples`");
     detail::refuse(options.examples && given.rounds, "rounds", "with `examples`");
-    detail::refuse(options.examples && options.valence, "valence", "with `examples`");
+    detail::refuse(options.examples && options.valence == true, "valence", "with `examples`");
     SetExplanation result{.choices = detail::kept(options)};
-    if (!options.model) {
+    result.choices.published = published;
+    if (!options.model && published) {
         require(!set.classes.empty(), "the set has no classes to train on; give a classifier as `model`");
-        GcnTraining training = train_gcn(set, run_as<GcnOptions>(options));
-        result.choices.model = std::move(training.model);
+        const GcnTraining training = train_gcn(set, run_as<GcnOptions>(options));
+        result.choices.model = network_of(training.model);
         result.test_accuracy = training.test_accuracy;
+    } else if (!options.model) {
+        const GraphClassification training = classify_graphs(set, run_as<ClassifyGraphsOptions>(options));
+        result.choices.model = training.model;
+        result.test_accuracy = training.accuracy;
     }
-    const GcnModel<float>& model = *result.choices.model;
-    const GcnClassifier classifier(model, detail::settle(result.choices.desired, model.classes.back()));
+    const GraphModel& model = *result.choices.model;
+    const ClassProbability classifier(model, detail::settle(result.choices.desired, model.classes().back()));
 
     const auto known = [&](Label label) {
-        return std::ranges::count(model.node_labels, label) > 0 &&
+        return model.takes(label) &&
                (!options.distance || std::ranges::count(options.distance->node_labels, label) > 0);
     };
     std::vector<LabelledGraph> graphs;
@@ -76,8 +96,7 @@ template <std::same_as<GraphSet> Set>
         (usable ? positions : result.left_out).push_back(g);
         if (usable) graphs.push_back(set.graphs[g]);
     }
-    require(!graphs.empty(), "every graph has a node label that the model does not know; it knows ",
-            joined(model.node_labels));
+    require(!graphs.empty(), "every graph has a node label that the model does not know");
 
     if (options.shown) {
         require(std::ranges::count(positions, *options.shown) > 0, "there is no graph ", *options.shown + 1,
@@ -86,7 +105,9 @@ template <std::same_as<GraphSet> Set>
                 " has the desired class, and needs no recourse");
     }
     ExplainOptions search = run_as(options, given);
-    if (options.valence) search.allow_move = ValenceRule(graphs);
+    if (detail::settle(result.choices.valence, !published && !options.examples && ValenceRule::suits(graphs)))
+        search.valences.emplace(graphs);
+    search.connected = search.connected || (!published && !options.examples);
     const auto by = [&](const auto& distance) {
         return options.examples ? explain_by_examples(graphs, classifier, search, distance)
                                 : explain(graphs, classifier, search, distance);
@@ -107,7 +128,9 @@ template <std::same_as<GraphSet> Set>
     const Recourse& chosen = *std::ranges::min_element(explanation.recourse, {}, [&](const Recourse& each) {
         return std::pair(each.graph != result.choices.shown, each.distance);
     });
-    return recourse_svg(set.graphs[chosen.graph], chosen, names, concat("Graph ", chosen.graph + 1));
+    const LabelledGraph& graph = set.graphs[chosen.graph];
+    return recourse_svg(result.choices.published ? without_edge_labels(graph) : graph, chosen, names,
+                        concat("Graph ", chosen.graph + 1));
 }
 
 }  // namespace meander

@@ -10,11 +10,12 @@
 #include <meander/core/options.hpp>
 #include <meander/explain/edits.hpp>
 #include <meander/explain/moves.hpp>
+#include <meander/explain/valence.hpp>
 
 namespace meander {
 
 struct CounterfactualWalkOptions {
-    /// Unless given, 25 for each input, from 2,000 to 50,000.
+    /// Unless given, 5 for each input, or 25 if no local search follows; from 2,000 to 50,000.
     std::optional<Index> steps{};
     /// The chance of a jump to an input at each step.
     double teleport = 0.1;
@@ -33,13 +34,18 @@ struct ExplainOptions {
     double budget = 0.1;
     CounterfactualWalkOptions walk{};
     /// Of local search on the summary. The time is about proportional; 0 gives the paper's method. Unless given, one
-    /// for every ten inputs, from 24 to 200, or to 32 if each move must be measured anew, as with a learned distance.
+    /// for every 15 inputs, from 24 to 128, or to 32 if each move must be measured anew, as with a learned distance.
     std::optional<int> rounds{};
     /// The labels that a move may give a node. Unless given, all that occur in the graphs.
     std::vector<Label> labels{};
     /// Constraints, such as a ValenceRule. They are called by one thread at a time.
     std::function<bool(const LabelledGraph&, const Move&)> allow_move{};
     std::function<bool(const LabelledGraph&)> allow_graph{};
+    /// The labels that a move may give an edge. Unless given, all that occur.
+    std::vector<Label> edge_labels{};
+    /// Built-in constraints, which need no turns. No move splits a graph, but an input may be in several parts.
+    std::optional<ValenceRule> valences{};
+    bool connected = false;
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};

@@ -1,4 +1,4 @@
-/// Trains the built-in graph classifier.
+/// Trains the graph classifier of GCFExplainer's paper.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <meander/core/progress.hpp>
+#include <meander/explain/classify_graphs.hpp>
 #include <meander/explain/gcn.hpp>
 #include <meander/nn/cross_entropy.hpp>
 #include <meander/nn/training.hpp>
@@ -97,8 +98,8 @@ private:
 
     void mix(View<const Scalar> in, View<Scalar> out) const {
         for (std::size_t g = 0; g < graphs_.size(); ++g) {
-            convolve(*graphs_[g], &scales_[starts_[g]], in.middle_rows(starts_[g], graphs_[g]->size()),
-                     out.middle_rows(starts_[g], graphs_[g]->size()), [](auto sum, Index) { return sum; });
+            convolve(*graphs_[g], &scales_[starts_[g]], Scalar{1}, in.middle_rows(starts_[g], graphs_[g]->size()),
+                     out.middle_rows(starts_[g], graphs_[g]->size()));
         }
     }
 
@@ -192,7 +193,7 @@ std::vector<Parameter<Scalar>*> parameters_of(GcnModel<Scalar>& model) {
     const auto accuracy = [&](const GcnModel<float>& tested, Index first) {
         std::vector<LabelledGraph> graphs;
         for (Index k = 0; k < held; ++k) graphs.push_back(set.graphs[order[first + k]]);
-        const std::vector<Label> found = classify(tested, graphs, options.threads);
+        const std::vector<Label> found = classify_graphs(network_of(tested), graphs, options.threads).labels;
         double right = 0;
         for (Index k = 0; k < held; ++k) right += found[k] == set.classes[order[first + k]] ? 1 : 0;
         return held > 0 ? right / static_cast<double>(held) : 0;

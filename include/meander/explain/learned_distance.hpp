@@ -51,7 +51,7 @@ struct LearnedDistance {
         pool(0);
         for (std::size_t l = 0; l < layers.size(); ++l) {
             for (Node u = 0; u < size; ++u) {
-                detail::for_lanes<float>(width, [&]<class V>(V, Index j) {
+                detail::for_lanes<float>(width, [&]<class V>(detail::Lanes<V>, Index j) {
                     V sum = V::all(layers[l].own_weight) * V::load(&state(u, j));
                     for (const Node v : graph.neighbors(u)) sum = sum + V::load(&state(v, j));
                     sum.store(&mixed(u, j));

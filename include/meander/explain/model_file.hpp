@@ -3,9 +3,11 @@
 
 #include <charconv>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include <meander/explain/detail/geometric.hpp>
 #include <meander/explain/gcn.hpp>
 #include <meander/explain/learned_distance.hpp>
 #include <meander/io/detail/dialect.hpp>
@@ -46,6 +48,8 @@ struct ModelFormat<GcnModel<float>> {
     static GcnModel<float> parse(const detail::ModelReader& file) {
         if (file.has("model")) file.require_kind("gcn", "graph classifier");
         if (!file.has("convs.0.lin.weight")) file.fail("is no graph classifier: it has no array 'convs.0.lin.weight'");
+        if (file.has("pooling") && file.text("pooling") != "max")
+            file.fail("does not take the maximum; load it as a GraphModel");
         GcnModel<float> model{.node_labels = detail::labels_setting(file, "node_labels")};
         Index width = std::ssize(model.node_labels);
         for (int l = 0; file.has(concat("convs.", l, ".lin.weight")); ++l) {
@@ -65,6 +69,101 @@ struct ModelFormat<GcnModel<float>> {
         return model;
     }
 };
+
+template <>
+struct ModelFormat<GraphModel> {
+    static std::string bytes(const GraphModel& model) {
+        const SubtreeModel* const linear = model.subtrees();
+        detail::ModelWriter file(linear != nullptr ? "subtrees" : "graph-network");
+        file.set("classes", joined(model.classes()));
+        if (linear != nullptr) {
+            std::vector<std::uint32_t> halves;
+            for (const detail::Color key : linear->features.keys())
+                halves.insert(halves.end(), {static_cast<std::uint32_t>(key >> 32U), static_cast<std::uint32_t>(key)});
+            file.add_any("keys", halves);
+            file.add("weights", view(linear->weights));
+            file.set("edge_labels", detail::setting_text(linear->edge_labels));
+            return file.bytes();
+        }
+        const GraphNetwork& network = *model.network();
+        file.set("node_labels", joined(network.node_labels));
+        file.set("pooling", name_of(network.pooling));
+        for (const auto& [part, stages] : {std::pair{"body.", &network.body}, {"head.", &network.head}}) {
+            for (int l = 0; const detail::Stage& stage : *stages) {
+                const std::string name = concat(part, l++);
+                Workspace workspace(1);
+                const Matrix<float> weights = converted<float>(view(stage.weights).left_cols(stage.outputs), workspace);
+                file.add(name, view(weights));
+                file.set(name + ".mixing", name_of(stage.mixing));
+                file.set(name + ".own", stage.own);
+                file.set(name + ".relu", detail::setting_text(stage.relu));
+            }
+        }
+        return file.bytes();
+    }
+
+    /// `pooling` is for a network from elsewhere, whose weights do not show it.
+    static GraphModel parse(const detail::ModelReader& file, std::optional<Pooling> pooling = {}) {
+        const std::string kind = file.has("model") ? file.text("model") : "gcn";
+        if (kind != "gcn" && kind != "graph-network" && kind != "subtrees") file.fail_as_no("graph classifier");
+        detail::refuse(pooling && kind == "subtrees", "pooling", "on a model of subtrees");
+        if (kind == "subtrees") return parse_subtrees(file);
+        const std::optional<detail::GeometricReader> foreign =
+            kind == "gcn" ? std::optional(detail::GeometricReader(file)) : std::nullopt;
+        if (file.has("pooling")) {
+            if (pooling && pooling != file.setting<Pooling>("pooling"))
+                file.fail("has the pooling ", file.text("pooling"), ", not ", name_of(*pooling));
+            pooling = file.setting<Pooling>("pooling");
+        }
+        if (!pooling && !(foreign && foreign->is_published()))
+            file.fail(
+                "does not say how it pools the nodes; give `pooling` as max, mean or sum, here or in its metadata");
+        GraphNetwork network{.node_labels = detail::labels_setting(file, "node_labels"),
+                             .pooling = pooling.value_or(Pooling::max)};
+        foreign ? foreign->read(network, !file.has("last_relu") || file.setting<bool>("last_relu"))
+                : parse_stages(file, network);
+        const Index outputs = network.head.back().outputs;
+        if (outputs < 2) file.fail("has one output, but needs one for each class");
+        network.classes = file.has("classes") ? detail::labels_setting(file, "classes") : all_nodes(outputs);
+        if (std::ssize(network.classes) != outputs)
+            file.fail("has ", outputs, " outputs for the classes ", joined(network.classes));
+        return network;
+    }
+
+private:
+    static SubtreeModel parse_subtrees(const detail::ModelReader& file) {
+        SubtreeModel model{.classes = detail::labels_setting(file, "classes"),
+                           .edge_labels = file.setting<bool>("edge_labels")};
+        const std::vector<std::uint32_t> halves = file.any<std::uint32_t>("keys");
+        for (std::size_t k = 0; k + 1 < halves.size(); k += 2)
+            model.features.insert(detail::Color{halves[k]} << 32U | halves[k + 1]);
+        model.weights = file.matrix<float>("weights", model.features.size() + 1, std::ssize(model.classes));
+        return model;
+    }
+
+    static void parse_stages(const detail::ModelReader& file, GraphNetwork& network) {
+        Index width = std::ssize(network.node_labels);
+        for (const auto& [part, stages] : {std::pair{"body.", &network.body}, {"head.", &network.head}}) {
+            for (int l = 0; l == 0 || file.has(concat(part, l)); ++l) {
+                const std::string name = concat(part, l);
+                const Matrix<float> weights = file.matrix<float>(name, width + 1);
+                width = weights.cols();
+                stages->push_back({.weights = Matrix<float>::Zero(weights.rows(), detail::round_up(width, 16)),
+                                   .outputs = width,
+                                   .mixing = stages == &network.head ? detail::Mixing::none
+                                                                     : file.setting<detail::Mixing>(name + ".mixing"),
+                                   .own = static_cast<float>(file.number(name + ".own")),
+                                   .relu = file.setting<bool>(name + ".relu")});
+                stages->back().weights.leftCols(width) = weights;
+            }
+        }
+    }
+};
+
+/// Ours, or a GCN or a GIN from PyTorch Geometric.
+[[nodiscard]] inline GraphModel parse_graph_model(const Source& source, std::optional<Pooling> pooling = {}) {
+    return ModelFormat<GraphModel>::parse(detail::ModelReader(source), pooling);
+}
 
 [[nodiscard]] inline LearnedDistance parse_learned_distance(const Source& source) {
     const detail::ModelReader file(source);

@@ -3,19 +3,19 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include <meander/core/random.hpp>
+#include <meander/graph/components.hpp>
 #include <meander/graph/labelled_graph.hpp>
 
 namespace meander {
 
 struct Move {
-    enum class Kind : std::uint8_t { relabel, add_leaf, add_edge, remove_edge, remove_leaf };
-    static constexpr std::size_t kinds = 5;
+    enum class Kind : std::uint8_t { relabel, add_leaf, add_edge, remove_edge, remove_leaf, relabel_edge };
+    static constexpr std::size_t kinds = 6;
 
     Kind kind = Kind::relabel;
     /// For add_leaf, the node that the leaf hangs from.
@@ -24,34 +24,51 @@ struct Move {
     Node other = -1;
     /// For relabel and add_leaf.
     Label label = 0;
+    /// For add_leaf, add_edge and relabel_edge.
+    Label edge_label = 0;
+
+    friend auto operator<=>(const Move&, const Move&) = default;
 };
 
 /// A new leaf comes last, and the last node takes the number of one that is removed.
 [[nodiscard]] inline LabelledGraph moved(const LabelledGraph& graph, const Move& move) {
     std::vector<Label> labels = graph.labels();
     std::vector<NodePair> edges = graph.edges();
+    std::vector<Label> edge_labels = graph.edge_labels();
     const NodePair edge{std::min(move.node, move.other), std::max(move.node, move.other)};
+    const Index position = std::ranges::lower_bound(edges, edge) - edges.begin();
+    const auto add = [&](NodePair pair) {
+        edges.push_back(pair);
+        edge_labels.push_back(move.edge_label);
+    };
+    const auto remove = [&] {
+        edges.erase(edges.begin() + position);
+        edge_labels.erase(edge_labels.begin() + position);
+    };
     switch (move.kind) {
         case Move::Kind::relabel:
             labels[move.node] = move.label;
             break;
         case Move::Kind::add_leaf:
             labels.push_back(move.label);
-            edges.push_back({move.node, graph.size()});
+            add({move.node, graph.size()});
             break;
         case Move::Kind::add_edge:
-            edges.push_back(edge);
+            add(edge);
             break;
         case Move::Kind::remove_edge:
-            std::erase(edges, edge);
+            remove();
+            break;
+        case Move::Kind::relabel_edge:
+            edge_labels[position] = move.edge_label;
             break;
         case Move::Kind::remove_leaf:
-            std::erase(edges, edge);
+            if (move.other >= 0) remove();
             labels[move.node] = labels.back();
             labels.pop_back();
             for (NodePair& each : edges) each.target = each.target == graph.size() - 1 ? move.node : each.target;
     }
-    return {std::move(labels), edges};
+    return {std::move(labels), edges, edge_labels};
 }
 
 namespace detail {
@@ -84,21 +101,26 @@ inline std::vector<NodePair> cycle_edges(const LabelledGraph& graph) {
             listed[u] = true;
         }
     }
+    for (NodePair& edge : edges) edge = {std::min(edge.source, edge.target), std::max(edge.source, edge.target)};
     return edges;
 }
 
 /// The moves that split no component and leave a node, in the order of their kinds. A graph of over 64 nodes has
-/// too many absent edges, and gets a random 32 for each node.
+/// too many absent edges, and gets a random 32 for each node. A new edge gets a random one of the labels.
 [[nodiscard]] inline std::vector<Move> moves_of(const LabelledGraph& graph, std::span<const Label> labels,
-                                                Random& random) {
+                                                std::span<const Label> edge_labels, Random& random) {
     using enum Move::Kind;
     const Node size = graph.size();
     std::vector<Move> moves;
+    const auto any_edge_label = [&] {
+        return edge_labels[edge_labels.size() > 1 ? random.below(edge_labels.size()) : 0];
+    };
     moves.reserve(size * (2 * labels.size() + std::min(size / 2 + 4, 40)));
     for (const Move::Kind kind : {relabel, add_leaf}) {
         for (Node u = 0; u < size; ++u) {
             for (const Label label : labels) {
-                if (kind == add_leaf || label != graph.label(u)) moves.push_back({kind, u, -1, label});
+                if (kind == add_leaf || label != graph.label(u))
+                    moves.push_back({kind, u, -1, label, kind == add_leaf ? any_edge_label() : 0});
             }
         }
     }
@@ -108,50 +130,56 @@ inline std::vector<NodePair> cycle_edges(const LabelledGraph& graph) {
         for (const Node v : graph.neighbors(u)) joined_to[v] = u;
         for (Node k = 0; k < (size <= 64 ? u : 32); ++k) {
             const Node v = size <= 64 ? k : random.below(size);
-            if (std::exchange(joined_to[v], u) != u) moves.push_back({add_edge, u, v});
+            if (std::exchange(joined_to[v], u) != u) moves.push_back({add_edge, u, v, 0, any_edge_label()});
         }
     }
     for (const auto [u, v] : detail::cycle_edges(graph)) moves.push_back({remove_edge, u, v});
     for (Node u = 0; u < size && size > 1; ++u) {
         if (graph.degree(u) <= 1) moves.push_back({remove_leaf, u, graph.degree(u) == 1 ? graph.neighbors(u)[0] : -1});
     }
+    for (const auto [u, v] : graph.edges()) {
+        for (const Label label : edge_labels) {
+            if (label != graph.edge_label(u, v)) moves.push_back({relabel_edge, u, v, 0, label});
+        }
+    }
     return moves;
 }
 
+/// Draws of such moves, with each kind as likely. A label is as likely as it is frequent in its list. Some draws fail.
+inline void add_random_moves(const LabelledGraph& graph, std::span<const Label> labels,
+                             std::span<const Label> edge_labels, std::span<const NodePair> on_cycles, Index draws,
+                             Random& random, std::vector<Move>& moves) {
+    using enum Move::Kind;
+    const auto any = [&](const auto& items) { return items[random.below(items.size())]; };
+    for (Index draw = 0; draw < draws; ++draw) {
+        const auto kind = static_cast<Move::Kind>(draw % static_cast<Index>(Move::kinds));
+        const Node u = random.below(graph.size());
+        const std::span<const Node> around = graph.neighbors(u);
+        if (kind == relabel) {
+            if (const Label label = any(labels); label != graph.label(u)) moves.push_back({kind, u, -1, label});
+        } else if (kind == add_leaf) {
+            moves.push_back({kind, u, -1, any(labels), any(edge_labels)});
+        } else if (kind == add_edge) {
+            const Node v = random.below(graph.size());
+            if (v != u && !graph.has_edge(u, v)) moves.push_back({kind, u, v, 0, any(edge_labels)});
+        } else if (kind == remove_edge && !on_cycles.empty()) {
+            const NodePair edge = any(on_cycles);
+            moves.push_back({kind, edge.source, edge.target});
+        } else if (kind == remove_leaf && around.size() <= 1 && graph.size() > 1) {
+            moves.push_back({kind, u, around.empty() ? -1 : around[0]});
+        } else if (kind == relabel_edge && !around.empty()) {
+            const Move move{kind, u, any(around), 0, any(edge_labels)};
+            if (move.edge_label != graph.edge_label(u, move.other)) moves.push_back(move);
+        }
+    }
+}
+
+[[nodiscard]] inline bool is_connected(const LabelledGraph& graph) {
+    DisjointSets sets(graph.size());
+    for (const auto [u, v] : graph.edges()) sets.unite(u, v);
+    return std::ranges::all_of(all_nodes(graph.size()), [&](Node u) { return sets.root(u) == sets.root(0); });
+}
+
 }  // namespace detail
-
-/// Allows no move that gives a node more neighbours than its label has anywhere in a set of graphs.
-class ValenceRule {
-public:
-    explicit ValenceRule(std::span<const LabelledGraph> graphs) {
-        for (const LabelledGraph& graph : graphs) {
-            for (Node u = 0; u < graph.size(); ++u)
-                valences_[graph.label(u)] = std::max(valences_[graph.label(u)], graph.degree(u));
-        }
-    }
-
-    /// 0 for a label that was not seen.
-    [[nodiscard]] int valence(Label label) const {
-        const auto found = valences_.find(label);
-        return found == valences_.end() ? 0 : found->second;
-    }
-
-    [[nodiscard]] bool operator()(const LabelledGraph& graph, const Move& move) const {
-        const auto has_room = [&](Node u) { return graph.degree(u) < valence(graph.label(u)); };
-        switch (move.kind) {
-            case Move::Kind::relabel:
-                return graph.degree(move.node) <= valence(move.label);
-            case Move::Kind::add_leaf:
-                return has_room(move.node) && valence(move.label) > 0;
-            case Move::Kind::add_edge:
-                return has_room(move.node) && has_room(move.other);
-            default:
-                return true;
-        }
-    }
-
-private:
-    std::map<Label, int> valences_;
-};
 
 }  // namespace meander

@@ -1,4 +1,4 @@
-/// A summary and a recourse as SVG.
+/// A summary, a recourse and substructures as SVG.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 
 #include <meander/explain/detail/stress_layout.hpp>
 #include <meander/explain/explanation.hpp>
+#include <meander/explain/substructures.hpp>
 #include <meander/io/svg.hpp>
 
 namespace meander {
@@ -38,6 +39,17 @@ public:
         for (const auto [u, v] : graph_.edges()) {
             text += concat("<path d='M", points[u].real(), ' ', points[u].imag(), 'L', points[v].real(), ' ',
                            points[v].imag(), "' ", stroke({u, v}), "/>\n");
+            const auto edit = marks_.find({u, v});
+            const bool relabelled = edit != marks_.end() && edit->second.kind == Edit::Kind::relabel_edge;
+            const Label label = graph_.edge_label(u, v);
+            if (label == 0 && !relabelled) continue;
+            const Point at = (points[u] + points[v]) / 2.0;
+            const double font = rounded(std::min(13.0, 0.3 * unit), 0.1);
+            for (const char* paint :
+                 {"fill='white' stroke='white' stroke-width='4'", relabelled ? "fill='#0072b2'" : "fill='#222222'"})
+                text += svg_text(at.real(), at.imag() + 0.35 * font,
+                                 relabelled ? concat(label, "\u2192", edit->second.label) : concat(label),
+                                 concat("text-anchor='middle' font-size='", font, "' ", paint));
         }
         const double radius = rounded(0.3 * unit, 0.1);
         for (Node u = 0; u < graph_.size(); ++u) {
@@ -73,7 +85,8 @@ private:
     [[nodiscard]] std::string_view stroke(NodePair place) const {
         const auto edit = marks_.find(place);
         if (edit == marks_.end()) return "stroke='#777777' stroke-width='1.5'";
-        if (edit->second.kind == Edit::Kind::relabel) return "stroke='#0072b2' stroke-width='4'";
+        if (edit->second.kind == Edit::Kind::relabel || edit->second.kind == Edit::Kind::relabel_edge)
+            return "stroke='#0072b2' stroke-width='4'";
         if (edit->second.kind > Edit::Kind::relabel) return "stroke='#009e73' stroke-width='4'";
         return "stroke='#d55e00' stroke-width='3' stroke-dasharray='4 3'";
     }
@@ -84,29 +97,46 @@ private:
     std::map<NodePair, Edit> marks_;
 };
 
+/// Three in a row, each under its title.
+inline std::string gallery_svg(std::span<const std::pair<std::string, LabelledGraph>> graphs, const LabelNames& names,
+                               std::string_view if_none) {
+    constexpr Index columns = 3;
+    constexpr double width = 440;
+    constexpr double height = 320;
+    const Index count = std::ssize(graphs);
+    std::string svg = count == 0 ? svg_text(12, 24, if_none) : "";
+    for (Index k = 0; k < count; ++k) {
+        const Index row = k / columns;
+        const Point corner(width * static_cast<double>(k % columns), height * static_cast<double>(row));
+        svg += svg_text(corner.real() + 12, corner.imag() + 24, graphs[k].first, "font-size='15'");
+        svg += Drawing(graphs[k].second, names).svg(corner + Point(10, 30), {width - 20, height - 40}, false);
+    }
+    return svg_page(width * static_cast<double>(std::clamp<Index>(count, 1, columns)),
+                    height * static_cast<double>(std::max<Index>(ceil_div(count, columns), 1)), svg);
+}
+
 }  // namespace detail
 
 /// Each counterfactual, with the number of inputs within the budget for which it is the nearest.
 [[nodiscard]] inline std::string summary_svg(const Explanation& explanation, double budget,
                                              const LabelNames& names = {}) {
-    constexpr Index columns = 3;
-    constexpr double width = 440;
-    constexpr double height = 320;
-    const Index count = std::ssize(explanation.counterfactuals);
-    std::string svg = count == 0 ? detail::svg_text(12, 24, "There are no counterfactuals") : "";
-    for (Index k = 0; k < count; ++k) {
-        const Index row = k / columns;
-        const detail::Point corner(width * static_cast<double>(k % columns), height * static_cast<double>(row));
+    std::vector<std::pair<std::string, LabelledGraph>> graphs;
+    for (Index k = 0; k < std::ssize(explanation.counterfactuals); ++k) {
         const Index served = std::ranges::count_if(explanation.recourse, [&](const Recourse& each) {
             return each.counterfactual == k && each.distance <= budget;
         });
-        svg += detail::svg_text(corner.real() + 12, corner.imag() + 24,
-                                concat("Counterfactual ", k, " covers ", served), "font-size='15'");
-        svg += detail::Drawing(explanation.counterfactuals[k], names)
-                   .svg(corner + detail::Point(10, 30), {width - 20, height - 40}, false);
+        graphs.emplace_back(concat("Counterfactual ", k, " covers ", served), explanation.counterfactuals[k]);
     }
-    return detail::svg_page(width * static_cast<double>(std::clamp<Index>(count, 1, columns)),
-                            height * static_cast<double>(std::max<Index>(detail::ceil_div(count, columns), 1)), svg);
+    return detail::gallery_svg(graphs, names, "There are no counterfactuals");
+}
+
+[[nodiscard]] inline std::string substructures_svg(std::span<const Substructure> found, const LabelNames& names = {}) {
+    std::vector<std::pair<std::string, LabelledGraph>> graphs;
+    for (const Substructure& each : found)
+        graphs.emplace_back(concat("For class ", each.label, ": +", std::round(100 * each.weight) / 100, " in each of ",
+                                   each.support, " graphs"),
+                            each.graph);
+    return detail::gallery_svg(graphs, names, "No substructure speaks for a class");
 }
 
 /// The graph with its edits drawn in.
@@ -115,11 +145,14 @@ private:
     static_cast<void>(apply_edits(graph, recourse.edits));  // Throws unless they are this graph's.
     std::vector<Label> labels = graph.labels();
     std::vector<NodePair> edges = graph.edges();
+    std::vector<Label> edge_labels = graph.edge_labels();
     for (const Edit& edit : recourse.edits) {
         if (edit.kind == Edit::Kind::add_node) labels.push_back(edit.label);
-        if (edit.kind == Edit::Kind::add_edge) edges.push_back({edit.node, edit.other});
+        if (edit.kind != Edit::Kind::add_edge) continue;
+        edges.push_back({edit.node, edit.other});
+        edge_labels.push_back(edit.label);
     }
-    detail::Drawing drawing({std::move(labels), edges}, names);
+    detail::Drawing drawing({std::move(labels), edges, edge_labels}, names);
     for (const Edit& edit : recourse.edits) drawing.mark(edit);
     const std::string title =
         concat(name, " is ", recourse.edits.size(), recourse.edits.size() == 1 ? " edit" : " edits",
@@ -129,7 +162,10 @@ private:
         detail::svg_text(16, 28, title, "font-size='17'") + detail::svg_text(16, 604, "added", "fill='#009e73'") +
             detail::svg_text(76, 604, "removed (dashed)", "fill='#d55e00'") +
             detail::svg_text(210, 604, "relabelled", "fill='#0072b2'") +
-            detail::svg_text(310, 604, "A node's label is inside it, and its number beside it.", "fill='#555555'") +
+            detail::svg_text(
+                310, 604,
+                "A node's label is inside it, and its number beside it. An edge shows its label, unless that is 0.",
+                "fill='#555555'") +
             drawing.svg({20, 40}, {860, 540}, true));
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/graph/graph.hpp>
 
 namespace meander {
@@ -139,7 +140,7 @@ private:
         matrix_ = std::move(matrix);
         for (Index i = 0; i < size(); ++i) {
             for (std::size_t e = 0; e < values(i).size(); ++e) {
-                if (!std::isfinite(values(i)[e]))
+                if (!detail::is_finite(values(i)[e]))
                     throw InvalidInput(
                         concat("entry (", i, ", ", columns(i)[e], ") of the features is ", values(i)[e]));
             }

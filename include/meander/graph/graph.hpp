@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/graph/detail/assemble.hpp>
 #include <meander/graph/edges.hpp>
 #include <meander/graph/names.hpp>
@@ -168,7 +169,7 @@ private:
     }
 
     void note_weight(NodePair pair, double value) {
-        if (!std::isfinite(value)) {
+        if (!detail::is_finite(value)) {
             throw InvalidInput(concat("entry ", describe(pair), " is ", value, ", but weights must be finite"));
         }
         weighted_ = true;

@@ -18,10 +18,16 @@ using Color = std::uint64_t;
 inline Color color_of(Label label) { return scramble(static_cast<Color>(label) + 0x51ed2701); }
 inline Color refined_color(Color own, Color neighbor_sum) { return scramble(3 * own + neighbor_sum); }
 
+/// A neighbour's colour, as it is seen along an edge with this label.
+inline Color seen_along(Label edge, Color color) {
+    return color * (2 * static_cast<Color>(edge) * 0x9e3779b97f4a7c15 + 1);
+}
+
 inline std::vector<Color> refined(const LabelledGraph& graph, const std::vector<Color>& colors) {
     std::vector<Color> next(colors.size());
     for (Node u = 0; u < graph.size(); ++u) {
-        for (const Node v : graph.neighbors(u)) next[u] += colors[v];
+        for (Index k = 0; k < graph.degree(u); ++k)
+            next[u] += seen_along(graph.label_towards(u, k), colors[graph.neighbors(u)[k]]);
         next[u] = refined_color(colors[u], next[u]);
     }
     return next;
@@ -85,8 +91,15 @@ private:
     [[nodiscard]] bool fits(Node u, Node v) const {
         if (taken_[v] || colors_a_[u] != colors_b_[v] || a_.label(u) != b_.label(v) || a_.degree(u) != b_.degree(v))
             return false;
-        return std::all_of(a_.neighbors(u).begin(), a_.neighbors(u).end(),
-                           [&](Node w) { return image_[w] < 0 || b_.has_edge(v, image_[w]); });
+        return std::all_of(a_.neighbors(u).begin(), a_.neighbors(u).end(), [&](Node w) {
+            return image_[w] < 0 || (b_.has_edge(v, image_[w]) && a_.edge_label(u, w) == b_.edge_label(v, image_[w]));
+        });
+    }
+
+    /// If so, one fails where the other has.
+    [[nodiscard]] bool are_twins(Node v, Node w) const {
+        return std::ranges::equal(b_.neighbors(v), b_.neighbors(w)) &&
+               std::ranges::all_of(b_.neighbors(v), [&](Node x) { return b_.edge_label(v, x) == b_.edge_label(w, x); });
     }
 
     bool extend(std::size_t depth) {
@@ -94,8 +107,7 @@ private:
         const Node u = order_[depth];
         Node failed = -1;
         for (const Node v : depth == 0 ? std::span<const Node>(all_) : b_.neighbors(image_[parent_[u]])) {
-            // A node with the same neighbours as one that has failed would fail too.
-            if (!fits(u, v) || (failed >= 0 && std::ranges::equal(b_.neighbors(v), b_.neighbors(failed)))) continue;
+            if (!fits(u, v) || (failed >= 0 && are_twins(v, failed))) continue;
             image_[u] = v;
             taken_[v] = true;
             if (extend(depth + 1)) return true;

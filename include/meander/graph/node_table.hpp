@@ -21,6 +21,8 @@ struct NodeTable {
     std::vector<Column> columns{};
     /// The node of each row, unless there is a row for every node in turn.
     std::optional<std::vector<Node>> nodes{};
+    /// What a table calls its first column.
+    std::string key = "node";
 
     [[nodiscard]] Index rows(Index graph_size) const { return nodes ? std::ssize(*nodes) : graph_size; }
     [[nodiscard]] Index node(Index row) const { return nodes ? (*nodes)[row] : row; }

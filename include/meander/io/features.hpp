@@ -74,7 +74,7 @@ inline std::pair<NodeNames, Features> typed_features(const Table& table, const N
     std::vector<std::vector<std::string>> cells(header.size());
     Sides sides;
     for (RowReader rows = table.rows(); rows.next();) {
-        if (rows.size() > std::ssize(header))
+        if (rows.size() != std::ssize(header))
             rows.fail("this row has ", rows.size(), " fields, but the header has ", header.size());
         if (rows[columns.key].empty()) rows.fail("the node is missing");
         if (columns.side >= 0) add_side(rows, rows[columns.side], sides);

@@ -45,7 +45,7 @@ inline void write_results(OutputFile& file, const Graph& graph, const NodeTable&
             "'; end it with .tsv, .csv, .graphml or .gexf");
     const TableFormat format(file.path());
     std::string header;
-    format.add(header, "node");
+    format.add(header, table.key);
     for (const Column& column : table.columns) format.add(header, column.name);
     details.add_header(format, header);
     TableFormat::end_row(header);

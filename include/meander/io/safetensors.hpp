@@ -10,6 +10,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <meander/core/finite.hpp>
 #include <meander/io/npy.hpp>
 
 namespace meander::detail {
@@ -30,7 +31,8 @@ inline Tensor parse_tensor(const Source& source, const std::string& name, const 
                            std::string_view data) {
     Tensor tensor{.shape = entry.at("shape").get<std::vector<Index>>(), .wide = entry.at("dtype") == "F64"};
     const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
-    const std::size_t item = tensor.wide ? 8 : entry.at("dtype") == "F16" ? 2 : 4;
+    const std::size_t item = tensor.wide ? 8 : entry.at("dtype") == "F32" ? 4 : 2;
+    const bool brain_float = entry.at("dtype") == "BF16";
     double count = 1;
     for (const Index extent : tensor.shape)
         count *= extent >= 0 && extent <= std::numeric_limits<Node>::max() ? static_cast<double>(extent) : NAN;
@@ -40,8 +42,10 @@ inline Tensor parse_tensor(const Source& source, const std::string& name, const 
     for (std::size_t at = begin; at < end; at += item) {
         tensor.values.push_back(item == 8   ? decode<double>(&data[at], '<')
                                 : item == 4 ? decode<float>(&data[at], '<')
-                                            : decode_half(&data[at], '<'));
-        if (!std::isfinite(tensor.values.back())) source.fail(excerpt(name), " holds ", tensor.values.back());
+                                : brain_float
+                                    ? std::bit_cast<float>(std::uint32_t{decode<std::uint16_t>(&data[at], '<')} << 16U)
+                                    : decode_half(&data[at], '<'));
+        if (!is_finite(tensor.values.back())) source.fail(excerpt(name), " holds ", tensor.values.back());
     }
     return tensor;
 }
@@ -68,7 +72,7 @@ void append_little_endian(std::string& bytes, T value) {
             if (item.key() == "__metadata__") {
                 item.value().get_to(file.metadata);
             } else if (const auto type = item.value().at("dtype").get<std::string>();
-                       type == "F16" || type == "F32" || type == "F64") {
+                       type == "F16" || type == "BF16" || type == "F32" || type == "F64") {
                 file.tensors[item.key()] = parse_tensor(source, item.key(), item.value(), bytes.substr(8 + length));
             } else if (!type.starts_with('I')) {
                 source.fail(excerpt(item.key()), " has the type ", excerpt(type), "; save it as float32");

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <meander/core/error.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/io/detail/xml.hpp>
 
 namespace meander {
@@ -53,7 +54,7 @@ public:
         : logarithmic_(logarithmic), first_pixel_(first_pixel), last_pixel_(last_pixel) {
         for (const Series& series : chart.series) {
             for (const ChartPoint& point : series.points) {
-                require(std::isfinite(scaled(point.*coordinate)), "cannot draw the value ", point.*coordinate);
+                require(detail::is_finite(scaled(point.*coordinate)), "cannot draw the value ", point.*coordinate);
                 low_ = std::min(low_, scaled(point.*coordinate));
                 high_ = std::max(high_, scaled(point.*coordinate));
             }

@@ -20,6 +20,8 @@ struct TuSources {
     /// Without it, every label is 0.
     std::optional<Source> node_labels{};
     std::optional<Source> graph_labels{};
+    /// One for each row of the edges.
+    std::optional<Source> edge_labels{};
 };
 
 namespace detail {
@@ -46,7 +48,7 @@ inline std::vector<Label> label_column(const Source& source, Index expected, std
         labels.push_back(integer_at(row, 0, "label"));
     });
     if (std::ssize(labels) != expected) {
-        source.fail("has ", labels.size(), " labels, but the graph indicator has ", expected, ' ', things,
+        source.fail("has ", labels.size(), " labels, but the set has ", expected, ' ', things,
                     "; is one of them cut short?");
     }
     return labels;
@@ -98,6 +100,8 @@ inline void require_whole(const Source& source, const std::vector<LabelledGraph>
     }
 
     std::vector<std::vector<NodePair>> arcs(labels.size());
+    // For each row, its graph; -1 for a self-loop.
+    std::vector<Node> owners;
     detail::for_each_row(sources.edges, [&](const detail::RowReader& row) {
         const auto place_at = [&](Index column) {
             const int id = detail::integer_at(row, column, "node");
@@ -109,10 +113,27 @@ inline void require_whole(const Source& source, const std::vector<LabelledGraph>
         const Place v = place_at(1);
         if (u.graph != v.graph) row.fail("the edge joins graph ", u.graph + 1, " to graph ", v.graph + 1);
         if (u.node != v.node) arcs[u.graph].push_back({u.node, v.node});
+        owners.push_back(u.node != v.node ? u.graph : -1);
     });
 
+    std::vector<std::vector<Label>> arc_labels(labels.size());
+    if (sources.edge_labels) {
+        const std::vector<Label> column =
+            detail::label_column(*sources.edge_labels, std::ssize(owners), "rows of edges");
+        for (std::size_t k = 0; k < owners.size(); ++k) {
+            if (owners[k] >= 0) arc_labels[owners[k]].push_back(column[k]);
+        }
+    }
+
     GraphSet set;
-    for (std::size_t g = 0; g < labels.size(); ++g) set.graphs.emplace_back(std::move(labels[g]), arcs[g]);
+    for (std::size_t g = 0; g < labels.size(); ++g) {
+        try {
+            set.graphs.emplace_back(std::move(labels[g]), arcs[g], arc_labels[g]);
+        } catch (const InvalidInput& error) {
+            sources.edge_labels.value_or(sources.edges)
+                .fail("in graph ", g + 1, ", counting its nodes from 0, ", error.what());
+        }
+    }
     detail::require_whole(sources.edges, set.graphs, arcs);
     if (sources.graph_labels) set.classes = detail::label_column(*sources.graph_labels, std::ssize(labels), "graphs");
     return set;
@@ -139,7 +160,8 @@ inline void require_whole(const Source& source, const std::vector<LabelledGraph>
     return parse_tu({.edges = read_source(stems[0] + "_A.txt"),
                      .graph_indicator = read_source(stems[0] + "_graph_indicator.txt"),
                      .node_labels = if_present("_node_labels.txt"),
-                     .graph_labels = if_present("_graph_labels.txt")});
+                     .graph_labels = if_present("_graph_labels.txt"),
+                     .edge_labels = if_present("_edge_labels.txt")});
 }
 
 /// Rows of a node label's number and its name. The first name given to a number counts, since a TU set's readme goes on

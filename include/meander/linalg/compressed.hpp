@@ -69,51 +69,52 @@ public:
                                     .in = in,
                                     .out = out,
                                     .lookahead = lookahead};
-        workspace.for_ranges(rows(), grain, [&](Index first, Index last) { spmm_rows<true>(task, first, last); });
+        workspace.for_ranges(rows(), grain, [&](Index first, Index last) { spmm_rows(task, first, last); });
     }
 
     /// The sampled dense product: adds to sums[e], for each entry e at (i, j), the dot product of row i of `left` and
     /// row j of `right`. Four entries share each load of the left row, and keep four sums going.
     void add_sampled_products(ConstView<Scalar> left, ConstView<Scalar> right, std::span<Scalar> sums,
                               Workspace& workspace) const {
-        using V = Simd<Scalar>;
         constexpr Index together = 4;
         constexpr Index line = cache_line_bytes / sizeof(Scalar);
         const Index whole = left.cols() / line * line;
-        workspace.for_ranges(rows(), grain, [&](Index first, Index last) {
-            for (Index i = first; i < last; ++i) {
-                const Scalar* const x = left.row(i);
-                for (Index e = begin(i), end = begin(i + 1); e < end; e += together) {
-                    // A short group repeats its last entry.
-                    const Index count = std::min(together, end - e);
-                    std::array<const Scalar*, together> y{};
-                    std::array<const Scalar*, together> later{};
-                    std::array<V, together> dots;
-                    MEANDER_UNROLL
-                    for (Index k = 0; k < together; ++k) {
-                        y[k] = right.row(columns_[e + std::min(k, count - 1)]);
-                        later[k] = right.row(columns_[e + count + together + k]);
-                        dots[k] = V::all(0);
-                    }
-                    for (Index j = 0; j < whole; j += line) {
+        for_wide_ranges(
+            rows(), grain, workspace, [&]<int Bytes>(Registers<Bytes>, Index first, Index last) MEANDER_KERNEL {
+                using V = Simd<Scalar, Bytes>;
+                for (Index i = first; i < last; ++i) {
+                    const Scalar* const x = left.row(i);
+                    for (Index e = begin(i), end = begin(i + 1); e < end; e += together) {
+                        // A short group repeats its last entry.
+                        const Index count = std::min(together, end - e);
+                        std::array<const Scalar*, together> y{};
+                        std::array<const Scalar*, together> later{};
+                        std::array<V, together> dots;
                         MEANDER_UNROLL
                         for (Index k = 0; k < together; ++k) {
-                            prefetch(later[k] + j);
+                            y[k] = right.row(columns_[e + std::min(k, count - 1)]);
+                            later[k] = right.row(columns_[e + count + together + k]);
+                            dots[k] = V::all(0);
+                        }
+                        for (Index j = 0; j < whole; j += line) {
                             MEANDER_UNROLL
-                            for (Index lane = 0; lane < line; lane += V::width)
-                                dots[k] = madd(V::load(x + j + lane), V::load(y[k] + j + lane), dots[k]);
+                            for (Index k = 0; k < together; ++k) {
+                                prefetch(later[k] + j);
+                                MEANDER_UNROLL
+                                for (Index lane = 0; lane < line; lane += V::width)
+                                    dots[k] = madd(V::load(x + j + lane), V::load(y[k] + j + lane), dots[k]);
+                            }
+                        }
+                        MEANDER_UNROLL
+                        for (Index k = 0; k < together; ++k) {
+                            if (k >= count) break;
+                            Scalar total = dots[k].sum();
+                            for (Index j = whole; j < left.cols(); ++j) total += x[j] * y[k][j];
+                            sums[e + k] += total;
                         }
                     }
-                    MEANDER_UNROLL
-                    for (Index k = 0; k < together; ++k) {
-                        if (k >= count) break;
-                        Scalar total = dots[k].sum();
-                        for (Index j = whole; j < left.cols(); ++j) total += x[j] * y[k][j];
-                        sums[e + k] += total;
-                    }
                 }
-            }
-        });
+            });
     }
 
 private:

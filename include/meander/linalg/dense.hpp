@@ -20,7 +20,7 @@ namespace detail {
 
 /// Rows per piece of a loop that touches `cols` numbers in each: enough to outweigh handing the piece out.
 [[nodiscard]] inline Index row_grain(Index cols) {
-    return round_up(ceil_div(32768, std::max<Index>(cols, 1)), 4 * detail::tile_rows);
+    return round_up(ceil_div(32768, std::max<Index>(cols, 1)), whole_tiles);
 }
 
 /// Runs body(i) for each row of a block with `cols` columns.
@@ -29,6 +29,29 @@ void for_rows(Index rows, Index cols, Workspace& workspace, const Body& body) {
     workspace.for_ranges(rows, row_grain(cols), [&](Index begin, Index end) {
         for (Index i = begin; i < end; ++i) body(i);
     });
+}
+
+/// As Workspace::for_ranges, for a kernel(registers, begin, end) that is vectorized().
+template <class Kernel>
+void for_wide_ranges(Index size, Index grain, Workspace& workspace, const Kernel& kernel) {
+    workspace.for_ranges(size, grain, [&](Index begin, Index end) {
+        vectorized([&](auto registers) MEANDER_KERNEL { kernel(registers, begin, end); });
+    });
+}
+
+/// Runs body(lanes, i, j) over a block's entries. Floats get the widest registers, so mark the body MEANDER_KERNEL.
+template <Real Scalar, class Body>
+void for_entries(Index rows, Index cols, Workspace& workspace, const Body& body) {
+    const auto kernel = [&]<int Bytes>(Registers<Bytes>, Index begin, Index end) MEANDER_KERNEL {
+        const Body own = body;  // Stores could change the caller's, for all that the compiler knows.
+        for (Index i = begin; i < end; ++i)
+            for_lanes<Scalar, Bytes>(cols, [&](auto lanes, Index j) MEANDER_KERNEL { own(lanes, i, j); });
+    };
+    if constexpr (std::same_as<Scalar, float>) {
+        for_wide_ranges(rows, row_grain(cols), workspace, kernel);
+    } else {
+        workspace.for_ranges(rows, row_grain(cols), [&](Index begin, Index end) { kernel(Portable{}, begin, end); });
+    }
 }
 
 /// `size` sums over rows: body(begin, end, sums) adds the share of its rows to sums that start at zero.
@@ -63,7 +86,8 @@ void copy(View<From> from, View<To> to, Workspace& workspace) {
         detail::prefetch(from.row(later));
         detail::prefetch(to.row(later));
         if constexpr (std::same_as<const From, const To>) {
-            detail::for_lanes<To>(to.cols(), [&]<class V>(V, Index j) { V::load(&from(i, j)).store(&to(i, j)); });
+            detail::for_lanes<To>(to.cols(),
+                                  [&]<class V>(detail::Lanes<V>, Index j) { V::load(&from(i, j)).store(&to(i, j)); });
         } else {
             for (Index j = 0; j < to.cols(); ++j) to(i, j) = static_cast<To>(from(i, j));
         }
@@ -84,7 +108,8 @@ void gather_rows(View<From> from, std::span<const Node> rows, View<To> to) {
 template <Real Scalar>
 void set_zero(View<Scalar> block, Workspace& workspace) {
     for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        detail::for_lanes<Scalar>(block.cols(), [&]<class V>(V, Index j) { V::all(0).store(&block(i, j)); });
+        detail::for_lanes<Scalar>(block.cols(),
+                                  [&]<class V>(detail::Lanes<V>, Index j) { V::all(0).store(&block(i, j)); });
     });
 }
 
@@ -103,12 +128,12 @@ void set_random(View<Scalar> block, std::uint64_t seed, Workspace& workspace) {
 template <Real Scalar>
 void combine(double alpha, ConstView<Scalar> x, double beta, ConstView<Scalar> y, View<Scalar> out,
              Workspace& workspace) {
-    detail::for_rows(out.rows(), out.cols(), workspace,
-                     [=, a = static_cast<Scalar>(alpha), b = static_cast<Scalar>(beta)](Index i) {
-                         detail::for_lanes<Scalar>(out.cols(), [&]<class V>(V, Index j) {
-                             madd(V::all(a), V::load(&x(i, j)), V::all(b) * V::load(&y(i, j))).store(&out(i, j));
-                         });
-                     });
+    const auto a = static_cast<Scalar>(alpha);
+    const auto b = static_cast<Scalar>(beta);
+    detail::for_entries<Scalar>(out.rows(), out.cols(), workspace,
+                                [=]<class V>(detail::Lanes<V>, Index i, Index j) MEANDER_KERNEL {
+                                    madd(V::all(a), V::load(&x(i, j)), V::all(b) * V::load(&y(i, j))).store(&out(i, j));
+                                });
 }
 
 namespace detail {
@@ -118,8 +143,9 @@ template <Real Scalar>
 void scale_rows(std::span<const double> factors, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) {
     for_rows(out.rows(), out.cols(), workspace, [=](Index i) {
         const auto factor = static_cast<Scalar>(factors[i]);
-        detail::for_lanes<Scalar>(
-            out.cols(), [&]<class V>(V, Index j) { (V::all(factor) * V::load(&in(i, j))).store(&out(i, j)); });
+        detail::for_lanes<Scalar>(out.cols(), [&]<class V>(detail::Lanes<V>, Index j) {
+            (V::all(factor) * V::load(&in(i, j))).store(&out(i, j));
+        });
     });
 }
 
@@ -140,7 +166,7 @@ template <Real Scalar>
         // Short runs are summed in the block's precision, which vectorises, and their totals in double.
         constexpr Index run = 16;
         for (Index first = begin; first < end; first += run) {
-            detail::for_lanes<Scalar>(block.cols(), [&]<class V>(V, Index j) {
+            detail::for_lanes<Scalar>(block.cols(), [&]<class V>(detail::Lanes<V>, Index j) {
                 V total = V::all(0);
                 for (Index i = first; i < std::min(end, first + run); ++i) {
                     detail::prefetch(&block(std::min(i + run, end - 1), j));
@@ -171,7 +197,7 @@ template <Real Scalar>
 void multiply(ConstView<Scalar> tall, ConstView<Scalar> small, View<Scalar> out, Workspace& workspace,
               Update update = Update::assign) {
     const Index grain =
-        std::max(detail::row_grain(tall.cols()), detail::round_up(tall.rows() / 256, detail::tile_rows));
+        std::max(detail::row_grain(tall.cols()), detail::round_up(tall.rows() / 256, detail::whole_tiles));
     workspace.for_ranges(tall.rows(), grain, [&](Index begin, Index end) {
         detail::gemm<false>(tall.middle_rows(begin, end - begin), small, out.middle_rows(begin, end - begin), update);
     });
@@ -228,7 +254,13 @@ void normalize_rows(View<Scalar> block, Workspace& workspace, double length = 1)
         if (square == 0) return;
         const double factor = length / std::sqrt(square);
         Scalar* const row = block.row(i);
-        for (Index j = 0, cols = block.cols(); j < cols; ++j) row[j] = static_cast<Scalar>(row[j] * factor);
+        if (factor > 1e30 || factor < 1e-30) {
+            for (Index j = 0; j < block.cols(); ++j) row[j] = static_cast<Scalar>(row[j] * factor);
+            return;
+        }
+        detail::for_lanes<Scalar>(block.cols(), [=]<class V>(detail::Lanes<V>, Index j) {
+            (V::load(row + j) * V::all(static_cast<Scalar>(factor))).store(row + j);
+        });
     });
 }
 

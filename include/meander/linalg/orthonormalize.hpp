@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <meander/core/error.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/core/random.hpp>
 #include <meander/linalg/dense.hpp>
 
@@ -112,7 +113,7 @@ BlockParts orthonormalize(ConstView<Scalar> basis, View<Scalar> block, Random& r
         for (Index j = 0; j < width; ++j) {
             before[j] = gram(j, j);
             for (Index i = 0; i < along.rows(); ++i) before[j] += along(i, j) * along(i, j);
-            if (!std::isfinite(before[j])) throw NotConverged("a block of vectors is not finite");
+            if (!is_finite(before[j])) throw NotConverged("a block of vectors is not finite");
             noise[j] = std::max(noise[j], epsilon * std::sqrt(before[j]));
             if (gram(j, j) > noise[j] * noise[j]) continue;
             spent.push_back(j);

@@ -8,20 +8,27 @@
 
 #include <Eigen/Core>
 
+#include <meander/core/finite.hpp>
 #include <meander/core/memory.hpp>
 #include <meander/core/types.hpp>
 #include <meander/core/workspace.hpp>
 
 namespace meander {
 
+/// Eigen's aligned storage follows -march, so one file of a program could not free what another has allocated.
 template <Real Scalar>
-using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor | Eigen::DontAlign>;
+
+template <Real Scalar>
+using Vector = Eigen::Matrix<Scalar, Eigen::Dynamic, 1, Eigen::DontAlign>;
 
 /// A borrowed window on row-major numbers. Unlike Eigen::Ref it never copies, and it costs little to compile.
 template <class T>
     requires Real<std::remove_const_t<T>>
 class View {
-    using Plain = Matrix<std::remove_const_t<T>>;
+    using Scalar = std::remove_const_t<T>;
+    using Plain = Matrix<Scalar>;
+    using Aligned = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
     using Owner = std::conditional_t<std::is_const_v<T>, const Plain, Plain>;
 
 public:
@@ -29,6 +36,8 @@ public:
     View(T* data, Index rows, Index cols, Index stride) : data_(data), rows_(rows), cols_(cols), stride_(stride) {}
     View(T* data, Index rows, Index cols) : View(data, rows, cols, cols) {}
     View(Owner& matrix) : View(matrix.data(), matrix.rows(), matrix.cols()) {}
+    View(std::conditional_t<std::is_const_v<T>, const Aligned, Aligned>& matrix)
+        : View(matrix.data(), matrix.rows(), matrix.cols()) {}
 
     template <class Mutable>
         requires std::same_as<const Mutable, T>
@@ -62,13 +71,13 @@ private:
 template <Real Scalar>
 using ConstView = View<const std::type_identity_t<Scalar>>;
 
-template <Real Scalar>
-[[nodiscard]] View<Scalar> view(Matrix<Scalar>& matrix) {
+template <Real Scalar, int Options>
+[[nodiscard]] View<Scalar> view(Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Options>& matrix) {
     return matrix;
 }
 
-template <Real Scalar>
-[[nodiscard]] View<const Scalar> view(const Matrix<Scalar>& matrix) {
+template <Real Scalar, int Options>
+[[nodiscard]] View<const Scalar> view(const Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic, Options>& matrix) {
     return matrix;
 }
 
@@ -79,7 +88,7 @@ template <class T>
 void require_finite(View<T> block, std::string_view what) {
     for (Index i = 0; i < block.rows(); ++i) {
         for (Index j = 0; j < block.cols(); ++j) {
-            if (!std::isfinite(block(i, j)))
+            if (!detail::is_finite(block(i, j)))
                 throw InvalidInput(concat("entry (", i, ", ", j, ") of ", what, " is ", block(i, j)));
         }
     }

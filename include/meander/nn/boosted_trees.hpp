@@ -52,10 +52,10 @@ struct BoostedTrees {
     }
 };
 
-/// Grows one tree after another. Borrows its arguments.
+/// Grows one tree after another, on top of given logits. Borrows its arguments.
 class TreeGrower {
 public:
-    TreeGrower(View<const float> rows, std::span<const Node> classes, Index class_count, std::uint64_t seed,
+    TreeGrower(View<const float> rows, std::span<const Node> classes, Matrix<float> logits, std::uint64_t seed,
                Workspace& workspace)
         : rows_(rows),
           classes_(classes),
@@ -63,7 +63,7 @@ public:
           random_(seed),
           cuts_(rows.cols()),
           bins_(rows.rows() * rows.cols()),
-          logits_(Matrix<float>::Zero(rows.rows(), class_count)) {
+          logits_(std::move(logits)) {
         workspace.for_each(rows.cols(), [&](Index j, Workspace&) {
             std::vector<float> sorted(rows.rows());
             for (Index i = 0; i < rows.rows(); ++i) sorted[i] = rows(i, j);

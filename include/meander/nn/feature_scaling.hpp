@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
 #include <vector>
 
@@ -106,11 +107,60 @@ inline std::vector<Node> measurement_columns(const Features& features) {
     return columns;
 }
 
+/// In deviations.
+inline constexpr double usual_range = 8;
+
 /// Far from the mean, a standardised value grows by its logarithm, so that one node cannot drown the rest.
 inline double damped(double z) {
-    constexpr double usual_range = 8;
     if (std::abs(z) <= usual_range) return z;
     return std::copysign(usual_range * (1 + std::log(std::abs(z) / usual_range)), z);
+}
+
+/// A column's quantiles stand at these normal scores: -2.4, -2.1, ... 2.4.
+inline constexpr Index quantile_count = 17;
+
+constexpr double normal_score(double quantile) {
+    return 0.3 * (quantile - static_cast<double>(quantile_count - 1) / 2);
+}
+
+/// Those of each of the columns in turn, in a sample of the rows.
+inline std::vector<double> column_quantiles(const Features& features, std::span<const Node> columns) {
+    std::vector<Node> rows = Random(0).permutation(features.size());
+    rows.resize(std::min<Index>(features.size(), 8192));
+    const Features sample = features.rows(rows);
+    std::vector<double> quantiles;
+    std::vector<double> sorted(rows.size());
+    for (const Node j : columns) {
+        for (Index i = 0; i < sample.size(); ++i) sorted[i] = sample.matrix()->coeff(i, j);
+        std::ranges::sort(sorted);
+        for (Index q = 0; q < quantile_count; ++q) {
+            const double share = std::erfc(-normal_score(static_cast<double>(q)) / std::numbers::sqrt2) / 2;
+            // In a small table too, the most extreme cell sets nothing.
+            const Index margin = sample.size() > 4 ? 1 : 0;
+            quantiles.push_back(sorted[std::clamp(static_cast<Index>(share * static_cast<double>(sample.size())),
+                                                  margin, sample.size() - 1 - margin)]);
+        }
+    }
+    return quantiles;
+}
+
+/// The normal score of a value's rank. Beyond the last quantile it grows by a logarithm.
+inline double rank_score(double value, const double* quantiles) {
+    Index below = 0;
+    Index up_to = 0;
+    for (Index q = 0; q < quantile_count; ++q) {
+        below += quantiles[q] < value ? 1 : 0;
+        up_to += quantiles[q] <= value ? 1 : 0;
+    }
+    if (below < up_to) return normal_score(static_cast<double>(below + up_to - 1) / 2);
+    if (below > 0 && below < quantile_count) {
+        const double past = (value / 2 - quantiles[below - 1] / 2) / (quantiles[below] / 2 - quantiles[below - 1] / 2);
+        return normal_score(static_cast<double>(below - 1) + past);
+    }
+    const Index end = std::max<Index>(below - 1, 0);
+    const double range = quantiles[quantile_count - 1] - quantiles[0];
+    const double excess = range > 0 ? std::min(std::abs(value - quantiles[end]) / range, 1e4) : 1;
+    return normal_score(static_cast<double>(end)) * (1 + std::log1p(excess));
 }
 
 /// Measurements are standardised. Other columns, such as words or categories, only get a factor, and so stay sparse.
@@ -123,6 +173,9 @@ struct FeatureScaling {
     std::vector<Node> measurements{};
     /// Of the columns, if they had any.
     NodeNames names{};
+
+    /// For models that learn from labels, quantile_count for each measurement. Without them, it is only standardised.
+    std::vector<double> quantiles{};
 
     [[nodiscard]] bool sparse() const { return measurements.size() < factors.size(); }
 
@@ -141,6 +194,13 @@ struct FeatureScaling {
             scaling.shifts.push_back(mean / scaling.factors[j]);
             scaling.factors[j] = deviation > 0 ? scaling.factors[j] / deviation : 0;
         }
+        return scaling;
+    }
+
+    /// The same, but a model's inputs follow the measurements' ranks, so that skewed ones serve as well as any.
+    [[nodiscard]] static FeatureScaling by_rank(const Features& features) {
+        FeatureScaling scaling = of(features);
+        scaling.quantiles = column_quantiles(features, scaling.measurements);
         return scaling;
     }
 
@@ -209,8 +269,9 @@ struct FeatureScaling {
     }
 
     /// Calls visit(column, value, whether it is a measurement) for a node's measurements and its other entries, in
-    /// order.
-    void for_each_entry(const Features& features, Index node, std::invocable<Node, double, bool> auto&& visit) const {
+    /// order. Measurements are in `deviations`, or else as a model takes them.
+    void for_each_entry(const Features& features, Index node, std::invocable<Node, double, bool> auto&& visit,
+                        bool deviations = false) const {
         const std::span<const Node> columns = features.columns(node);
         const std::span<const double> values = features.values(node);
         std::size_t e = 0;
@@ -222,7 +283,10 @@ struct FeatureScaling {
             const Node j = measurements[k];
             others_before(j);
             const double value = e < columns.size() && columns[e] == j ? values[e++] : 0;
-            visit(j, damped((value - shifts[k]) * factors[j]), true);
+            visit(j,
+                  deviations || quantiles.empty() ? damped((value - shifts[k]) * factors[j])
+                                                  : rank_score(value, &quantiles[k * quantile_count]),
+                  true);
         }
         others_before(features.width());
     }

@@ -1,9 +1,14 @@
 /// A second opinion for tasks with labels: boosted trees on a node's own features, and apart from them on their means
 /// after one and two steps. It suits tables of numbers, and graphs in which neighbours differ.
+///
+/// The trees start from a logistic regression on the node's profile: its degree and its number of features, with their
+/// means. Those often have a smooth effect, which trees would need many labels to trace.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -18,12 +23,20 @@ namespace meander::detail {
 inline constexpr Index fewest_labels_to_weigh = 100;
 
 struct HopTrees {
+    static constexpr Index profile_width = 3;
+    static constexpr Index profile_inputs = 3 * profile_width;
+
     /// The features that they see.
     std::vector<Node> features{};
+    /// The logistic regression: a row for each input of the profile, and the intercepts.
+    Matrix<float> start{};
     BoostedTrees trees{};
+    /// Of the task's network's logits, and of these.
+    std::array<double, 2> weights{1, 0};
 
-    /// Each with the logarithm of the degree.
-    [[nodiscard]] Index inputs() const { return 3 * (std::ssize(features) + 1); }
+    [[nodiscard]] bool empty() const { return start.size() == 0; }
+    /// For each hop, the profile and then the features.
+    [[nodiscard]] Index inputs() const { return 3 * (profile_width + std::ssize(features)); }
 
     /// The 128 in which most nodes have a value.
     [[nodiscard]] static HopTrees on_commonest(const Features& given) {
@@ -44,49 +57,44 @@ struct HopTrees {
         const Index width = inputs() / 3;
         require_memory(4 * static_cast<double>(given.size() * inputs()), "the trees' inputs", "set `trees = false`");
         std::vector<Node> position(given.width(), -1);
-        for (Node k = 0; k + 1 < width; ++k) position[features[k]] = k;
+        for (Node k = 0; k < std::ssize(features); ++k) position[features[k]] = profile_width + k;
         Matrix<float> rows = allocate_matrix<float>(given.size(), inputs());
         for_rows(rows.rows(), width, workspace, [&](Index u) {
             std::fill_n(view(rows).row(u), width, 0.0F);
             scaling.for_each_entry(given, u, [&](Node j, double value, bool) {
                 if (position[j] >= 0) rows(u, position[j]) = static_cast<float>(value);
             });
-            rows(u, width - 1) = static_cast<float>(std::log(stationary[u] * static_cast<double>(given.size()) + 1e-6));
+            const auto degree = static_cast<float>(std::max(stationary[u] * static_cast<double>(given.size()), 1e-3));
+            rows(u, 0) = std::log(degree);
+            rows(u, 1) = 1 / std::sqrt(degree);
+            rows(u, 2) = std::log1p(static_cast<float>(given.columns(u).size()));
         });
         for (const Index from : {Index{0}, width})
             step(view(rows).middle_cols(from, width), view(rows).middle_cols(from + width, width));
         return rows;
     }
 
-    /// Grows up to `most` trees on the nodes of `train`, and keeps as many as do best on those of `valid`, if any.
-    void fit(View<const float> rows, std::span<const Node> classes, Index class_count, std::vector<Node> train,
-             std::span<const Node> valid, Index most, std::uint64_t seed, const ProgressCallback& progress,
-             Workspace& workspace) {
-        constexpr Index patience = 40;
-        constexpr Index most_rows = 50'000;
-        Random random(seed);
-        random.shuffle(train);
-        train.resize(std::min(most_rows, std::ssize(train)));
-        const Matrix<float> train_rows = at(rows, train);
-        const Matrix<float> valid_rows = at(rows, valid);
-        const std::vector<Node> train_classes = classes_at(classes, train);
-        const std::vector<Node> valid_classes = classes_at(classes, valid);
-        TreeGrower grower(train_rows, train_classes, class_count, random.bits(), workspace);
-        Matrix<float> held_out = Matrix<float>::Zero(valid_rows.rows(), class_count);
-        std::pair<double, Index> best{INFINITY, 0};
-        for (trees = {}; trees.size() < std::min(most, best.second + patience);) {
-            report(progress, "growing trees", static_cast<double>(trees.size()) / static_cast<double>(most));
-            grower.grow(trees);
-            trees.add_logits(valid_rows, held_out, workspace, trees.size() - 1);
-            Matrix<float> spent = held_out;
-            const double loss = valid.empty() ? 0 : cross_entropy(view(spent), valid_classes);
-            if (loss <= best.first) best = {loss, trees.size()};
+    /// Learns from the nodes of `train`, and sets the weights by the `network`'s logits of those of `valid`. Unless
+    /// that leaves these without a say, it then learns again from `all`. Returns its logits of `valid` before that.
+    Matrix<float> learn(View<const float> rows, std::span<const Node> classes, const Matrix<float>& network,
+                        std::span<const Node> train, std::span<const Node> valid, std::span<const Node> all,
+                        std::uint64_t seed, const ProgressCallback& progress, Workspace& workspace) {
+        constexpr Index most_trees = 600;
+        fit(rows, classes, network.cols(), train, valid, most_trees, seed, progress, workspace);
+        Matrix<float> held_out = logits(at(rows, valid), workspace);
+        std::ranges::copy(opinion_weights(std::array{network, held_out}, classes_at(classes, valid)), weights.begin());
+        if (weights[1] == 0) {
+            *this = {.weights = weights};
+            return {};
         }
-        trees.keep_first(best.second);
+        if (all.size() > train.size())
+            fit(rows, classes, network.cols(), all, {}, trees.size(), seed, progress, workspace);
+        return held_out;
     }
 
     [[nodiscard]] Matrix<float> logits(View<const float> rows, Workspace& workspace) const {
-        Matrix<float> result = Matrix<float>::Zero(rows.rows(), trees.classes());
+        Matrix<float> result(rows.rows(), start.cols());
+        multiply(profiles(rows), start, view(result), workspace);
         trees.add_logits(rows, result, workspace);
         return result;
     }
@@ -96,37 +104,73 @@ struct HopTrees {
         gather_rows(rows, nodes, view(chosen));
         return chosen;
     }
-};
 
-/// The weights, none negative, whose sum of the logits has the least cross-entropy. They calibrate the probabilities
-/// too. A weak prior holds them near the first opinion alone.
-inline std::vector<double> opinion_weights(std::span<const Matrix<float>> logits, std::span<const Node> classes) {
-    std::vector<double> weights(logits.size());
-    weights[0] = 1;
-    const auto loss = [&] {
-        Matrix<float> sum = Matrix<float>::Zero(logits[0].rows(), logits[0].cols());
-        double penalty = 0;
-        for (std::size_t k = 0; k < logits.size(); ++k) {
-            sum += static_cast<float>(weights[k]) * logits[k];
-            penalty += k == 0 ? std::pow(weights[k] - 1, 2) : 2 * weights[k];
+private:
+    /// With a last column of ones.
+    [[nodiscard]] static Matrix<float> profiles(View<const float> rows) {
+        Matrix<float> chosen(rows.rows(), profile_inputs + 1);
+        for (Index i = 0; i < rows.rows(); ++i) {
+            for (Index k = 0; k < profile_inputs; ++k)
+                chosen(i, k) = rows(i, k / profile_width * (rows.cols() / 3) + k % profile_width);
+            chosen(i, profile_inputs) = 1;
         }
-        return cross_entropy(view(sum), classes) + penalty / static_cast<double>(classes.size());
-    };
-    double least = loss();
-    for (int halvings = 1; halvings <= 6; ++halvings) {
-        for (double before = INFINITY; least < before;) {
-            before = least;
-            for (double& weight : weights) {
-                for (const double change : {std::ldexp(1.0, -halvings), -std::ldexp(1.0, -halvings)}) {
-                    const double old = std::exchange(weight, std::max(0.0, weight + change));
-                    const double now = loss();
-                    weight = now < least ? weight : old;
-                    least = std::min(least, now);
-                }
-            }
-        }
+        return chosen;
     }
-    return weights;
-}
+
+    void fit_start(View<const float> rows, std::span<const Node> classes, Index class_count) {
+        constexpr int steps = 200;
+        Workspace workspace(1);
+        Matrix<float> inputs = profiles(rows);
+        const ColumnScales scales = ColumnScales::of<float>(inputs, workspace);
+        Matrix<float> standardize = Matrix<float>::Identity(inputs.cols(), inputs.cols());
+        for (Index k = 0; k < profile_inputs; ++k) {
+            standardize(k, k) = scales.variances[k] > 1e-4 ? static_cast<float>(1 / std::sqrt(scales.variances[k])) : 0;
+            standardize(profile_inputs, k) = -static_cast<float>(scales.means[k]) * standardize(k, k);
+        }
+        multiply_in_place(view(inputs), standardize, workspace);
+        Parameter<float> coefficients(inputs.cols(), class_count);
+        Adam<float> adam({&coefficients});
+        Matrix<float> slopes(inputs.rows(), class_count);
+        for (int step = 0; step < steps; ++step) {
+            multiply(inputs, coefficients.value, view(slopes), workspace);
+            cross_entropy(view(slopes), classes);
+            coefficients.add_gradient(cross_product<float>(inputs, slopes, workspace).data());
+            adam.step(0.1 * (steps - step) / steps, 1 / static_cast<double>(inputs.rows()));
+        }
+        start.resize(inputs.cols(), class_count);
+        multiply(standardize, coefficients.value, view(start), workspace);
+    }
+
+    /// Grows up to `most` trees, and keeps as many as do best on the nodes of `valid`, if there are any.
+    void fit(View<const float> rows, std::span<const Node> classes, Index class_count, std::span<const Node> nodes,
+             std::span<const Node> valid, Index most, std::uint64_t seed, const ProgressCallback& progress,
+             Workspace& workspace) {
+        constexpr Index patience = 40;
+        Random random(seed);
+        std::vector<Node> train(nodes.begin(), nodes.end());
+        random.shuffle(train);
+        train.resize(std::min<Index>(50'000, std::ssize(train)));
+        const Matrix<float> train_rows = at(rows, train);
+        const Matrix<float> valid_rows = at(rows, valid);
+        const std::vector<Node> train_classes = classes_at(classes, train);
+        const std::vector<Node> valid_classes = classes_at(classes, valid);
+        const Index few = std::min<Index>(4096, train_rows.rows());
+        fit_start(view(train_rows).middle_rows(0, few), std::span(train_classes).first(few), class_count);
+        trees = {};
+        TreeGrower grower(train_rows, train_classes, logits(train_rows, workspace), random.bits(), workspace);
+        Matrix<float> held_out = logits(valid_rows, workspace);
+        std::pair<double, Index> best{std::numeric_limits<double>::max(), 0};
+        while (true) {
+            Matrix<float> spent = held_out;
+            const double loss = valid.empty() ? 0 : cross_entropy(view(spent), valid_classes);
+            if (loss <= best.first) best = {loss, trees.size()};
+            if (trees.size() >= std::min(most, best.second + patience)) break;
+            report(progress, "growing trees", static_cast<double>(trees.size()) / static_cast<double>(most));
+            grower.grow(trees);
+            trees.add_logits(valid_rows, held_out, workspace, trees.size() - 1);
+        }
+        trees.keep_first(best.second);
+    }
+};
 
 }  // namespace meander::detail

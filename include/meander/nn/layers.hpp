@@ -49,19 +49,17 @@ struct Linear {
 
 template <Real Scalar>
 void relu(View<Scalar> block, Workspace& workspace) {
-    for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        for_lanes<Scalar>(block.cols(),
-                          [&]<class V>(V, Index j) { max(V::load(&block(i, j)), V::all(0)).store(&block(i, j)); });
+    for_entries<Scalar>(block.rows(), block.cols(), workspace, [=]<class V>(Lanes<V>, Index i, Index j) MEANDER_KERNEL {
+        max(V::load(&block(i, j)), V::all(0)).store(&block(i, j));
     });
 }
 
 template <Real Scalar>
 void relu_backward(ConstView<Scalar> activation, View<Scalar> gradient, Workspace& workspace) {
-    for_rows(gradient.rows(), gradient.cols(), workspace, [=](Index i) {
-        const Scalar* const active = activation.row(i);
-        Scalar* const row = gradient.row(i);
-        for (Index j = 0, cols = gradient.cols(); j < cols; ++j) row[j] = active[j] > 0 ? row[j] : 0;
-    });
+    for_entries<Scalar>(
+        gradient.rows(), gradient.cols(), workspace, [=]<class V>(Lanes<V>, Index i, Index j) MEANDER_KERNEL {
+            V::all(0).below(V::load(&activation(i, j)), V::load(&gradient(i, j)), V::all(0)).store(&gradient(i, j));
+        });
 }
 
 /// Turns logits into probabilities, and returns the logarithm of the sum of their exponentials.
@@ -160,7 +158,7 @@ struct BatchNorm {
             terms(1, j) = static_cast<Scalar>(shift);
         }
         for_rows(in.rows(), in.cols(), workspace, [=, t = view(terms)](Index i) {
-            for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+            for_lanes<Scalar>(in.cols(), [&]<class V>(Lanes<V>, Index j) {
                 madd(V::load(&t(0, j)), V::load(&in(i, j)), V::load(&t(1, j))).store(&out(i, j));
             });
         });
@@ -183,7 +181,7 @@ struct BatchNorm {
         weight.add_gradient(along.data());
         bias.add_gradient(sums.data());
         for_rows(in.rows(), in.cols(), workspace, [=, t = view(terms)](Index i) {
-            for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+            for_lanes<Scalar>(in.cols(), [&]<class V>(Lanes<V>, Index j) {
                 const V rest = madd(V::load(&t(1, j)), V::load(&in(i, j)), V::load(&t(2, j)));
                 madd(V::load(&t(0, j)), V::load(&gradient(i, j)), rest).store(&gradient(i, j));
             });

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/core/options.hpp>
 #include <meander/io/output_file.hpp>
 #include <meander/io/safetensors.hpp>
@@ -90,6 +91,9 @@ public:
     }
 
     void add(const std::string& name, const HopTrees& hops) {
+        add_any(name + ".weights", hops.weights);
+        if (hops.empty()) return;
+        add(name + ".start", view(hops.start));
         add_any(name + ".features", hops.features);
         add_any(name + ".columns", hops.trees.columns);
         add_any(name + ".thresholds", hops.trees.thresholds);
@@ -112,6 +116,7 @@ public:
             for (const Node j : scaling.measurements) marks[j] = 1;
             add(name + ".measured", marks);
         }
+        add_any(name + ".quantiles", scaling.quantiles);
         add(name + ".names", scaling.names);
     }
 
@@ -170,7 +175,7 @@ public:
 
     [[nodiscard]] double number(const std::string& key) const {
         const double value = detail::to_number(text(key)).value_or(NAN);
-        if (!std::isfinite(value))
+        if (!detail::is_finite(value))
             fail("its setting '", key, "' is ", detail::excerpt(text(key)), ", which is no number");
         return value;
     }
@@ -203,6 +208,12 @@ public:
         return found;
     }
 
+    [[nodiscard]] std::vector<std::string> array_names() const {
+        std::vector<std::string> found;
+        for (const auto& entry : file_.tensors) found.push_back(entry.first);
+        return found;
+    }
+
     /// For models from elsewhere: without one of its layers, a model would be another.
     void require_all_used() const {
         for (const auto& entry : file_.tensors) {
@@ -223,8 +234,13 @@ public:
         layer.weight = Parameter<float>(weight.shape[1], weight.shape[0]);
         layer.weight.value =
             transposed<float>(View<const double>(weight.values.data(), weight.shape[0], weight.shape[1]));
-        layer.bias = row(bias_name, layer.outputs());
+        layer.bias = bias(bias_name, layer.outputs());
         return layer;
+    }
+
+    /// A layer from elsewhere may have none.
+    [[nodiscard]] Parameter<float> bias(const std::string& name, Index width) const {
+        return has(name) || has("format_version") ? row(name, width) : Parameter<float>(1, width);
     }
 
     [[nodiscard]] BatchNorm<float> batch_norm(const std::string& name, Index width) const {
@@ -291,6 +307,9 @@ public:
 
     [[nodiscard]] HopTrees hop_trees(const std::string& name, Index features, Index classes) const {
         HopTrees hops{.features = any<Node>(name + ".features", -1, static_cast<double>(features - 1))};
+        std::ranges::copy(any<double>(name + ".weights", 2), hops.weights.begin());
+        if (!has(name + ".start")) return hops;
+        hops.start = matrix<float>(name + ".start", HopTrees::profile_inputs + 1, classes);
         BoostedTrees& trees = hops.trees;
         trees.columns = any<Node>(name + ".columns", -1, static_cast<double>(hops.inputs() - 1));
         trees.thresholds = any<float>(name + ".thresholds", trees.size() * BoostedTrees::depth);
@@ -318,6 +337,7 @@ public:
             std::erase_if(result.measurements, [&](Node j) { return marks[j] == 0; });
         }
         result.shifts = tensor(name + ".shifts", {std::ssize(result.measurements)}).values;
+        result.quantiles = any<double>(name + ".quantiles", quantile_count * std::ssize(result.measurements));
         return result;
     }
 

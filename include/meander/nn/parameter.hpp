@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/linalg/dense.hpp>
 
 namespace meander::detail {
@@ -54,7 +55,7 @@ public:
             const double length = rate * parameters_[p]->pace * mean_scale;
             for (std::size_t k = 0; k < moments_[p].size(); ++k) {
                 const double gradient = std::exchange(gradients[k], 0) + decay * values[k];
-                if (!std::isfinite(gradient)) throw NotConverged("training diverged; lower the learning rate");
+                if (!is_finite(gradient)) throw NotConverged("training diverged; lower the learning rate");
                 auto& [mean, square] = moments_[p][k];
                 mean += (1 - mean_memory) * (gradient - mean);
                 square += (1 - square_memory) * (gradient * gradient - square);

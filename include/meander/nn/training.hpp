@@ -5,6 +5,7 @@
 #include <limits>
 #include <string_view>
 
+#include <meander/core/finite.hpp>
 #include <meander/core/progress.hpp>
 
 namespace meander::detail {
@@ -29,7 +30,7 @@ inline int run_epochs(const Epochs& epochs, const ProgressCallback& progress, Fu
         train(done);
         if (epoch % epochs.interval != 0 && epoch < epochs.count) continue;
         const double score = validate();
-        if (std::isnan(score)) throw NotConverged("training diverged; lower the learning rate");
+        if (is_nan(score)) throw NotConverged("training diverged; lower the learning rate");
         if (score >= best) keep(best_epoch = epoch, best = score);
         if (epoch - best_epoch >= epochs.patience) break;
     }

@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/similarity/similarity.hpp>
 
 namespace meander {
@@ -40,7 +41,7 @@ public:
     static constexpr bool symmetric = W::reversible;
 
     Pmi(W walk, TimeOf<W> span, PmiOptions options) : WalkSimilarity<W>(std::move(walk), span), options_(options) {
-        require(options.negatives > 0 && std::isfinite(options.negatives), "negatives must be positive, not ",
+        require(options.negatives > 0 && detail::is_finite(options.negatives), "negatives must be positive, not ",
                 options.negatives);
     }
 

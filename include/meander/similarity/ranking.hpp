@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/core/progress.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/similarity/detail/best_pairs.hpp>
@@ -85,7 +86,7 @@ private:
             for (Index j = 0; reaching > 0 && j < scores.cols(); ++j) {
                 if (row[j] < floors[j]) continue;
                 const ScoredPair pair{.source = sources[j], .target = targets[k], .score = row[j]};
-                if (!std::isfinite(pair.score))
+                if (!detail::is_finite(pair.score))
                     throw InvalidInput(
                         concat("the pair ", known_.describe({pair.source, pair.target}), " scores ", pair.score));
                 if (pair.source != pair.target) found(j, pair);

@@ -57,7 +57,7 @@ private:
             for_rows(in.rows(), in.cols(), workspace,
                      [=, term = terms[k % 2], stepped = View<Scalar>(image),
                       c = static_cast<Scalar>(coefficients_[k])](Index i) {
-                         detail::for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+                         detail::for_lanes<Scalar>(in.cols(), [&]<class V>(detail::Lanes<V>, Index j) {
                              const V rest = V::all(c) * V::load(&in(i, j)) - V::load(&term(i, j));
                              madd(V::all(k > 0 ? 2 : 1), V::load(&stepped(i, j)), rest).store(&term(i, j));
                          });

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <span>
 
+#include <meander/core/finite.hpp>
+#include <meander/walk/pagerank.hpp>
 #include <meander/walk/standard.hpp>
 
 namespace meander {
@@ -59,27 +61,46 @@ private:
     double ceiling_;
 };
 
-class Node2VecWalk {
+/// On a directed graph, the first order is the PageRank walk, so that sinks do not trap it.
+template <class FirstOrder>
+    requires std::same_as<FirstOrder, StandardWalk> || std::same_as<FirstOrder, PageRankWalk>
+class SecondOrderWalk {
 public:
-    static constexpr bool reversible = true;
+    static constexpr bool reversible = FirstOrder::reversible;
 
-    Node2VecWalk(const Graph& graph, Node2VecOptions options) : first_order_(graph), options_(options) {
-        require(options.p > 0 && options.q > 0 && std::isfinite(options.p + options.q + 1 / options.p + 1 / options.q),
-                "p and q must be positive and finite, not ", options.p, " and ", options.q);
+    SecondOrderWalk(FirstOrder first_order, Node2VecOptions options)
+        : first_order_(std::move(first_order)), options_(options) {
+        require(
+            options.p > 0 && options.q > 0 && detail::is_finite(options.p + options.q + 1 / options.p + 1 / options.q),
+            "p and q must be positive and finite, not ", options.p, " and ", options.q);
     }
 
     [[nodiscard]] Index size() const { return first_order_.size(); }
-    /// That of the standard walk, from which this one's differs slightly.
+    [[nodiscard]] const Graph& graph() const { return first_order_.graph(); }
+    /// That of the first order, from which this one's differs slightly.
     [[nodiscard]] std::span<const double> stationary() const { return first_order_.stationary(); }
-    [[nodiscard]] Node2VecSampler sampler() const { return {first_order_.graph(), options_}; }
+
+    [[nodiscard]] auto sampler() const {
+        if constexpr (reversible) {
+            return Node2VecSampler(graph(), options_);
+        } else {
+            return first_order_.with_jumps(Node2VecSampler(graph(), options_));
+        }
+    }
 
 private:
-    StandardWalk first_order_;
+    FirstOrder first_order_;
     Node2VecOptions options_;
 };
 
+using Node2VecWalk = SecondOrderWalk<StandardWalk>;
+
 [[nodiscard]] inline Node2VecWalk node2vec_walk(const Graph& graph, Node2VecOptions options = {}) {
-    return {graph, options};
+    return {standard_walk(graph), options};
+}
+
+[[nodiscard]] inline SecondOrderWalk<PageRankWalk> node2vec_walk(PageRankWalk walk, Node2VecOptions options = {}) {
+    return {std::move(walk), options};
 }
 
 }  // namespace meander

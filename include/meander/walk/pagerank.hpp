@@ -62,12 +62,17 @@ public:
         add_jumps(vectors_->ones, vectors_->jump, in, out, workspace);
     }
 
-    [[nodiscard]] auto sampler() const {
-        return [edges = EdgeSampler(step_.graph()), damping = damping_](Node previous, Node current, Random& random) {
-            const bool follows = !edges.graph().neighbors(current).empty() && random.uniform() < damping;
-            return follows ? edges(previous, current, random) : random.below(static_cast<Node>(edges.graph().size()));
+    /// A sampler that jumps as this walk does, and otherwise lets `follow` choose the arc.
+    template <std::invocable<Node, Node, Random&> Sampler>
+    [[nodiscard]] auto with_jumps(Sampler follow) const {
+        return [follow = std::move(follow), arcs = graph(), damping = damping_](Node previous, Node current,
+                                                                                Random& random) {
+            const bool follows = !arcs.neighbors(current).empty() && random.uniform() < damping;
+            return follows ? follow(previous, current, random) : random.below(static_cast<Node>(arcs.size()));
         };
     }
+
+    [[nodiscard]] auto sampler() const { return with_jumps(EdgeSampler(graph())); }
 
 private:
     struct Vectors {

@@ -69,7 +69,7 @@ struct WalkOptions {
     int threads = 0;
 };
 
-using Walks = Eigen::Matrix<Node, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Walks = Eigen::Matrix<Node, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor | Eigen::DontAlign>;
 
 /// One walk in each row, for use elsewhere; row r starts at node r modulo the number of nodes.
 template <SampledWalk W>

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <cstdlib>
 #include <exception>
@@ -19,6 +20,7 @@
 #include <sched.h>
 #endif
 
+#include <meander/core/detail/limits.hpp>
 #include <meander/core/function_ref.hpp>
 #include <meander/core/types.hpp>
 
@@ -32,10 +34,12 @@ inline constexpr int max_threads = 1024;
         const long count = std::strtol(setting, nullptr, 10);
         if (count > 0) return static_cast<int>(std::min<long>(count, max_threads));
     }
+    static const double quota = std::ceil(container_cores());
+    int cores = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 #ifdef __linux__
-    if (cpu_set_t cores; sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
+    if (cpu_set_t allowed; sched_getaffinity(0, sizeof(allowed), &allowed) == 0) cores = CPU_COUNT(&allowed);
 #endif
-    return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+    return static_cast<int>(std::min<double>(cores, quota));
 }
 
 /// Linux often starts a thread on its creator's core and leaves it there for longer than a small task takes. This

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/distributed/petsc.hpp>
 #include <meander/linalg/detail/eigenproblem.hpp>
 
@@ -126,7 +127,7 @@ private:
         const OwnedVec x = random_vector();
         const OwnedVec y = random_vector();
         const double largest = norm(image_of(x.get()).get(), NORM_INFINITY);
-        require(std::isfinite(largest), "the operator gives ", largest);
+        require(detail::is_finite(largest), "the operator gives ", largest);
         if (largest < std::numeric_limits<double>::min()) return;
         scale_ = std::ldexp(1.0, -std::ilogb(largest));
         const OwnedVec image = image_of(x.get());

@@ -94,7 +94,10 @@ public:
                     std::span(pairs_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell]);
                 for (std::size_t size = pairs.size(); size > 1; --size)
                     std::swap(pairs[size - 1], pairs[random.below(size)]);
-                train_cell(pairs, members_[target_part], objective, rate, random, local);
+                const Scratch<float> work(local, 2 * (batch + shared), sources_.cols());
+                vectorized([&]<int Bytes>(Registers<Bytes>) MEANDER_KERNEL {
+                    train_cell<Bytes>(pairs, members_[target_part], objective, rate, random, work);
+                });
             });
         }
     }
@@ -139,28 +142,28 @@ private:
     using Slopes = std::array<float, (shared + 1) * batch>;
 
     /// A batch of pairs shares its negatives, which turns most of the work into small matrix products.
-    template <PairObjective Objective>
-    void train_cell(std::span<const NodePair> pairs, const Part& part, const Objective& objective, float rate,
-                    Random& random, Workspace& workspace) const {
-        using V = Simd<float>;
+    template <int Bytes, PairObjective Objective>
+    MEANDER_INLINE void train_cell(std::span<const NodePair> pairs, const Part& part, const Objective& objective,
+                                   float rate, Random& random, View<float> work) const {
+        using V = Simd<float, Bytes>;
         if (!part.noise) return;
         const Index width = sources_.cols();
-        const Scratch<float> own(workspace, batch, width);
-        const Scratch<float> others(workspace, shared, width);
-        const Scratch<float> own_steps(workspace, batch, width);
-        const Scratch<float> other_steps(workspace, shared, width);
+        const View<float> own = work.middle_rows(0, batch);
+        const View<float> own_steps = work.middle_rows(batch, batch);
+        const View<float> others = work.middle_rows(2 * batch, shared);
+        const View<float> other_steps = work.middle_rows(2 * batch + shared, shared);
         Slopes slopes{};
         std::array<float, batch> weights{};
         std::array<Node, shared> drawn{};
         for (Index first = 0; first < std::ssize(pairs); first += batch) {
             const Index count = std::min(batch, std::ssize(pairs) - first);
             for (Node& node : drawn) node = part.nodes[(*part.noise)(random)];
-            gather_rows(View<float>(targets_), drawn, others);
+            for (Index k = 0; k < shared; ++k) std::copy_n(targets_.row(drawn[k]), width, others.row(k));
             for (Index i = 0; i < count; ++i) {
                 weights[i] =
                     rate * static_cast<float>(negatives_) / shared * rates_.negative_weight[pairs[first + i].target];
-                take_products(pairs[first + i], pairs[std::min(first + batch + i, std::ssize(pairs) - 1)], others,
-                              own.row(i), &slopes[i]);
+                take_products<Bytes>(pairs[first + i], pairs[std::min(first + batch + i, std::ssize(pairs) - 1)],
+                                     others, own.row(i), &slopes[i]);
             }
             for (Index i = 0; i < batch; i += V::width) {
                 for (Index k = 0; k < shared; ++k) {
@@ -173,20 +176,23 @@ private:
             const View<const float> repulsions(slopes.data(), shared, count, batch);
             gemm<true>(repulsions, others, own_steps.middle_rows(0, count), Update::assign);
             gemm<false>(repulsions, own.middle_rows(0, count), other_steps, Update::assign);
-            for (Index i = 0; i < count; ++i) step(pairs[first + i], slopes[shared * batch + i], own_steps.row(i));
+            for (Index i = 0; i < count; ++i)
+                step<Bytes>(pairs[first + i], slopes[shared * batch + i], own_steps.row(i));
             for (Index k = 0; k < shared; ++k)
-                axpy(rates_.pace[drawn[k]], other_steps.row(k), targets_.row(drawn[k]), width);
+                axpy<Bytes>(rates_.pace[drawn[k]], other_steps.row(k), targets_.row(drawn[k]), width);
         }
     }
 
     /// Copies a pair's source vector, writes its column of products, and meanwhile prefetches a later pair.
-    void take_products(NodePair pair, NodePair later, View<const float> negatives, float* source_copy,
-                       float* products) const {
-        using V = Simd<float>;
+    template <int Bytes>
+    MEANDER_INLINE void take_products(NodePair pair, NodePair later, View<const float> negatives, float* source_copy,
+                                      float* products) const {
+        using V = Simd<float, Bytes>;
         const std::array<const float*, 4> rows{sources_.row(pair.source), targets_.row(pair.target),
                                                sources_.row(later.source), targets_.row(later.target)};
         std::array<V, shared + 1> sums;
-        sums.fill(V::all(0));
+        MEANDER_UNROLL
+        for (V& sum : sums) sum = V::all(0);
         for (Index j = 0; j < negatives.cols(); j += V::width) {
             prefetch(rows[2] + j);
             prefetch(rows[3] + j);
@@ -200,8 +206,9 @@ private:
         for (Index k = 0; k <= shared; ++k) products[k * batch] = sums[k].sum();
     }
 
-    void step(NodePair pair, float slope, const float* from_negatives) const {
-        using V = Simd<float>;
+    template <int Bytes>
+    MEANDER_INLINE void step(NodePair pair, float slope, const float* from_negatives) const {
+        using V = Simd<float, Bytes>;
         float* const source = sources_.row(pair.source);
         float* const target = targets_.row(pair.target);
         const V source_pace = V::all(rates_.pace[pair.source]);

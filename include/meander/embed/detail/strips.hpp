@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 #include <meander/linalg/dense.hpp>
@@ -79,9 +80,7 @@ public:
 private:
     static constexpr Index chunk_rows = 48;
 
-    static void copy_strip_row(const float* from, float* to) {
-        for_lanes<float>(Strip::width, [=]<class V>(V, Index j) { V::load(from + j).store(to + j); });
-    }
+    static void copy_strip_row(const float* from, float* to) { std::memcpy(to, from, Strip::width * sizeof(float)); }
 
     void visit_chunks(Index begin, Index end, Workspace& local, Visit visit) const {
         const Scratch<float> chunk(local, chunk_rows, cols());

@@ -49,10 +49,9 @@ private:
         for (int draw = 0; draw < 6; ++draw) {
             u = random_.below(own.size());
             const Node v = partner[u];
-            if (v < 0 || own.label(u) != other.label(v) || own.degree(u) != other.degree(v)) break;
-            int kept = 0;
-            for (const Node w : own.neighbors(u)) kept += other.edge(v, partner[w]);
-            if (kept < own.degree(u)) break;
+            if (v < 0 || own.label(u) != other.label(v) ||
+                other.keeps_around(v, own, u, partner.data()) < 2 * std::max(own.degree(u), other.degree(v)))
+                break;
         }
         return u;
     }

@@ -39,32 +39,41 @@ public:
     explicit NeighborFingerprints(const LabelledGraph& graph)
         : graph_(graph), own_(colors_after(graph, 0)), around_(graph.size()), terms_(graph.size()) {
         for (Node u = 0; u < graph.size(); ++u) {
-            for (const Node v : graph.neighbors(u)) around_[u] += own_[v];
+            for (const Node v : graph.neighbors(u)) around_[u] += seen(u, v);
             total_ += terms_[u] = refined_color(own_[u], around_[u]);
         }
     }
 
     [[nodiscard]] Color operator()(const Move& move) const {
-        const auto [kind, u, v, label] = move;
+        const auto [kind, u, v, label, edge] = move;
         switch (kind) {
             case Move::Kind::add_edge:
-                return total_ + change(u, own_[v]) + change(v, own_[u]);
+                return total_ + change(u, seen_along(edge, own_[v])) + change(v, seen_along(edge, own_[u]));
             case Move::Kind::remove_edge:
-                return total_ + change(u, -own_[v]) + change(v, -own_[u]);
+                return total_ + change(u, -seen(u, v)) + change(v, -seen(v, u));
+            case Move::Kind::relabel_edge:
+                return total_ + change(u, seen_along(edge, own_[v]) - seen(u, v)) +
+                       change(v, seen_along(edge, own_[u]) - seen(v, u));
             case Move::Kind::add_leaf:
-                return total_ + change(u, color_of(label)) + refined_color(color_of(label), own_[u]);
+                return total_ + change(u, seen_along(edge, color_of(label))) +
+                       refined_color(color_of(label), seen_along(edge, own_[u]));
             case Move::Kind::remove_leaf:
-                return total_ - terms_[u] + (v < 0 ? 0 : change(v, -own_[u]));
+                return total_ - terms_[u] + (v < 0 ? 0 : change(v, -seen(v, u)));
             case Move::Kind::relabel:
                 break;
         }
         const Color color = color_of(label);
         Color total = total_ - terms_[u] + refined_color(color, around_[u]);
-        for (const Node w : graph_.neighbors(u)) total += change(w, color - own_[u]);
+        for (const Node w : graph_.neighbors(u))
+            total += change(w, seen_along(graph_.edge_label(u, w), color - own_[u]));
         return total;
     }
 
 private:
+    [[nodiscard]] Color seen(Node from, Node node) const {
+        return seen_along(graph_.edge_label(from, node), own_[node]);
+    }
+
     [[nodiscard]] Color change(Node u, Color added) const {
         return refined_color(own_[u], around_[u] + added) - terms_[u];
     }

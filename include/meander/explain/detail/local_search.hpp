@@ -13,23 +13,24 @@
 
 namespace meander::detail {
 
-/// The search's settings, which were chosen on NCI1.
+/// The search's settings, which were chosen on NCI1 and AIDS.
 struct AnnealingSettings {
     static constexpr int most_steps = 200;
     /// Steps without a better counterfactual.
     static constexpr int patience = 40;
     /// Both as shares of the start's value. The penalty is for each unit of log odds below acceptance.
     static constexpr double temperature = 0.01;
-    static constexpr double first_penalty = 0.05;
+    static constexpr double first_penalty = 0.01;
     /// What a step multiplies the penalty by.
     static constexpr double relief = 0.85;
     static constexpr double pressure = 1.25;
-    /// Moves priced in a step. The few that win the classifier back are harder to find.
-    static constexpr Index moves_while_accepted = 96;
-    static constexpr Index moves_while_rejected = 256;
+    static constexpr int suggesting_inputs = 4;
+    /// Random moves drawn in a step. The few that win the classifier back are harder to find.
+    static constexpr Index moves_while_accepted = 12;
+    static constexpr Index moves_while_rejected = 128;
     static constexpr std::size_t most_classified = 128;
     /// The share of the alignments in focus that each step tries to shorten.
-    static constexpr double repaired_share = 0.15;
+    static constexpr double repaired_share = 0.05;
 };
 
 /// One graph's turn.
@@ -47,8 +48,9 @@ public:
         double growth = 0;
     };
 
-    [[nodiscard]] Result run() {
-        survey(*current_);
+    /// Gives up once it has no prospect of being worth `needed`.
+    [[nodiscard]] Result run(double needed, bool surveyed) {
+        if (!surveyed) survey(*current_);
         choose_focus();
         probability_ = problem_.allows(current_->graph()) ? problem_.classify({&current_->graph(), 1})[0] : 0;
         const double scale = 2 + value();
@@ -59,15 +61,17 @@ public:
             take_step(temperature * scale);
             penalty_ *= accepted(probability_) ? relief : pressure;
             idle = keep_if_best() ? 0 : idle + 1;
+            const double hope = 1 + 2 * std::exp(-step / 15.0);
+            if (hope * std::max(value(), best_value_) < 0.8 * needed) return {};
         }
-        if (best_) survey(*best_);
+        if (best_ && best_value_ > start) survey(*best_);
         return {.best = std::move(best_), .growth = (best_value_ + 1e-3) / (start + 1e-3)};
     }
 
 private:
     void survey(Tracker& tracker) {
         const double budget = worth_.budget;
-        tracker.survey([&](Node input) { return (others_[input] < 1 ? 1.2 : 0.8) * budget; }, 2, random_.bits());
+        tracker.survey([&](Node input) { return (others_[input] < 1 ? 1.2 : 0.8) * budget; }, 2, random_.bits(), true);
     }
 
     /// The nearest inputs that are still to be won.
@@ -116,12 +120,32 @@ private:
         return values;
     }
 
+    /// Those that the inputs in focus suggest most often, and random ones.
+    [[nodiscard]] std::vector<Move> proposals() {
+        const LabelledGraph& graph = current_->graph();
+        const std::vector<NodePair> on_cycles = cycle_edges(graph);
+        std::vector<Move> moves;
+        for (int draw = 0; draw < suggesting_inputs && !focus_.empty(); ++draw)
+            current_->suggest(focus_[random_.below(focus_.size())], moves);
+        std::erase_if(moves, [&](const Move& move) {
+            if (move.kind == Move::Kind::remove_edge)
+                return std::ranges::count(on_cycles, NodePair{move.node, move.other}) == 0;
+            const bool labels_node = move.kind == Move::Kind::relabel || move.kind == Move::Kind::add_leaf;
+            const bool labels_edge = move.kind != Move::Kind::relabel && move.kind != Move::Kind::remove_leaf;
+            return (labels_node && !std::ranges::binary_search(problem_.labels, move.label)) ||
+                   (labels_edge && !std::ranges::binary_search(problem_.edge_labels, move.edge_label));
+        });
+        add_random_moves(graph, problem_.likely_labels, problem_.likely_edge_labels, on_cycles,
+                         accepted(probability_) ? moves_while_accepted : moves_while_rejected, random_, moves);
+        moves = problem_.allowed(graph, distinct(std::move(moves)));
+        if (std::ssize(moves) <= current_->affordable_moves()) return moves;
+        random_.shuffle(moves);
+        moves.resize(current_->affordable_moves());
+        return moves;
+    }
+
     void take_step(double heat) {
-        const std::vector<Move> all = problem_.allowed_moves(current_->graph(), random_);
-        const Index priced = std::min<Index>(current_->affordable_moves(),
-                                             accepted(probability_) ? moves_while_accepted : moves_while_rejected);
-        const std::vector<Move> moves =
-            moves_at(all, draw_stratified(balanced_by_kind(all), priced, random_).positions);
+        const std::vector<Move> moves = proposals();
         std::vector<double> scores = values_after(moves);
         for (double& score : scores) score += gumbel(heat);
         double to_beat = value() + gumbel(heat) - penalty_ * shortfall(probability_);
@@ -177,6 +201,7 @@ struct Turn {
     std::shared_ptr<Tracker> start;
     /// The graph of the summary whose inputs it may take over, if any.
     std::shared_ptr<Tracker> rival{};
+    bool surveyed = false;
 };
 
 /// Annealing ends in a graph close to its start, so most is gained by many starts: the best that is left in `reserve`,
@@ -222,19 +247,24 @@ inline void improve_summary(const Problem& problem, Trackers& summary, Trackers 
         const Worth worth{.budget = options.budget, .promise = 0.1 + 0.3 * left, .closeness = 0.02 + 0.06 * left};
         if (std::ranges::min(served(summary, worth, inputs)) >= 1) return;
         for (const auto& member : summary) {
-            const bool due = round == 0 || left < 0.05 || random.uniform() < 0.15;
-            if (due && std::ranges::count(turns, member, &Turn::start) == 0) turns.push_back({member, member});
+            const bool due = round == 0 || left < 0.05 || random.uniform() < 0.3;
+            if (due && std::ranges::count(turns, member, &Turn::start) == 0)
+                turns.push_back({member, member, round > 0 && left >= 0.05});
         }
         while (std::ssize(turns) < round_up(options.size + 2, 2))
             turns.push_back(challenger(problem, summary, reserve, worth, random));
 
         const std::uint64_t seed = random.bits();
+        const std::vector<double> missed = losses_without(summary, worth);
         std::vector<Annealing::Result> results(turns.size());
         workspace.for_each(std::ssize(turns), [&](Index t, Workspace&) {
+            const Index rival = position_in(summary, turns[t].rival);
+            const double needed = std::ssize(summary) < options.size ? 0
+                                  : rival >= 0                       ? missed[rival]
+                                                                     : std::ranges::min(missed);
             results[t] =
-                Annealing(problem, turns[t].start->clone(),
-                          served(summary, worth, inputs, position_in(summary, turns[t].rival)), worth, seed + t)
-                    .run();
+                Annealing(problem, turns[t].start->clone(), served(summary, worth, inputs, rival), worth, seed + t)
+                    .run(needed, turns[t].surveyed);
         });
         for (const Annealing::Result& result : results) {
             if (!result.best) continue;
@@ -249,7 +279,7 @@ inline void improve_summary(const Problem& problem, Trackers& summary, Trackers 
         for (std::size_t t = 0; t < turns.size(); ++t) {
             const auto& [best, growth] = results[t];
             const bool member = position_in(summary, best) >= 0;
-            if (best && growth > (member ? 1.03 : 1.15)) again.push_back({best, member ? best : turns[t].rival});
+            if (best && growth > (member ? 1.03 : 1.15)) again.push_back({best, member ? best : turns[t].rival, true});
         }
         turns = std::move(again);
     }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <cstdlib>
 #include <functional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include <meander/graph/labelled_graph.hpp>
+#include <meander/linalg/detail/simd.hpp>
 
 namespace meander::detail {
 
@@ -28,24 +30,54 @@ class PreparedGraph : public LabelledGraph {
 public:
     explicit PreparedGraph(LabelledGraph graph)
         : LabelledGraph(std::move(graph)),
-          words_(ceil_div(size(), 64)),
-          bits_(size() * words_),
+          firsts_(size()),
           surroundings_(size()),
-          sorted_labels_(labels()) {
+          sorted_labels_(labels()),
+          sorted_edge_labels_(edge_labels()) {
+        std::sort(sorted_edge_labels_.begin(), sorted_edge_labels_.end());
+        const auto fits = [](Label label) { return label > no_edge && label < -no_edge; };
+        if (size() < 512 && std::ranges::all_of(sorted_edge_labels_, fits))
+            table_.assign(std::size_t(size() + 1) * (size() + 1), no_edge);
         std::sort(sorted_labels_.begin(), sorted_labels_.end());
         std::vector<Node> seen_from(size(), -1);
         std::vector<Node> queue;
         for (Node u = 0; u < size(); ++u) {
-            for (const Node v : neighbors(u)) bits_[u * words_ + v / 64] |= std::uint64_t{1} << (v % 64);
+            for (Index k = 0; k < degree(u) && !table_.empty(); ++k)
+                table_[cell(u, neighbors(u)[k])] = static_cast<std::int8_t>(label_towards(u, k));
+            for (Index k = 0; k < few; ++k)
+                firsts_[u][k] = k < degree(u) ? Link{neighbors(u)[k], label_towards(u, k)} : Link{u, 0};
             sorted_degrees_.push_back(degree(u));
             describe_surroundings(u, seen_from, queue);
         }
         std::sort(sorted_degrees_.begin(), sorted_degrees_.end(), std::greater<>());
     }
 
-    /// 1 or 0, in constant time. Either node may be -1.
-    [[nodiscard]] int edge(Node u, Node v) const {
-        return (u | v) < 0 ? 0 : static_cast<int>((bits_[u * words_ + (v >> 6)] >> (v & 63)) & 1U);
+    /// What it saves to map an edge with this label to the pair: 2 if that has its like, 1 for any other edge, or 0.
+    /// Either node may be -1.
+    [[nodiscard]] MEANDER_INLINE int keeps(Node u, Node v, Label label) const {
+        if (table_.empty()) return (u | v) < 0 || !has_edge(u, v) ? 0 : edge_label(u, v) == label ? 2 : 1;
+        return saving_of(table_[cell(u, v)], label);
+    }
+
+    /// What the edges of `other`'s node u save at this graph's node v, given the partners of other's nodes.
+    [[nodiscard]] MEANDER_INLINE int keeps_around(Node v, const PreparedGraph& other, Node u,
+                                                  const Node* partners) const {
+        if (table_.empty() || other.degree(u) > few)
+            return keeps_around(v, static_cast<const LabelledGraph&>(other), u, partners);
+        // A loop of one length has no branch to mispredict, and alignment spends most of its time here.
+        const std::int8_t* const row = &table_[cell(v, 0)];
+        int kept = 0;
+        MEANDER_UNROLL
+        for (const auto& [node, label] : other.firsts_[u]) kept += saving_of(row[partners[node]], label);
+        return kept;
+    }
+
+    [[nodiscard]] MEANDER_OUTLINED int keeps_around(Node v, const LabelledGraph& other, Node u,
+                                                    const Node* partners) const {
+        int kept = 0;
+        for (Index k = 0; k < other.degree(u); ++k)
+            kept += keeps(v, partners[other.neighbors(u)[k]], other.label_towards(u, k));
+        return kept;
     }
 
     /// How much the surroundings of two nodes differ. A neighbour more or less counts about 30.
@@ -53,25 +85,45 @@ public:
         return manhattan(surroundings_[own], other.surroundings_[theirs]);
     }
 
-    /// No script is shorter: nodes must make up for the counts of labels, and edges for the degrees.
+    /// No script is shorter: nodes must make up for the counts of labels, and edges for those and the degrees.
     friend int fewest_edits(const PreparedGraph& a, const PreparedGraph& b) {
         if (a.size() < b.size()) return fewest_edits(b, a);
-        int node_edits = a.size();
-        for (Node i = 0, j = 0; i < a.size() && j < b.size();) {
-            const Label left = a.sorted_labels_[i];
-            const Label right = b.sorted_labels_[j];
-            node_edits -= left == right ? 1 : 0;
-            i += left <= right ? 1 : 0;
-            j += right <= left ? 1 : 0;
-        }
         int ends = 0;
         for (Node i = 0; i < a.size(); ++i)
             ends += std::abs(a.sorted_degrees_[i] - (i < b.size() ? b.sorted_degrees_[i] : 0));
         const int edge_edits = ends / 2;
-        return node_edits + edge_edits + (edge_edits + a.edge_count() + b.edge_count()) % 2;
+        const int by_labels =
+            a.has_edge_labels() || b.has_edge_labels() ? unmatched(a.sorted_edge_labels_, b.sorted_edge_labels_) : 0;
+        return unmatched(a.sorted_labels_, b.sorted_labels_) +
+               std::max(by_labels, edge_edits + (edge_edits + a.edge_count() + b.edge_count()) % 2);
     }
 
 private:
+    static constexpr int no_edge = -128;
+    static constexpr Index few = 4;
+    struct Link {
+        Node node;
+        Label label;
+    };
+
+    static int saving_of(std::int8_t entry, Label label) {
+        return static_cast<int>(entry != no_edge) << static_cast<int>(entry == label);
+    }
+
+    [[nodiscard]] Index cell(Node u, Node v) const { return Index{u + 1} * (size() + 1) + v + 1; }
+
+    /// How many of the longer list have no equal in the other. Both are ascending.
+    static int unmatched(const std::vector<Label>& a, const std::vector<Label>& b) {
+        auto count = static_cast<int>(std::max(a.size(), b.size()));
+        for (auto left = a.begin(), right = b.begin(); left != a.end() && right != b.end();) {
+            const auto [own, theirs] = std::pair(*left, *right);
+            count -= own == theirs ? 1 : 0;
+            left += own <= theirs ? 1 : 0;
+            right += theirs <= own ? 1 : 0;
+        }
+        return count;
+    }
+
     /// For each of four shells around the node, the count of its nodes and of their labels in seven buckets.
     void describe_surroundings(Node center, std::vector<Node>& seen_from, std::vector<Node>& queue) {
         constexpr std::array<int, 4> weights{10, 5, 3, 2};
@@ -90,15 +142,18 @@ private:
         }
     }
 
-    Index words_;
-    std::vector<std::uint64_t> bits_;
+    /// Each pair's edge label, from the node -1 on. None for a large graph or large labels.
+    std::vector<std::int8_t> table_;
+    /// A node's first few edges. It fills the rest itself, since it has no edge to itself.
+    std::vector<std::array<Link, few>> firsts_;
     std::vector<std::array<std::uint8_t, 32>> surroundings_;
     std::vector<Label> sorted_labels_;
+    std::vector<Label> sorted_edge_labels_;
     std::vector<int> sorted_degrees_;
 };
 
 /// Pairs of a node of graph a and a node of graph b. Deleting all of a and inserting all of b is a script; each pair
-/// shortens it by 1, by 1 more if the labels agree, and by 2 for each edge that is kept.
+/// shortens it by 1, by 1 more if the labels agree, and likewise by 1 or 2 for each edge that is kept.
 struct Matching {
     std::vector<Node> forward;
     std::vector<Node> backward;
@@ -112,20 +167,21 @@ struct Matching {
     }
 
     /// What the pair (u, v) saves beside the others.
-    [[nodiscard]] int saving(const LabelledGraph& a, const PreparedGraph& b, Node u, Node v) const {
-        int kept = 0;
-        for (const Node w : a.neighbors(u)) kept += b.edge(v, forward[w]);
-        return 2 * kept + (a.label(u) == b.label(v) ? 2 : 1);
+    template <std::derived_from<LabelledGraph> A>
+    [[nodiscard]] MEANDER_INLINE int saving(const A& a, const PreparedGraph& b, Node u, Node v) const {
+        return b.keeps_around(v, a, u, forward.data()) + (a.label(u) == b.label(v) ? 2 : 1);
     }
 
-    void pair(const LabelledGraph& a, const PreparedGraph& b, Node u, Node v) {
+    template <std::derived_from<LabelledGraph> A>
+    void pair(const A& a, const PreparedGraph& b, Node u, Node v) {
         saved += saving(a, b, u, v);
         forward[u] = v;
         backward[v] = u;
     }
 
     /// Frees u and its partner, if it has one. u may be -1.
-    void release(const LabelledGraph& a, const PreparedGraph& b, Node u) {
+    template <std::derived_from<LabelledGraph> A>
+    void release(const A& a, const PreparedGraph& b, Node u) {
         if (u < 0 || forward[u] < 0) return;
         saved -= saving(a, b, u, forward[u]);
         backward[std::exchange(forward[u], -1)] = -1;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <mutex>
 #include <numeric>
@@ -34,21 +35,30 @@ struct Problem {
 
     const ExplainOptions& options;
     Classify classify;
+    /// What a move may use, and the same with the common ones repeated.
     std::vector<Label> labels;
+    std::vector<Label> edge_labels;
+    std::vector<Label> likely_labels{};
+    std::vector<Label> likely_edge_labels{};
     std::vector<LabelledGraph> inputs{};
     std::vector<Sketch> sketches{};
     MakeTracker track{};
     mutable std::mutex constraints{};
 
     [[nodiscard]] std::vector<Move> allowed_moves(const LabelledGraph& graph, Random& random) const {
-        std::vector<Move> moves = moves_of(graph, labels, random);
+        return allowed(graph, moves_of(graph, labels, edge_labels, random));
+    }
+
+    [[nodiscard]] std::vector<Move> allowed(const LabelledGraph& graph, std::vector<Move> moves) const {
+        if (options.valences) std::erase_if(moves, [&](const Move& move) { return !(*options.valences)(graph, move); });
         if (!options.allow_move) return moves;
         const std::lock_guard lock(constraints);
         std::erase_if(moves, [&](const Move& move) { return !options.allow_move(graph, move); });
         return moves;
     }
 
-    [[nodiscard]] bool allows(const LabelledGraph& graph) const {
+    [[nodiscard]] bool allows(const LabelledGraph& graph, bool surely_connected = false) const {
+        if (options.connected && !surely_connected && !is_connected(graph)) return false;
         if (!options.allow_graph) return true;
         const std::lock_guard lock(constraints);
         return options.allow_graph(graph);
@@ -57,9 +67,10 @@ struct Problem {
     [[nodiscard]] Outcomes try_moves(const LabelledGraph& graph, std::span<const Move> moves,
                                      std::span<const Node> chosen) const {
         Outcomes outcomes;
+        const bool connected = options.connected && !chosen.empty() && is_connected(graph);
         for (const Node m : chosen) {
             LabelledGraph after = moved(graph, moves[m]);
-            if (!allows(after)) continue;
+            if (!allows(after, connected)) continue;
             outcomes.moves.push_back(m);
             outcomes.graphs.push_back(std::move(after));
         }
@@ -77,10 +88,19 @@ struct Problem {
         for (const auto& each : most_similar(sketch_of(graph), sketches, all_nodes(std::ssize(inputs)), 24))
             similar.push_back(each.second);
         std::unique_ptr<Tracker> tracker = track(graph, std::move(similar));
-        tracker->survey([&](Node) { return reach * options.budget; }, 2, seed);
+        tracker->survey([&](Node) { return reach * options.budget; }, 2, seed, false);
         return tracker;
     }
 };
+
+/// Each of the labels as often as the root of its count among those that `occur`, and at least once.
+inline std::vector<Label> by_frequency(std::span<const Label> labels, const std::vector<Label>& occur) {
+    std::vector<Label> repeated;
+    for (const Label label : labels)
+        repeated.insert(repeated.end(), 1 + static_cast<std::size_t>(std::sqrt(std::ranges::count(occur, label))),
+                        label);
+    return repeated;
+}
 
 /// Weights that give each kind of move the same total. Else the absent edges, which are many, would be all that is
 /// tried.

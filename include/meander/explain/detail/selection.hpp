@@ -56,28 +56,47 @@ inline double added_worth(const Tracker& tracker, std::span<const double> alread
 /// taken.
 inline Trackers take_greedily(Trackers& pool, Index size, const Worth& worth) {
     Trackers chosen;
+    std::vector<double> already(pool.empty() ? 0 : pool[0]->inputs().size());
+    // Gains only fall, so one that is still the largest when it is brought up to date is the best.
+    std::vector<double> gains(pool.size(), unknown_distance);
     while (std::ssize(chosen) < size && !pool.empty()) {
-        const std::vector<double> already = served(chosen, worth, std::ssize(pool[0]->inputs()));
-        std::vector<double> gains;
-        for (const auto& tracker : pool) gains.push_back(added_worth(*tracker, already, worth));
-        const Index best = std::ranges::max_element(gains) - gains.begin();
+        Index best = -1;
+        for (Index top = 0; (top = std::ranges::max_element(gains) - gains.begin()) != best; best = top)
+            gains[top] = added_worth(*pool[top], already, worth);
         if (gains[best] <= 0 && !chosen.empty()) break;
+        for (std::size_t i = 0; i < already.size(); ++i)
+            already[i] = std::max(already[i], worth(pool[best]->distances()[i]));
         chosen.push_back(std::move(pool[best]));
         pool.erase(pool.begin() + best);
+        gains.erase(gains.begin() + best);
     }
     return chosen;
+}
+
+/// For each of the summary, the worth that would be lost without it.
+inline std::vector<double> losses_without(const Trackers& summary, const Worth& worth) {
+    const Index inputs = summary.empty() ? 0 : std::ssize(summary[0]->inputs());
+    std::vector<double> missed(summary.size());
+    for (Index i = 0; i < inputs; ++i) {
+        std::size_t nearest = 0;
+        double second = unknown_distance;
+        for (std::size_t t = 1; t < summary.size(); ++t) {
+            const double distance = summary[t]->distances()[i];
+            second = std::min(second, std::max(distance, summary[nearest]->distances()[i]));
+            nearest = distance < summary[nearest]->distances()[i] ? t : nearest;
+        }
+        missed[nearest] += worth(summary[nearest]->distances()[i]) - worth(second);
+    }
+    return missed;
 }
 
 /// Puts a tracker in the summary, in place of whichever is then missed least, which may be itself. Returns that
 /// one, or null if there was room.
 inline std::shared_ptr<Tracker> offer(Trackers& summary, std::shared_ptr<Tracker> tracker, Index size,
                                       const Worth& worth) {
-    const Index inputs = std::ssize(tracker->inputs());
     summary.push_back(std::move(tracker));
     if (std::ssize(summary) <= size) return nullptr;
-    std::vector<double> missed;
-    for (Index t = 0; t < std::ssize(summary); ++t)
-        missed.push_back(added_worth(*summary[t], served(summary, worth, inputs, t), worth));
+    const std::vector<double> missed = losses_without(summary, worth);
     const auto least = summary.begin() + (std::ranges::min_element(missed) - missed.begin());
     tracker = std::move(*least);
     summary.erase(least);

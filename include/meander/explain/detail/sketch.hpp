@@ -23,7 +23,7 @@ inline Sketch sketch_of(const LabelledGraph& graph) {
         count(graph.degree(u));
         count(color_of(graph.label(u)) + 1 + graph.degree(u));
         for (const Node v : graph.neighbors(u)) {
-            if (u < v) count(color_of(graph.label(u)) + color_of(graph.label(v)));
+            if (u < v) count(seen_along(graph.edge_label(u, v), color_of(graph.label(u)) + color_of(graph.label(v))));
             if (u < v) count(color_of(-1 - graph.degree(u)) + color_of(-1 - graph.degree(v)));
         }
     }

@@ -11,12 +11,13 @@
 
 namespace meander::detail {
 
-inline Trackers measured_against_all(const Problem& problem, std::vector<LabelledGraph> graphs, Workspace& workspace) {
+inline Trackers measured_against_all(const Problem& problem, std::vector<LabelledGraph> graphs, bool hasty,
+                                     Workspace& workspace) {
     Trackers trackers(graphs.size());
     for_each_with_progress(
         std::ssize(graphs), workspace, problem.options.progress, "measuring candidates", [&](Index k, Workspace&) {
             trackers[k] = problem.track_all(std::move(graphs[k]));
-            trackers[k]->survey([&](Node) { return problem.options.budget; }, 2, problem.options.seed + k);
+            trackers[k]->survey([&](Node) { return problem.options.budget; }, 2, problem.options.seed + k, hasty);
         });
     return trackers;
 }
@@ -38,7 +39,7 @@ inline Trackers search_summary(const Problem& problem, std::vector<LabelledGraph
         });
         std::ranges::move(shortlist(std::move(rated), 4 * options.size, inputs, fading), std::back_inserter(graphs));
     }
-    Trackers pool = measured_against_all(problem, std::move(graphs), workspace);
+    Trackers pool = measured_against_all(problem, std::move(graphs), true, workspace);
     Trackers summary = take_greedily(pool, options.size, {.budget = options.budget, .closeness = 1e-6});
     improve_summary(problem, summary, std::move(pool), *options.rounds, workspace);
     return summary;
@@ -51,11 +52,11 @@ inline Trackers summary_of_examples(const Problem& problem, std::vector<Labelled
     for_each_with_progress(std::ssize(examples), workspace, options.progress, "measuring examples",
                            [&](Index k, Workspace&) {
                                const std::unique_ptr<Tracker> tracker = problem.track_all(std::move(examples[k]));
-                               tracker->survey([&](Node) { return options.budget; }, 2, options.seed + k);
+                               tracker->survey([&](Node) { return options.budget; }, 2, options.seed + k, false);
                                candidates[k] = candidate_at(*tracker, options.budget);
                            });
     return measured_against_all(problem, shortlist(std::move(candidates), options.size, std::ssize(problem.inputs), 0),
-                                workspace);
+                                false, workspace);
 }
 
 /// Gives each input its distance to the nearest graph of the summary, as well as that can be found.
@@ -69,7 +70,7 @@ inline void settle_distances(const Problem& problem, Trackers& summary, Workspac
                     const double own = summary[t]->distances()[input];
                     return effort > 1 && own > nearest[input] * (effort < 16 ? 1.5 : 1.15) ? -1 : nearest[input];
                 };
-                summary[t]->survey(ceiling, effort, problem.options.seed + t + effort);
+                summary[t]->survey(ceiling, effort, problem.options.seed + t + effort, false);
             });
         for (const auto& tracker : summary)
             std::ranges::transform(nearest, tracker->distances(), nearest.begin(), std::ranges::min);

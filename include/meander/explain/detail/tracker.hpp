@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,7 +14,7 @@
 
 namespace meander::detail {
 
-inline constexpr double unknown_distance = std::numeric_limits<double>::infinity();
+inline constexpr double unknown_distance = 1e100;
 
 /// A slot is a position among the inputs that are followed. Moves are priced and followed for the slots in focus; the
 /// other distances are stale until the next survey.
@@ -35,8 +34,10 @@ public:
     /// How many moves are worth pricing in a step.
     [[nodiscard]] virtual Index affordable_moves() const = 0;
     /// Brings all distances up to date, but may skip a slot whose distance is surely above its ceiling. `effort` is
-    /// the least number of rounds for an alignment.
-    virtual void survey(FunctionRef<double(Node slot)> ceiling, int effort, std::uint64_t seed) = 0;
+    /// the least number of rounds for an alignment. If `hasty`, it may also skip those that are unlikely to be covered.
+    virtual void survey(FunctionRef<double(Node slot)> ceiling, int effort, std::uint64_t seed, bool hasty) = 0;
+    /// Adds moves that lead towards a slot's input, if this kind knows any. One may remove an edge that is on no cycle.
+    virtual void suggest(Node /*slot*/, std::vector<Move>& /*moves*/) const {}
     /// Entry (k, m) becomes the distance to focus[k] after move m.
     virtual void price(std::span<const Move> moves, std::span<const Node> focus, View<double> distances) const = 0;
     virtual void follow(const Move& move, LabelledGraph after, std::span<const Node> focus) = 0;
@@ -65,7 +66,8 @@ public:
     [[nodiscard]] std::unique_ptr<Tracker> clone() const override { return std::make_unique<MeasuringTracker>(*this); }
     [[nodiscard]] Index affordable_moves() const override { return 6; }
 
-    void survey(FunctionRef<double(Node)> /*ceiling*/, int /*effort*/, std::uint64_t /*seed*/) override {
+    void survey(FunctionRef<double(Node)> /*ceiling*/, int /*effort*/, std::uint64_t /*seed*/,
+                bool /*hasty*/) override {
         if (std::exchange(stale_, false)) (*measure_)(graph_, inputs_, distances_);
     }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <meander/core/distinct.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/graph/names.hpp>
 #include <meander/io/detail/row_reader.hpp>
 
@@ -30,7 +31,7 @@ struct ColumnCensus {
             for (Index count = 0; count < most && rows.next(); ++count) {
                 if (rows[column].empty()) continue;
                 values.emplace_back(rows[column]);
-                if (const double number = to_number_with_comma(rows[column]).value_or(NAN); !std::isnan(number))
+                if (const double number = to_number_with_comma(rows[column]).value_or(NAN); !is_nan(number))
                     numbers.push_back(number);
             }
         }

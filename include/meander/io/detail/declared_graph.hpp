@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <meander/core/distinct.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/io/graph_file.hpp>
 
 namespace meander::detail {
@@ -88,7 +89,7 @@ public:
         if (!text || options_.unweighted) return std::nullopt;
         const std::vector<std::string_view> words = split(*text, " \t\r\n");
         const double value = words.size() == 1 ? to_number(words[0]).value_or(NAN) : NAN;
-        if (!std::isfinite(value))
+        if (!is_finite(value))
             source_.fail("the weight ", excerpt(*text), " is not a finite number; set `unweighted` or `weight_column`");
         return value;
     }

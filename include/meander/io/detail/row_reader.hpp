@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/io/source.hpp>
 
 namespace meander::detail {
@@ -61,7 +62,7 @@ namespace meander::detail {
     if (first == std::string_view::npos || std::string_view("=+-@\t\r").find(text[first]) == std::string_view::npos) {
         return false;
     }
-    return !std::isfinite(to_number(text).value_or(std::numeric_limits<double>::infinity()));
+    return !is_finite(to_number(text).value_or(std::numeric_limits<double>::infinity()));
 }
 
 /// A field as it is shown in a message.
@@ -137,8 +138,7 @@ public:
                        (dialect_.delimiter != ',' && !could_be_thousands(field, ',')))) {
             value = to_number_with_comma(field);
         }
-        if (!value || !std::isfinite(*value))
-            fail("the ", what, ' ', excerpt(field), " is not a finite number", advice);
+        if (!value || !is_finite(*value)) fail("the ", what, ' ', excerpt(field), " is not a finite number", advice);
         return *value;
     }
 

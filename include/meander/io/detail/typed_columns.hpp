@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <meander/core/distinct.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/graph/features.hpp>
 #include <meander/io/table.hpp>
 
@@ -34,7 +35,7 @@ inline bool is_blank_cell(std::string_view text) {
 }
 
 inline std::optional<double> quantity_in(std::string_view text) {
-    if (const std::optional<double> number = to_number(text)) return std::isfinite(*number) ? number : std::nullopt;
+    if (const std::optional<double> number = to_number(text)) return is_finite(*number) ? number : std::nullopt;
     if (among(lowercase(text), " true yes false no ")) return among(lowercase(text), " true yes ") ? 1 : 0;
     return days_in(text);
 }

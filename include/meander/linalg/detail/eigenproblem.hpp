@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/linalg/dense.hpp>
 #include <meander/linalg/eigenpairs.hpp>
 
@@ -136,7 +137,7 @@ private:
     /// error, which is far above epsilon times its norm when it is a difference of nearly equal terms.
     void probe() {
         // A whole register of columns costs no more than four.
-        const Scratch<double> in(workspace_, size_, std::max<Index>(4, Simd<double>::width));
+        const Scratch<double> in(workspace_, size_, std::max<Index>(4, register_width<double>()));
         const Scratch<double> out(workspace_, size_, in.cols());
         set_zero(in, workspace_);
         set_random(in.left_cols(2), options_.seed, workspace_);
@@ -145,7 +146,7 @@ private:
         double largest = 0;
         for (Index i = 0; i < size_; ++i) {
             for (Index j = 0; j < 4; ++j) {
-                require(std::isfinite(out(i, j)), "the operator gives ", out(i, j), " in row ", i);
+                require(is_finite(out(i, j)), "the operator gives ", out(i, j), " in row ", i);
                 largest = std::max(largest, std::abs(out(i, j)));
             }
         }

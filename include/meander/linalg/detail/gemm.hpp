@@ -21,19 +21,23 @@ namespace detail {
 
 /// 6 rows of 2 registers, 2 of the right factor and a broadcast fill the 16 registers of AVX2. With AVX-512, a block of
 /// 16 is one register wide, and it takes 8 sums to keep both multipliers busy.
-inline constexpr Index tile_rows = Simd<float>::width == 16 ? 8 : 6;
+template <int Bytes>
+inline constexpr Index tile_rows = Bytes == 64 ? 8 : 6;
+
+/// Rows that make whole tiles on any processor.
+inline constexpr Index whole_tiles = 24;
 
 /// Updates the first Packets registers of the at most Rows rows of `out`. `ahead` is the distance from an entry
 /// of `a` to the matching one of a later tile.
-template <class V, int Packets, bool Transposed, Index Rows = tile_rows, Real Scalar>
-void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const View<Scalar>& out, Update update,
-               Index ahead) {
+template <class V, int Packets, bool Transposed, Index Rows, Real Scalar>
+MEANDER_INLINE void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const View<Scalar>& out,
+                              Update update, Index ahead) {
     // A short tile repeats its last row, which needs no second kernel. A tall one is always whole.
     std::array<const Scalar*, Rows> left{};
     std::array<std::array<V, Packets>, Rows> sums;
     MEANDER_UNROLL
     for (Index r = 0; r < Rows; ++r) {
-        left[r] = a.row(0) + (Rows > tile_rows ? r : std::min(r, out.rows() - 1)) * (Transposed ? 1 : a.stride());
+        left[r] = a.row(0) + (Rows == 16 ? r : std::min(r, out.rows() - 1)) * (Transposed ? 1 : a.stride());
         MEANDER_UNROLL
         for (int p = 0; p < Packets; ++p) sums[r][p] = V::all(0);
     }
@@ -76,34 +80,49 @@ void gemm_tile(const View<const Scalar>& a, const View<const Scalar>& b, const V
     }
 }
 
-/// Updates `out` with a * b, or with a^T * b. `rows_after` rows follow `a` in memory and may be prefetched.
-template <bool Transposed, Real Scalar>
-void gemm(ConstView<Scalar> a, ConstView<Scalar> b, View<Scalar> out, Update update, Index rows_after = 0) {
-    using V = Simd<Scalar>;
+/// A function for each shape of tile, since the compiler runs out of registers in a larger one.
+template <int Bytes, class V, int Packets, bool Transposed, Index Rows, Real Scalar>
+void run_tile(const View<const Scalar>& a, const View<const Scalar>& b, const View<Scalar>& out, Update update,
+              Index ahead) {
+    run_on(Registers<Bytes>{},
+           [&]() MEANDER_KERNEL { gemm_tile<V, Packets, Transposed, Rows>(a, b, out, update, ahead); });
+}
+
+template <bool Transposed, int Bytes, Real Scalar>
+void gemm_on(const View<const Scalar>& a, const View<const Scalar>& b, const View<Scalar>& out, Update update,
+             Index rows_after) {
+    using V = Simd<Scalar, Bytes>;
+    constexpr Index tile = tile_rows<Bytes>;
     Index i = 0;
     if constexpr (Transposed && V::width == 16) {
         // With 32 registers, a tile for a block of 16 can take a whole cache line from each row of `a`.
         for (; out.cols() == 16 && i + 16 <= out.rows(); i += 16)
-            gemm_tile<V, 1, true, 16>(a.middle_cols(i, 16), b, out.middle_rows(i, 16), update,
-                                      a.stride() * std::min(rows_after, a.rows()));
+            run_tile<Bytes, V, 1, true, 16>(a.middle_cols(i, 16), b, out.middle_rows(i, 16), update,
+                                            a.stride() * std::min(rows_after, a.rows()));
     }
-    for (; i < out.rows(); i += tile_rows) {
-        const Index rows = std::min(tile_rows, out.rows() - i);
+    for (; i < out.rows(); i += tile) {
+        const Index rows = std::min(tile, out.rows() - i);
         const View<const Scalar> left = Transposed ? a.middle_cols(i, rows) : a.middle_rows(i, rows);
         const Index ahead = a.stride() * (Transposed ? std::min(rows_after, a.rows())
-                                                     : std::min(2 * tile_rows, out.rows() - i - rows + rows_after));
+                                                     : std::min(2 * tile, out.rows() - i - rows + rows_after));
         Index j = 0;
-        const auto cover = [&]<class Lanes, int Packets>() {
-            constexpr Index cols = Packets * Lanes::width;
+        const auto cover = [&]<class Each, int Packets>() {
+            constexpr Index cols = Packets * Each::width;
             for (; j + cols <= out.cols(); j += cols) {
-                gemm_tile<Lanes, Packets, Transposed>(left, b.middle_cols(j, cols),
-                                                      out.middle_rows(i, rows).middle_cols(j, cols), update, ahead);
+                run_tile<Bytes, Each, Packets, Transposed, tile>(
+                    left, b.middle_cols(j, cols), out.middle_rows(i, rows).middle_cols(j, cols), update, ahead);
             }
         };
         cover.template operator()<V, 2>();
-        cover.template operator()<V, 1>();
-        cover.template operator()<Simd<Scalar, false>, 1>();
+        if constexpr (Bytes > Portable::bytes) cover.template operator()<V, 1>();
+        cover.template operator()<Single<Scalar>, 1>();
     }
+}
+
+/// Updates `out` with a * b, or with a^T * b. `rows_after` rows follow `a` in memory and may be prefetched.
+template <bool Transposed, Real Scalar>
+void gemm(ConstView<Scalar> a, ConstView<Scalar> b, View<Scalar> out, Update update, Index rows_after = 0) {
+    with_registers([&]<int Bytes>(Registers<Bytes>) { gemm_on<Transposed, Bytes>(a, b, out, update, rows_after); });
 }
 
 }  // namespace detail

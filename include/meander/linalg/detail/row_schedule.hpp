@@ -69,7 +69,7 @@ public:
     template <Real Scalar>
     void multiply(ConstView<Scalar> in, View<Scalar> out, std::span<const double> row_factors,
                   Workspace& workspace) const {
-        if (constexpr Index width = Simd<Scalar>::width; in.cols() > 2 && in.cols() < width) {
+        if (const Index width = register_width<Scalar>(); in.cols() > 2 && in.cols() < width) {
             // Each column short of a register would take its own pass over the matrix.
             const Scratch<Scalar> wide_in(workspace, in.rows(), width);
             const Scratch<Scalar> wide_out(workspace, out.rows(), width);
@@ -93,10 +93,9 @@ public:
         } else {
             task.values = doubles_.data();
         }
-        const bool weighted = floats_.size() > 0;
-        workspace.for_each(std::ssize(pieces_) - 1, [&](Index piece, Workspace&) {
-            (weighted ? spmm_rows<true, Scalar> : spmm_rows<false, Scalar>)(task, pieces_[piece], pieces_[piece + 1]);
-        });
+        if (floats_.size() == 0) task.values = nullptr;
+        workspace.for_each(std::ssize(pieces_) - 1,
+                           [&](Index piece, Workspace&) { spmm_rows(task, pieces_[piece], pieces_[piece + 1]); });
     }
 
 private:

@@ -42,14 +42,17 @@ public:
 
     /// Column j is the unit eigenvector of values()[chosen[j]].
     [[nodiscard]] Matrix<double> vectors(std::span<const Index> chosen, Workspace& workspace) const {
+        const Index strip_width = strip_packets * register_width<double>();
         Matrix<double> result(size_, std::ssize(chosen));
         workspace.for_ranges(std::ssize(chosen), strip_width, [&](Index begin, Index end) {
             const Buffer<double> storage(size_ * strip_width);
             std::fill_n(storage.data(), storage.size(), 0.0);
             const View<double> strip(storage.data(), size_, strip_width);
             for (Index j = begin; j < end; ++j) strip(chosen[j], j - begin) = 1;
-            undo_rotations(strip);
-            undo_reflections(strip);
+            vectorized([&]<int Bytes>(Registers<Bytes>) MEANDER_KERNEL {
+                undo_rotations<Simd<double, Bytes>>(strip);
+                undo_reflections<Simd<double, Bytes>>(strip);
+            });
             for (Index i = 0; i < size_; ++i) {
                 for (Index j = begin; j < end; ++j) {
                     // Such entries mean nothing, and would be slow subnormal numbers in a float product.
@@ -62,9 +65,7 @@ public:
     }
 
 private:
-    using V = Simd<double>;
     static constexpr int strip_packets = 4;
-    static constexpr Index strip_width = strip_packets * V::width;
     static constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
     struct Rotation {
@@ -91,8 +92,25 @@ private:
         return head;
     }
 
+    /// From row `top` on, A -= u w^T + w u^T, and then p += A v.
+    template <int Bytes>
+    MEANDER_INLINE void reflect_rows(Index top, const double* u, const double* w, const double* v, double* p) {
+        for (Index i = top; i < size_; ++i) {
+            double* const row = &reflectors_[i * size_];
+            row[i] -= 2 * u[i] * w[i];
+            const auto update = [=, ui = -u[i], wi = -w[i], vi = v[i]]<class V>(Lanes<V>, Index offset) MEANDER_KERNEL {
+                const Index j = i + 1 + offset;
+                const V entry = madd(V::all(ui), V::load(w + j), madd(V::all(wi), V::load(u + j), V::load(row + j)));
+                entry.store(row + j);
+                madd(V::all(vi), entry, V::load(p + j)).store(p + j);
+            };
+            for_lanes<double, Bytes>(size_ - i - 1, update);
+            p[i] += dot<Bytes>(row + i, v + i, size_ - i);
+        }
+    }
+
     /// Leaves reflector k in row k, right of the diagonal. One pass over the remaining rows both applies the previous
-    /// reflector, as A -= u w^T + w u^T, and multiplies by the next.
+    /// reflector and multiplies by the next.
     void tridiagonalize() {
         const std::vector<double> zeros(size_);
         std::vector<double> pending(size_);
@@ -107,19 +125,7 @@ private:
             const Index rest = size_ - k - 1;
             couplings_[k] = make_reflector(v + k + 1, rest);
             std::fill_n(p, size_, 0.0);
-            for (Index i = k + 1; i < size_; ++i) {
-                double* const row = &reflectors_[i * size_];
-                row[i] -= 2 * u[i] * w[i];
-                const Index first = i + 1;
-                for_lanes<double>(size_ - first, [=, ui = -u[i], wi = -w[i], vi = v[i]]<class L>(L, Index offset) {
-                    const Index j = first + offset;
-                    const L entry =
-                        madd(L::all(ui), L::load(w + j), madd(L::all(wi), L::load(u + j), L::load(row + j)));
-                    entry.store(row + j);
-                    madd(L::all(vi), entry, L::load(p + j)).store(p + j);
-                });
-                p[i] += dot(row + i, v + i, size_ - i);
-            }
+            vectorized([&]<int Bytes>(Registers<Bytes>) MEANDER_KERNEL { reflect_rows<Bytes>(k + 1, u, w, v, p); });
             axpy(-dot(p + k + 1, v + k + 1, rest) / 2, v + k + 1, p + k + 1, rest);
             std::swap(pending, product);
             u = v;
@@ -170,7 +176,9 @@ private:
         sweeps_.push_back({.first = first, .last = last});
     }
 
-    void undo_rotations(View<double> strip) const {
+    template <class V>
+    MEANDER_INLINE void undo_rotations(View<double> strip) const {
+        constexpr Index strip_width = strip_packets * V::width;
         auto turn = rotations_.rbegin();
         for (auto sweep = sweeps_.rbegin(); sweep != sweeps_.rend(); ++sweep) {
             std::array<V, strip_packets> upper;
@@ -193,11 +201,12 @@ private:
         }
     }
 
-    void undo_reflections(View<double> strip) const {
+    template <class V>
+    MEANDER_INLINE void undo_reflections(View<double> strip) const {
         for (Index k = size_ - 2; k >= 0; --k) {
             const double* const v = &reflectors_[k * size_];
             std::array<V, strip_packets> along;
-            along.fill(V::all(0));
+            for (V& each : along) each = V::all(0);
             for (Index i = k + 1; i < size_; ++i) {
                 MEANDER_UNROLL
                 for (int p = 0; p < strip_packets; ++p) {

@@ -16,6 +16,7 @@ struct SpmmTask {
     const Node* order;
     const Node* offsets;
     const Node* columns;
+    /// Null when all are 1.
     const Scalar* values;
     /// Null when rows are not scaled.
     const double* row_factors;
@@ -26,8 +27,8 @@ struct SpmmTask {
 };
 
 /// Rows begin .. end of the Packets registers that start at column `first`.
-template <class V, int Packets, bool Weighted, Real Scalar>
-void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index first) {
+template <class V, int Packets, Real Scalar>
+MEANDER_INLINE void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index first) {
     // Narrow strips keep several sums going, or each addition would wait for the one before.
     constexpr int chains = Packets >= 4 ? 1 : 2;
     constexpr Index line = cache_line_bytes / sizeof(Scalar);
@@ -37,7 +38,10 @@ void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index firs
     const Index stride = task.in.stride();
     const Node* const columns = task.columns;
     const Node* const upcoming = columns + task.lookahead;
-    const Scalar* const values = task.values;
+    // Reading the same 1 again and again costs less than compiling a second kernel.
+    const Scalar one = 1;
+    const Scalar* const values = task.values != nullptr ? task.values : &one;
+    const Index value_mask = task.values != nullptr ? -1 : 0;
     for (Index i = begin; i < end; ++i) {
         const Node later = task.order[std::min(i + rows_ahead, last_row)];
         if (task.row_factors != nullptr) prefetch(task.row_factors + later);
@@ -48,18 +52,15 @@ void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index firs
         std::array<std::array<V, Packets>, chains> sums;
         MEANDER_UNROLL
         for (int k = 0; k < chains * Packets; ++k) sums[k / Packets][k % Packets] = V::all(0);
-        const auto gather = [&](Index entry, std::array<V, Packets>& sum) {
+        const auto gather = [&](Index entry, std::array<V, Packets>& sum) MEANDER_KERNEL {
             if constexpr (V::width > 1) {
                 MEANDER_UNROLL
                 for (Index j = 0; j < Packets * V::width; j += line) prefetch(in + upcoming[entry] * stride + j);
             }
             const Scalar* const row = in + columns[entry] * stride;
-            const V weight = V::all(Weighted ? values[entry] : 1);
+            const V weight = V::all(values[entry & value_mask]);
             MEANDER_UNROLL
-            for (int p = 0; p < Packets; ++p) {
-                const V term = V::load(row + p * V::width);
-                sum[p] = Weighted ? madd(weight, term, sum[p]) : sum[p] + term;
-            }
+            for (int p = 0; p < Packets; ++p) sum[p] = madd(weight, V::load(row + p * V::width), sum[p]);
         };
         Index entry = task.offsets[i];
         const Index stop = task.offsets[i + 1];
@@ -76,24 +77,25 @@ void spmm_strip(const SpmmTask<Scalar>& task, Index begin, Index end, Index firs
     }
 }
 
-template <bool Weighted, Real Scalar>
+template <Real Scalar>
 void spmm_rows(const SpmmTask<Scalar>& task, Index begin, Index end) {
+    const Index cols = task.out.cols();
     Index first = 0;
-    const auto cover = [&]<class V, int Packets>() {
-        for (; first + Packets * V::width <= task.out.cols(); first += Packets * V::width) {
-            spmm_strip<V, Packets, Weighted>(task, begin, end, first);
+    with_registers([&]<int Bytes>(Registers<Bytes> registers) {
+        using V = Simd<Scalar, Bytes>;
+        const auto strip = [&]<int Packets>(Index column) {
+            run_on(registers, [&]() MEANDER_KERNEL { spmm_strip<V, Packets>(task, begin, end, column); });
+            first = column + Packets * V::width;
+        };
+        while (first + 8 * V::width <= cols) strip.template operator()<8>(first);
+        if (first + 4 * V::width <= cols) strip.template operator()<4>(first);
+        if constexpr (Bytes > Portable::bytes) {
+            if (first + 2 * V::width <= cols) strip.template operator()<2>(first);
         }
-    };
-    cover.template operator()<Simd<Scalar>, 8>();
-    cover.template operator()<Simd<Scalar>, 4>();
-    cover.template operator()<Simd<Scalar>, 2>();
-    cover.template operator()<Simd<Scalar>, 1>();
-    if (first > 0 && first < task.out.cols()) {
-        // One more register, overlapping the last, costs as much as one of the columns that are left.
-        first = task.out.cols() - Simd<Scalar>::width;
-        cover.template operator()<Simd<Scalar>, 1>();
-    }
-    cover.template operator()<Simd<Scalar, false>, 1>();
+        // The last register overlaps the one before, since it costs as much as one of the columns that are left.
+        while (first < cols && V::width <= cols) strip.template operator()<1>(std::min(first, cols - V::width));
+    });
+    for (; first < cols; ++first) spmm_strip<Single<Scalar>, 1>(task, begin, end, first);
 }
 
 }  // namespace meander::detail

@@ -74,12 +74,12 @@ public:
         const Scratch<Scalar> terms(workspace, std::ssize(nodes_), out.cols());
         of_nodes_.multiply(weights, terms, workspace, [&](Index, View<Scalar> rows) {
             for (Index i = 0; i < rows.rows(); ++i)
-                axpy<Scalar>(0.5, layer.bias.value.data(), rows.row(i), rows.cols());
+                axpy(Scalar{0.5}, layer.bias.value.data(), rows.row(i), rows.cols());
         });
         shared_.multiply(weights.middle_rows(width_, width_), out, workspace, [&](Index begin, View<Scalar> rows) {
             for (Index i = 0; i < rows.rows(); ++i) {
                 for_lanes<Scalar>(rows.cols(), [row = rows.row(i), u = terms.row(ends_[begin + i].source),
-                                                v = terms.row(ends_[begin + i].target)]<class V>(V, Index j) {
+                                                v = terms.row(ends_[begin + i].target)]<class V>(Lanes<V>, Index j) {
                     max(V::load(row + j) + V::load(u + j) + V::load(v + j), V::all(0)).store(row + j);
                 });
             }

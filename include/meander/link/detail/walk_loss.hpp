@@ -49,20 +49,23 @@ double n_pair_loss(View<Scalar> scores, std::span<double> positives, double nega
     };
     std::vector<Scalar> peaks(groups, std::numeric_limits<Scalar>::lowest() / 4);
     for_runs(0, scores.rows(), [&](const Scalar* run, Index group, Index count) {
-        for_lanes<Scalar>(count, [&, peak = &peaks[group]]<class V>(V, Index k) {
+        for_lanes<Scalar>(count, [&, peak = &peaks[group]]<class V>(Lanes<V>, Index k) {
             max(V::load(peak + k), V::load(run + k)).store(peak + k);
         });
     });
     const std::vector<double> masses =
         sum_over_rows<Scalar>(scores.rows(), groups, workspace, [&](Index begin, Index end, Scalar* sums) {
             for_runs(begin, end, [&](Scalar* run, Index group, Index count) {
-                for_lanes<Scalar>(count, [&]<class V>(V, Index k) {
+                const auto exponentiate = [&]<class V>(Lanes<V>, Index k) MEANDER_KERNEL {
                     // Subtracting the cut-off leaves exact zeros below it, rather than slow subnormal numbers.
-                    const V term = exp(max(V::load(run + k) - V::load(&peaks[group + k]), V::all(negligible - 1))) -
-                                   V::all(static_cast<Scalar>(std::exp(negligible)));
+                    const V term =
+                        exp_of_negative(max(V::load(run + k) - V::load(&peaks[group + k]), V::all(negligible - 1))) -
+                        V::all(static_cast<Scalar>(std::exp(negligible)));
                     max(term, V::all(0)).store(run + k);
                     (V::load(sums + group + k) + V::load(run + k)).store(sums + group + k);
-                });
+                };
+                vectorized([&]<int Bytes>(Registers<Bytes>)
+                               MEANDER_KERNEL { for_lanes<Scalar, Bytes>(count, exponentiate); });
             });
         });
 
@@ -83,7 +86,7 @@ double n_pair_loss(View<Scalar> scores, std::span<double> positives, double nega
     }
     workspace.for_ranges(scores.rows(), row_grain(scores.cols()), [&](Index begin, Index end) {
         for_runs(begin, end, [&](Scalar* run, Index group, Index count) {
-            for_lanes<Scalar>(count, [&]<class V>(V, Index k) {
+            for_lanes<Scalar>(count, [&]<class V>(Lanes<V>, Index k) {
                 (V::load(run + k) * V::load(&pressures[group + k])).store(run + k);
             });
         });

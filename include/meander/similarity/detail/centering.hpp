@@ -16,7 +16,7 @@ void center_and_weigh(const W& walk, ConstView<Scalar> in, View<Scalar> out, Wor
     const std::vector<Scalar> means(exact_means.begin(), exact_means.end());
     for_rows(in.rows(), in.cols(), workspace, [=, mean = means.data()](Index i) {
         const auto weight = static_cast<Scalar>(pi[i]);
-        for_lanes<Scalar>(in.cols(), [&]<class V>(V, Index j) {
+        for_lanes<Scalar>(in.cols(), [&]<class V>(Lanes<V>, Index j) {
             (V::all(weight) * (V::load(&in(i, j)) - V::load(mean + j))).store(&out(i, j));
         });
     });

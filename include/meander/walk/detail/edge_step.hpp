@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/linalg/sparse.hpp>
 #include <meander/linalg/sparse_sums.hpp>
@@ -31,7 +32,7 @@ public:
             double degree = 0;
             for (const double weight : graph.weights(u)) degree += std::abs(weight);
             degree /= graph.largest_weight();
-            const bool representable = std::isfinite(degree) && degree * std::numeric_limits<float>::max() >= 1;
+            const bool representable = is_finite(degree) && degree * std::numeric_limits<float>::max() >= 1;
             require(
                 graph.weights(u).empty() || representable, "the weights at node '", graph.names()[u],
                 "' are out of range: each node's must sum to a finite number above 1e-38 times the largest weight, ",

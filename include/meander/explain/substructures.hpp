@@ -1,0 +1,94 @@
+/// The parts of graphs that speak most for each class of a SubtreeModel.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <span>
+#include <vector>
+
+#include <meander/explain/graph_model.hpp>
+
+namespace meander {
+
+struct Substructure {
+    /// The class that it speaks for.
+    Label label = 0;
+    /// Node 0 is its centre, and it has all edges of the nodes nearer to that than `radius`.
+    LabelledGraph graph{};
+    int radius = 0;
+    /// How many of the graphs have it, and what it adds on average to their logit of the class.
+    Index support = 0;
+    double weight = 0;
+    /// The position of one of them.
+    Index example = 0;
+};
+
+namespace detail {
+
+inline LabelledGraph surroundings(const LabelledGraph& graph, Node center, int radius) {
+    std::vector<Node> nodes{center};
+    std::vector<Label> labels{graph.label(center)};
+    std::vector<NodePair> edges;
+    std::vector<Label> edge_labels;
+    Node next = 0;
+    for (int shell = 0; shell < radius; ++shell) {
+        for (const Index end = std::ssize(nodes); next < end; ++next) {
+            for (const Node v : graph.neighbors(nodes[next])) {
+                edges.push_back({next, static_cast<Node>(std::ranges::find(nodes, v) - nodes.begin())});
+                edge_labels.push_back(graph.edge_label(nodes[next], v));
+                if (edges.back().target < std::ssize(nodes)) continue;
+                nodes.push_back(v);
+                labels.push_back(graph.label(v));
+            }
+        }
+    }
+    return {labels, edges, edge_labels};
+}
+
+}  // namespace detail
+
+/// Up to `top` for each class in turn, of a radius from 1 to 3. The strongest have a high weight in many of the graphs.
+[[nodiscard]] inline std::vector<Substructure> substructures(const GraphModel& model,
+                                                             std::span<const LabelledGraph> graphs, Index top = 6) {
+    const SubtreeModel* const linear = model.subtrees();
+    require(linear != nullptr, "only a model of subtrees has substructures, and this one is a neural network");
+    struct Occurrences {
+        Index count = 0;
+        double total = 0;
+        Index graph = 0;
+        detail::Subtree subtree{};
+    };
+    const auto seen = [&](Index g) { return linear->edge_labels ? graphs[g] : without_edge_labels(graphs[g]); };
+    std::map<Node, Occurrences> of_feature;
+    for (Index g = 0; g < std::ssize(graphs); ++g) {
+        for (const detail::Subtree& subtree : detail::subtrees_of(seen(g))) {
+            const Node feature = linear->features.find(subtree.key);
+            if (feature < 0 || !subtree.first || subtree.radius < 1 || subtree.radius > 3) continue;
+            Occurrences& each = of_feature[feature];
+            each = {each.count + 1, each.total + subtree.value, g, subtree};
+        }
+    }
+    std::vector<Substructure> found;
+    for (Index c = 0; c < linear->weights.cols(); ++c) {
+        std::vector<Node> features;
+        for (const auto& entry : of_feature) {
+            if (linear->weights(entry.first, c) > 0) features.push_back(entry.first);
+        }
+        detail::sort_descending(features,
+                                [&](Node j) { return linear->weights(j, c) * std::log1p(of_feature.at(j).count); });
+        const Index first = std::ssize(found);
+        for (Index k = 0; k < std::ssize(features) && std::ssize(found) - first < top; ++k) {
+            const auto& [count, total, g, subtree] = of_feature.at(features[k]);
+            const LabelledGraph part = detail::surroundings(seen(g), subtree.root, subtree.radius);
+            if (std::any_of(found.begin() + first, found.end(),
+                            [&](const Substructure& other) { return detail::isomorphic(other.graph, part); }))
+                continue;
+            found.push_back({linear->classes[c], part, subtree.radius, count,
+                             linear->weights(features[k], c) * total / static_cast<double>(count), g});
+        }
+    }
+    return found;
+}
+
+}  // namespace meander
