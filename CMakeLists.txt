@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(meander VERSION 0.2.0 DESCRIPTION "Learning on graphs with random walks" LANGUAGES CXX)
+project(meander VERSION 0.3.0 DESCRIPTION "Learning on graphs with random walks" LANGUAGES CXX)
 
 option(MEANDER_BUILD_CLI "Build the meander command" ${PROJECT_IS_TOP_LEVEL})
 option(MEANDER_BUILD_EXAMPLES "Build the example programs" ${PROJECT_IS_TOP_LEVEL})

@@ -63,8 +63,7 @@ void against_exact(benchmark::State& state, const Graph& graph) {
         seconds;
     const std::span<const Node> groups = bench::planted_groups();
     if (groups.empty()) return;
-    const std::vector<ScoredPair> nearest =
-        nearest_neighbors(std::move(embedding.vectors), {.top = 1, .nodes = all_nodes(1000)});
+    const std::vector<ScoredPair> nearest = nearest_neighbors(embedding.vectors, {.top = 1, .nodes = all_nodes(1000)});
     const auto alike = [&](const ScoredPair& pair) { return groups[pair.source] == groups[pair.target]; };
     bench::verify(state, std::ranges::count_if(nearest, alike) > 950, "planted communities");
 }

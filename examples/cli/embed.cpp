@@ -1,5 +1,6 @@
 /// The commands that make and use embeddings.
 #include <meander/embed/extend.hpp>
+#include <meander/embed/model_file.hpp>
 #include <meander/embed/pictures.hpp>
 #include <meander/embed/recipe.hpp>
 #include <meander/eval/clustering.hpp>
@@ -122,26 +123,39 @@ private:
 class Neighbors : public Command {
 public:
     Arguments arguments() override {
-        return Arguments{{"EMBEDDING", path_, "A file that embed wrote"},
+        return Arguments{{"EMBEDDING", path_, "A file that embed wrote, or an index"},
+                         {"--exact", options_.exact, "Compare with every vector, however many there are"},
+                         {"--save-index", saved_, "Keep the index, as safetensors, to give in place of EMBEDDING"},
                          {"-o,--output", output_, "node, neighbor and cosine: .tsv or .csv"},
-                         {"--top", top_, "Neighbours for each node", positive},
+                         {"--top", options_.top, "Neighbours for each node", positive},
                          {"--node", nodes_, "Only for this node; may be repeated"}} +
                display_.arguments();
     }
 
     void run(Session& session) override {
         OutputFile& file = session.table_output(output_);
-        auto [names, vectors] = read_vectors(session, path_);
-        const std::vector<std::string> shown = display_.read(session, names);
-        const NeighborOptions options{top_, find_nodes(nodes_, names, shown), session.threads, session.progress()};
-        write_ranked(session, file, names, nearest_neighbors(std::move(vectors), options), shown,
-                     {{"node", "neighbor", "cosine"}});
+        OutputFile* const saved = session.model_output(saved_);
+        const bool indexed = extension_of(path_) == ".safetensors";
+        const Vectors read = indexed ? Vectors() : read_vectors(session, path_);
+        NamedIndex kept = indexed ? parse_model<NamedIndex>(session.input(path_)) : NamedIndex{read.names};
+        const std::vector<std::string> shown = display_.read(session, kept.names);
+        options_.nodes = find_nodes(nodes_, kept.names, shown);
+        NeighborOptions options = session.prepare(options_);
+        if (saved != nullptr && !indexed) kept.index = NeighborIndex(read.vectors, options);
+        if (saved != nullptr) saved->write(model_bytes(kept));
+        if (kept.index.size() == 0) options = resolved(options, kept.names.size());
+        session.show(options);
+        if (options.exact != true) session.say("the search is approximate; --exact compares with every vector");
+        write_ranked(session, file, kept.names,
+                     kept.index.size() > 0 ? kept.index.neighbors(options) : nearest_neighbors(read.vectors, options),
+                     shown, {{"node", "neighbor", "cosine"}});
     }
 
 private:
     std::string path_;
     std::string output_ = "-";
-    Index top_ = NeighborOptions().top;
+    std::string saved_;
+    NeighborOptions options_;
     std::vector<std::string> nodes_;
     DisplayNames display_;
 };

@@ -12,7 +12,7 @@ namespace cli {
 
 /// "weight_column = 3" is "--weight-column 3", and "header = false" is "--no-header".
 [[nodiscard]] inline std::string flag_for(std::string_view setting) {
-    if (setting == "direction = undirected") return "--undirected";
+    if (setting.starts_with("direction = ")) return meander::concat("--", setting.substr(setting.find('=') + 2));
     if (setting == "keep_connected = false") return "--allow-disconnect";
     if (setting == "dimensions") return "--dim";
     const std::size_t equals = setting.find(" = ");

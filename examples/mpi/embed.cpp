@@ -19,11 +19,11 @@ using namespace meander;
 struct Request {
     std::string edges;
     std::string output;
-    std::string similarity = "autocovariance";
+    std::string similarity;
     std::optional<double> time;
     std::optional<Index> dimensions;
     bool average = false;
-    double tolerance = detail::default_tolerance;
+    std::optional<double> tolerance;
     ReadOptions reading;
     EmbedOptions options;
 };
@@ -32,13 +32,14 @@ void declare(CLI::App& app, Request& request) {
     app.footer("Options for PETSc and SLEPc, such as -eps_monitor, may follow EDGES.");
     app.add_option("EDGES", request.edges, "An edge list with integer ids, which all ranks can read")->required();
     app.add_option("-o,--output", request.output, "A .npy file; the ids go beside it")->required();
-    app.add_option("--similarity", request.similarity, "autocovariance, or pole for a signed graph")
+    app.add_option("--similarity", request.similarity,
+                   "Factorize this in place of the default: autocovariance, or pole for a signed graph")
         ->check(CLI::IsMember({"autocovariance", "pole"}));
     app.add_option("--dim", request.dimensions, "128, or 40 for pole")->check(CLI::Range(1, 100'000));
     app.add_option("--time", request.time, "Walk length: 3, or 3.16 for pole")->check(CLI::Range(1e-9, 1e4));
     app.add_flag("--average", request.average, "The mean over all times up to that");
     app.add_option("--tolerance", request.tolerance, "Of each eigenpair's residual");
-    app.add_option("--seed", request.options.seed, "Of the solver's start");
+    app.add_option("--seed", request.options.seed, "The same seed gives the same result, but for rounding");
     app.add_flag("--unweighted", request.reading.unweighted, "Ignore the weights");
     app.add_option("--weight-column", request.reading.weight_column, "The column of weights, by name or from 1");
     app.add_option("--source-column", request.reading.source_column, "The column of sources");
@@ -53,7 +54,7 @@ void run(Request request, std::ostream& log) {
     const bool is_pole = request.similarity == "pole";
     EmbedOptions& options = request.options;
     options.dimensions = request.dimensions.value_or(is_pole ? pole_dimensions : options.dimensions);
-    options.average = request.average;
+    if (request.average || !request.similarity.empty()) options.average = request.average;
     options.tolerance = request.tolerance;
     if (request.time) options.time = static_cast<int>(*request.time);
     require(is_pole || request.time == options.time, "--time counts whole steps for autocovariance");
@@ -71,9 +72,12 @@ void run(Request request, std::ostream& log) {
         const auto walk = continuous_walk(distributed::signed_walk(graph.adjacency.get()));
         return distributed::factorize(
             PETSC_COMM_WORLD, pole(walk, {.time = request.time.value_or(pole_time), .average = request.average}),
-            {.dimensions = options.dimensions, .tolerance = request.tolerance, .seed = options.seed});
+            {.dimensions = options.dimensions,
+             .tolerance = request.tolerance.value_or(detail::default_tolerance),
+             .seed = options.seed});
     };
-    const Embedding<float> embedding = is_pole ? by_pole() : distributed::embed(graph.adjacency.get(), options);
+    const Embedding<float> embedding =
+        is_pole ? by_pole() : distributed::embed(graph.adjacency.get(), options, graph.ids);
     file.write(graph.ids, embedding.vectors);
     if (embedding.values[0] <= 0) log << "no eigenvalue is positive, so every vector is zero; try another --time\n";
 
@@ -82,7 +86,7 @@ void run(Request request, std::ostream& log) {
     double peak = static_cast<double>(usage.ru_maxrss) * 1024 / 1e9;
     MPI_Allreduce(MPI_IN_PLACE, &peak, 1, MPI_DOUBLE, MPI_MAX, PETSC_COMM_WORLD);
     log << "wrote " << request.output << " after " << MPI_Wtime() - start << " s, with at most " << peak
-        << " GB on a rank; the eigenvalues go from " << embedding.values[0] << " to "
+        << " GB on a rank; the columns' strengths go from " << embedding.values[0] << " to "
         << embedding.values[options.dimensions - 1] << '\n';
 }
 

@@ -32,6 +32,7 @@
 #include <meander/embed/fold_in.hpp>
 #include <meander/embed/layout.hpp>
 #include <meander/embed/multiscale.hpp>
+#include <meander/embed/neighbors.hpp>
 #include <meander/embed/pictures.hpp>
 #include <meander/embed/presets.hpp>
 #include <meander/embed/recipe.hpp>

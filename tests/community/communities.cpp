@@ -197,3 +197,12 @@ TEST_CASE("community detection can be cancelled") {
     CHECK_CANCELS(scan_stability(graph, {.progress = cancel}));
     CHECK_CANCELS(quality_over_time(graph, all_nodes(5), {.progress = cancel}));
 }
+
+TEST_CASE("moves in batches find communities as well as Leiden's, on any threads") {
+    const PlantedGraph planted = block_model({.nodes = 40'000, .edges = 200'000, .blocks = 20, .mixing = 0.1});
+    const Partition batched = markov_stability(planted.graph, {.batched = true, .threads = 1});
+    CHECK(batched.stability > markov_stability(planted.graph, {.batched = false}).stability - 0.002);
+    CHECK(markov_stability(planted.graph, {.batched = true, .threads = 3}).labels == batched.labels);
+    const Communities found = communities(planted.graph, {.scales = NaturalScales::none, .batched = true});
+    CHECK(agreement(found.labels, planted.groups).ami > 0.97);
+}

@@ -40,8 +40,8 @@ TEST_CASE("every path of communities finds the blocks") {
             [](const auto& result) { return result.labels; },
             [&](const auto& result) { return agreement(result.labels, given.planted.groups).ami; }, 0.9);
     };
-    check({}, {{}, {{"thorough", "false"}}, {{"scales", "local"}}});
-    check({.time = 1.5}, {{}, {{"linearized", "true"}}});
+    check({}, {{}, {{"thorough", "false"}}, {{"scales", "local"}}, {{"batched", "true"}}});
+    check({.time = 1.5}, {{}, {{"linearized", "true"}}, {{"batched", "true"}, {"linearized", "true"}}});
 }
 
 TEST_CASE("every path of classification and of anomalies gives the right answer") {

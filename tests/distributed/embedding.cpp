@@ -79,18 +79,17 @@ Embedding<double> on_all_ranks(const Path& edges, bool by_pole, const FactorizeO
 
 }  // namespace
 
-TEST_CASE("the multiscale embedding runs on a walk that is spread over the ranks") {
+TEST_CASE("the default embedding on all ranks is that of one machine") {
     const SharedFolder folder;
-    const Path path = folder.holding(text_of(block_model({.nodes = 200, .edges = 1500, .blocks = 4}).graph));
+    EdgeList edges = block_model({.nodes = 200, .edges = 1500, .blocks = 4}).graph.edges();
+    const int heaviest = GENERATE(1, 50);
+    Random random(1);
+    for (double& weight : edges.weights) weight = 1 + random.below(heaviest);
+    const Path path = folder.holding(text_of(Graph(NodeNames::numbered(200), edges)));
     const cluster::Graph spread = cluster::read_graph(PETSC_COMM_WORLD, path);
-    const std::vector<std::uint64_t> own_keys(spread.ids.begin(), spread.ids.end());
-    const Embedding<float> part = multiscale_embedding(cluster::standard_walk(spread.adjacency.get()),
-                                                       {.dimensions = 8, .keys = own_keys, .threads = 1});
+    const Embedding<float> part = cluster::embed(spread.adjacency.get(), {.dimensions = 8}, spread.ids);
     const Graph graph = read_graph(path, {.threads = 1});
-    std::vector<std::uint64_t> keys;
-    for (const std::string& name : graph.names()) keys.push_back(std::stoull(name));
-    const Embedding<float> whole =
-        multiscale_embedding(standard_walk(graph), {.dimensions = 8, .keys = keys, .threads = 1});
+    const Embedding<float> whole = embed(graph, {.dimensions = 8, .threads = 1});
     const auto row_of = [&](Index own) { return whole.vectors.row(graph.names().at(concat(spread.ids[own]))); };
     for (Index u = 0; u < part.vectors.rows(); ++u)
         CHECK_NEAR(part.vectors.row(0).dot(part.vectors.row(u)), row_of(0).dot(row_of(u)), 1e-2);

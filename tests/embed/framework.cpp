@@ -161,3 +161,16 @@ TEST_CASE("the chosen time is the one that does best on held-out data") {
         choose_time(planted.graph, Labels::from_groups(planted.groups), good_at_two, {.candidates = {1, 2, 3}}).time ==
         2);
 }
+
+TEST_CASE("PMI that is stored sparsely is the same operator as the dense one") {
+    const PmiFloor floor = GENERATE(PmiFloor::smallest, PmiFloor::zero);
+    const auto similarity = pmi(standard_walk(disjoint_union({random_graph(600, 700, 1, 1), edgeless_graph(3)})),
+                                {.time = 2}, {.floor = floor, .negatives = 30});
+    Workspace workspace(2);
+    const std::optional<detail::SparsePmi> sparse = detail::sparse_pmi(similarity, {}, workspace);
+    REQUIRE(sparse.has_value());
+    const Dense in = random_matrix(603, 3, 1);
+    Dense out(603, 3);
+    if (sparse) sparse->apply(in, view(out), workspace);
+    CHECK(max_difference(out, product(similarity_matrix<double>(similarity), in)) < 1e-3);
+}

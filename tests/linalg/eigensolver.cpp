@@ -70,7 +70,7 @@ TEST_CASE("more copies than the block is wide are all found") {
     const double repeated = GENERATE(1.02, 3.0);
     Eigen::VectorXd values = Eigen::VectorXd::LinSpaced(900, -1, 1);
     values.head(copies).setConstant(repeated);
-    CHECK(check_solution(values.asDiagonal(), {.count = copies + 5}).method == EigenMethod::block_lanczos);
+    CHECK(check_solution(values.asDiagonal(), {.count = copies + 5}).method != EigenMethod::dense);
 }
 
 TEST_CASE("wanted values that pass through zero are found") {
@@ -114,4 +114,23 @@ TEST_CASE("the solver refuses what it cannot answer") {
         CHECK_ERROR(Cancelled, "cancelled",
                     solve(matrix, {.count = count, .progress = [&](const Progress&) { return ++calls != 4; }}));
     }
+}
+
+TEST_CASE("a tight cluster of values is found whole, also beside far ones of either sign") {
+    constexpr Index size = 3000;
+    const double far = GENERATE(0.5, 1.5, 1e4);
+    const Select select = GENERATE(Select::largest_value, Select::largest_magnitude);
+    std::vector<double> values{far, -2 * far};
+    values.resize(22, 1);
+    while (std::ssize(values) < size)
+        values.push_back(0.999 * std::cos(3.0 * static_cast<double>(values.size()) / size));
+    const auto diagonal = std::make_shared<SparseMatrix>(size, size);
+    for (Index k = 0; k < size; ++k) diagonal->insert(k, k) = values[k];
+    diagonal->makeCompressed();
+    Workspace workspace(2);
+    const auto pairs = eigenpairs(SparseOperator(diagonal), {.count = 40, .select = select}, workspace);
+    CHECK(pairs.method == EigenMethod::filtered_subspace);
+    const std::vector<Index> wanted = detail::most_wanted(values, select, 40);
+    for (Index k = 0; k < 40; ++k)
+        CHECK_NEAR(detail::merit(pairs.values[k], select) / detail::merit(values[wanted[k]], select), 1, 2e-4);
 }

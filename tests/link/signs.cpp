@@ -29,3 +29,15 @@ TEST_CASE("signs follow from triads, or from who is rated and not who rates") {
     }
     CHECK(sign_auc(Graph(NodeNames::numbered(100), ratings, Direction::directed), true) > 0.99);
 }
+
+TEST_CASE("factions decide the signs of pairs that have no neighbour in common") {
+    const PlantedGraph planted = polarized_graph({.nodes = 2000, .edges = 12'000, .blocks = 2});
+    std::vector<NodePair> pairs;
+    std::vector<Node> friendly;
+    for (Node u = 0; u < 400; ++u) {
+        pairs.push_back({u, 400 + 3 * u + u / 2 % 2});
+        friendly.push_back(planted.groups[u] == planted.groups[pairs.back().target] ? 1 : 0);
+    }
+    const std::vector<float> positive = predict_signs(planted.graph, pairs).positive;
+    CHECK(roc_auc(std::vector<double>(positive.begin(), positive.end()), friendly) > 0.95);
+}

@@ -58,12 +58,3 @@ TEST_CASE("ranking finds what sorting all pairs finds, ties included") {
     CHECK_ERROR(InvalidInput, "300 nodes, but the graph has 4", top_links(products, path_graph(4)));
     CHECK_ERROR(InvalidInput, "node 300", top_links(products, graph, {.nodes = {300}}));
 }
-
-TEST_CASE("nearest neighbours go by cosine") {
-    Matrix<float> vectors(4, 2);
-    vectors << 1, 0, 100, 50, 0.1F, 0.001F, 0, 0;
-    const std::vector<ScoredPair> found = nearest_neighbors(vectors, {.top = 9, .nodes = {0}});
-    REQUIRE(found.size() == 3);
-    CHECK(std::array{found[0].target, found[1].target, found[2].target} == std::array{2, 1, 3});
-    CHECK_NEAR(found[1].score, 2 / std::sqrt(5), 1e-6);
-}

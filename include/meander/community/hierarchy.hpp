@@ -35,6 +35,9 @@ struct CommunityOptions {
     std::optional<NaturalScales> scales{};
     /// Try more splits of each part. Unless given, up to 100,000 edges.
     std::optional<bool> thorough{};
+    /// Move nodes in batches, on all threads, with the Louvain method in place of Leiden's on large parts. Unless
+    /// given, from a million edges on.
+    std::optional<bool> batched{};
     /// In place of the hierarchy: Markov Stability at one time, or at the times where it is robust.
     std::optional<double> time{};
     bool scan = false;
@@ -47,6 +50,7 @@ struct CommunityOptions {
     static void each_choice(auto& self, const auto& visit) {
         visit("scales", self.scales);
         visit("thorough", self.thorough);
+        visit("batched", self.batched);
         visit("linearized", self.linearized);
     }
 };
@@ -124,6 +128,7 @@ public:
     HierarchyBuilder(const Graph& graph, CommunityOptions options)
         : graph_(graph), options_(std::move(options)), workspace_(options_.threads), deepest_(graph.size()) {
         settle(options_.thorough, graph.adjacency().nonZeros() <= most_entries_for_thorough);
+        settle(options_.batched, graph.edge_count() >= fewest_edges_to_batch);
     }
 
     Communities run() {
@@ -132,13 +137,24 @@ public:
         for (int level = 0; !open.empty(); ++level) {
             std::vector<std::vector<Part>> children(open.size());
             const std::string stage = concat("splitting level ", level + 1);
-            for_each_with_progress(
-                std::ssize(open), workspace_, options_.progress, stage, [&](Index p, Workspace& local) {
-                    Random random(options_.seed + level, p);
-                    const SplitRules rules{.whole_component = level == 0, .thorough = *options_.thorough};
-                    children[p] = parts_of(open[p], divide(open[p].network, rules, random, local), local);
-                    open[p].network = {};
-                });
+            const auto split = [&](Index p, Workspace& workspace) {
+                Random random(options_.seed + level, p);
+                const SplitRules rules{
+                    .whole_component = level == 0, .thorough = *options_.thorough, .batched = *options_.batched};
+                children[p] = parts_of(open[p], divide(open[p].network, rules, random, workspace), workspace);
+                open[p].network = {};
+            };
+            // A large part takes all threads, and the small ones take one each.
+            const auto large = [&](Index p) {
+                return *options_.batched && 4 * std::ssize(open[p].nodes) > graph_.size();
+            };
+            for_each_with_progress(std::ssize(open), workspace_, options_.progress, stage,
+                                   [&](Index p, Workspace& local) {
+                                       if (!large(p)) split(p, local);
+                                   });
+            for (Index p = 0; p < std::ssize(open); ++p) {
+                if (large(p)) split(p, workspace_);
+            }
             std::vector<Part> next;
             for (std::size_t p = 0; p < open.size(); ++p) {
                 if (children[p].empty() && level == 0) record(open[p], -1, 0);
@@ -162,10 +178,12 @@ private:
     static constexpr Index most_entries_for_thorough = 200'000;
 
     std::vector<Part> components() {
-        const Part whole{.nodes = all_nodes(graph_.size()), .network = network_of(graph_)};
+        Part whole{.nodes = all_nodes(graph_.size()), .network = network_of(graph_)};
         std::vector<Node> groups(graph_.size());
-        split_disconnected(whole.network, groups);
-        return parts_of(whole, groups, workspace_);
+        if (split_disconnected(whole.network, groups) != 1) return parts_of(whole, groups, workspace_);
+        std::vector<Part> one;
+        one.push_back(std::move(whole));
+        return one;
     }
 
     void record(Part& part, Node parent, int level) {
@@ -231,7 +249,11 @@ inline Communities by_stability(const Graph& graph, const CommunityOptions& opti
     std::vector<Partition> partitions;
     if (options.time) {
         partitions = {markov_stability(
-            graph, run_as<StabilityOptions>(options, {.time = *options.time, .linearized = linearized}))};
+            graph, run_as<StabilityOptions>(
+                       options, {.time = *options.time,
+                                 .linearized = linearized,
+                                 .batched = settle(found.choices.batched,
+                                                   linearized && graph.edge_count() >= fewest_edges_to_batch)}))};
     } else {
         found.scan = scan_stability(graph, run_as<ScanOptions>(options, {.linearized = linearized}));
         for (const Index k : found.scan.robust) partitions.push_back(found.scan.partitions[k]);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <meander/community/detail/flow_quality.hpp>
+#include <meander/community/detail/louvain.hpp>
 #include <meander/core/progress.hpp>
 #include <meander/eval/agreement.hpp>
 #include <meander/walk/continuous.hpp>
@@ -25,6 +26,8 @@ struct StabilityOptions {
     bool linearized = true;
     /// Of the Leiden algorithm. Each improves on the one before.
     int passes = 2;
+    /// See CommunityOptions. It is for the linearized one, and makes one pass.
+    std::optional<bool> batched{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
@@ -81,12 +84,22 @@ inline std::vector<Partition> stable_partitions(const Graph& graph, const Stabil
     for (Node u = 0; u < graph.size(); ++u) volumes[u] = graph.degree(u) / graph.largest_weight();
     const double total = std::accumulate(volumes.begin(), volumes.end(), 0.0);
     std::vector<Partition> partitions(runs);
+    const auto best_split = [&]<class Link>(const Network<Link>& network, double resolution, Random& random,
+                                            Workspace& local) {
+        if constexpr (std::same_as<Link, double>) {
+            if (options.batched.value_or(graph.edge_count() >= fewest_edges_to_batch)) {
+                Split split{.groups = connected_louvain(network, volumes, resolution, random, options.progress, local)};
+                split.quality = modularity(network, volumes, resolution, split.groups);
+                return split;
+            }
+        }
+        return maximize_modularity(network, volumes, resolution, options.passes, random, options.progress);
+    };
     // At the time t, the linearized stability is 1 - t + t * modularity. `leaning` is a small bias towards merging.
     const auto optimize = [&](const auto& network, double t, double leaning) {
-        workspace.for_each(runs, [&](Index run, Workspace&) {
+        workspace.for_each(runs, [&](Index run, Workspace& local) {
             Random random(options.seed, run);
-            Split split =
-                maximize_modularity(network, volumes, (1 - leaning) / t, options.passes, random, options.progress);
+            Split split = best_split(network, (1 - leaning) / t, random, local);
             if (leaning > 0) split.quality = modularity(network, volumes, 1 / t, split.groups);
             const Index count = split.groups.empty() ? 0 : std::ranges::max(split.groups) + 1;
             partitions[run] = {std::move(split.groups), count, options.time, total > 0 ? 1 - t + t * split.quality : 0};

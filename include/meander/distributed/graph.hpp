@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <meander/distributed/detail/edge_share.hpp>
+#include <meander/distributed/detail/halo.hpp>
 
 namespace meander::distributed {
 
@@ -33,18 +34,19 @@ struct Numbering {
 /// Replaces each end by its position among the ids that this rank has seen.
 inline Numbering number_nodes(MPI_Comm comm, std::vector<PetscInt>& ends) {
     using OwnedSet = Owned<IS, ISDestroy>;
-    Numbering numbering{.ids = ends};
-    std::vector<PetscInt>& ids = numbering.ids;
-    std::ranges::sort(ids);
-    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
-    ids.shrink_to_fit();
-    for (PetscInt& end : ends) end = static_cast<PetscInt>(std::ranges::lower_bound(ids, end) - ids.begin());
-    const double largest = reduced(comm, ids.empty() ? 0 : static_cast<double>(ids.back()), MPI_MAX);
-    const double least = reduced(comm, ids.empty() ? largest : static_cast<double>(ids.front()), MPI_MIN);
+    const double largest = reduced(comm, ends.empty() ? 0 : static_cast<double>(std::ranges::max(ends)), MPI_MAX);
+    const double least = reduced(comm, ends.empty() ? largest : static_cast<double>(std::ranges::min(ends)), MPI_MIN);
     together(comm, [&] {
-        require_memory(4 * sizeof(PetscInt) * (largest - least) / ranks_in(comm), "numbering ids that are so far apart",
-                       "renumber the nodes");
+        require_memory((0.2 + 4.0 * sizeof(PetscInt) / ranks_in(comm)) * (largest - least),
+                       "numbering ids that are so far apart", "renumber the nodes");
     });
+    const auto first = static_cast<PetscInt>(least);
+    Ranks seen(static_cast<Index>(largest - least) + 1);
+    for (const PetscInt end : ends) seen.mark(end - first);
+    Numbering numbering{.ids = seen.finish()};
+    std::vector<PetscInt>& ids = numbering.ids;
+    for (PetscInt& id : ids) id += first;
+    for (PetscInt& end : ends) end = seen[end - first];
 
     const auto given =
         make<OwnedSet>(ISCreateGeneral, comm, static_cast<PetscInt>(ids.size()), ids.data(), PETSC_USE_POINTER);
@@ -88,49 +90,50 @@ inline PetscInt balanced_rows(MPI_Comm comm, const Numbering& numbering, const s
     return rows[rank_in(comm)];
 }
 
-/// Merges repeats as meander::Graph does. PETSc sums the weights and the counts of each direction in turn.
-inline OwnedMat assemble(MPI_Comm comm, PetscInt own_rows, EdgeShare edges) {
-    auto pattern = make<OwnedMat>(MatCreate, comm);
-    check(MatSetSizes(pattern.get(), own_rows, own_rows, PETSC_DETERMINE, PETSC_DETERMINE));
-    check(MatSetType(pattern.get(), MATAIJ));
-    const std::size_t entries = edges.ends.size();
-    {
-        std::vector<PetscInt> rows = std::move(edges.ends);
-        std::vector<PetscInt> columns(entries);
-        for (std::size_t e = 0; e < entries; ++e) columns[e] = rows[e ^ 1U];
-        check(MatSetPreallocationCOO(pattern.get(), static_cast<PetscCount>(entries), rows.data(), columns.data()));
-    }
-    const auto sums = [&](std::size_t direction, bool count) {
-        std::vector<double> values(entries);
-        for (std::size_t e = direction; e < entries; e += 2)
-            values[e] = count && edges.weights[e / 2] != 0 ? 1 : edges.weights[e / 2];
-        check(MatSetValuesCOO(pattern.get(), values.data(), INSERT_VALUES));
-        values.clear();
-        for_each_own_row(pattern.get(), [&](PetscInt, auto, std::span<const double> row) {
-            values.insert(values.end(), row.begin(), row.end());
-        });
-        return values;
-    };
-    const std::array<std::vector<double>, 2> weights{sums(0, false), sums(1, false)};
-    const std::array<std::vector<double>, 2> counts{sums(0, true), sums(1, true)};
-    std::vector<PetscInt> offsets{0};
-    std::vector<PetscInt> columns;
-    std::vector<double> values;
-    std::size_t e = 0;
-    for_each_own_row(pattern.get(), [&](PetscInt, std::span<const PetscInt> row, auto) {
-        for (const PetscInt column : row) {
-            const double weight =
-                merged_directions({weights[0][e], weights[1][e]}, counts[0][e] > 0 && counts[1][e] > 0);
-            ++e;
-            if (weight == 0) continue;
-            columns.push_back(column);
-            values.push_back(edges.weighted ? weight : 1);
+/// Each edge goes to the owners of its two ends, which merge repeats as one machine does.
+inline OwnedMat assemble(MPI_Comm comm, PetscInt own_rows, PetscInt size, EdgeShare edges) {
+    const int ranks = ranks_in(comm);
+    std::vector<PetscInt> lasts(ranks);
+    MPI_Allgather(&own_rows, 1, MPIU_INT, lasts.data(), 1, MPIU_INT, comm);
+    std::partial_sum(lasts.begin(), lasts.end(), lasts.begin());
+    const PetscInt first = lasts[rank_in(comm)] - own_rows;
+    std::vector<std::vector<std::array<PetscInt, 2>>> pairs(ranks);
+    std::vector<std::vector<double>> weights(ranks);
+    for (std::size_t e = 0; 2 * e < edges.ends.size(); ++e) {
+        const std::array ends{edges.ends[2 * e], edges.ends[2 * e + 1]};
+        const auto owner = [&](PetscInt row) { return std::ranges::upper_bound(lasts, row) - lasts.begin(); };
+        const std::array owners{owner(ends[0]), owner(ends[1])};
+        for (std::size_t k = 0; k < (owners[0] == owners[1] ? 1U : 2U); ++k) {
+            pairs[owners[k]].push_back(ends);
+            if (edges.weighted) weights[owners[k]].push_back(edges.weights[e]);
         }
-        offsets.push_back(static_cast<PetscInt>(columns.size()));
+    }
+    edges = {};
+    EdgeList list{.weights = exchanged(comm, std::move(weights))};
+    Ranks local(size);
+    std::vector<PetscInt> rows;
+    {
+        const auto received = exchanged(comm, std::move(pairs));
+        for (Index row = first; row < first + own_rows; ++row) local.mark(row);
+        for (const auto& ends : received) std::ranges::for_each(ends, [&](PetscInt end) { local.mark(end); });
+        rows = local.finish();
+        list.pairs.reserve(received.size());
+        for (const auto [source, target] : received) list.pairs.push_back({local[source], local[target]});
+    }
+    SparseMatrix merged;
+    together(comm, [&] {
+        Workspace workspace(1);
+        meander::detail::assemble(std::ssize(rows), {&list, 1}, Direction::undirected, merged, workspace);
     });
-    pattern.reset();
+    list = {};
+    const Node* const own = merged.outerIndexPtr() + (own_rows > 0 ? local[first] : 0);
+    std::vector<PetscInt> offsets(own_rows + 1);
+    std::transform(own, own + own_rows + 1, offsets.begin(), [&](Node offset) { return offset - own[0]; });
+    std::vector<PetscInt> columns(offsets.back());
+    std::transform(merged.innerIndexPtr() + own[0], merged.innerIndexPtr() + own[own_rows], columns.begin(),
+                   [&](Node v) { return rows[v]; });
     return make<OwnedMat>(MatCreateMPIAIJWithArrays, comm, own_rows, own_rows, PETSC_DETERMINE, PETSC_DETERMINE,
-                          offsets.data(), columns.data(), values.data());
+                          offsets.data(), columns.data(), merged.valuePtr() + own[0]);
 }
 
 }  // namespace detail
@@ -147,7 +150,9 @@ inline OwnedMat assemble(MPI_Comm comm, PetscInt own_rows, EdgeShare edges) {
         detail::gathered(comm, own_rows, numbering, {numbering.ids.begin(), numbering.ids.end()}, INSERT_VALUES);
     const detail::Entries own_ids(ids.get());
     std::string layout = edges.layout;
-    return {detail::assemble(comm, own_rows, std::move(edges)), {own_ids.begin(), own_ids.end()}, std::move(layout)};
+    return {detail::assemble(comm, own_rows, numbering.size, std::move(edges)),
+            {own_ids.begin(), own_ids.end()},
+            std::move(layout)};
 }
 
 }  // namespace meander::distributed

@@ -1,12 +1,15 @@
 /// Owning handles for PETSc's objects, and errors that reach every rank.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <string>
+#include <vector>
 
 #include <slepceps.h>
 
@@ -31,8 +34,13 @@ using namespace meander::detail;
 inline void check(PetscErrorCode code) {
     if (code == 0) return;
     const char* text = nullptr;
-    char* specific = nullptr;
-    PetscErrorMessage(code, &text, &specific);
+    // Later releases of PETSc make it const.
+    const char* specific = nullptr;
+    [&]<class Text>(PetscErrorCode (*message_of)(PetscErrorCode, const char**, Text**)) {
+        Text* own = nullptr;
+        message_of(code, &text, &own);
+        specific = own;
+    }(PetscErrorMessage);
     throw EngineError(concat("PETSc: ", text != nullptr ? text : "error", ": ", specific != nullptr ? specific : ""));
 }
 
@@ -75,6 +83,43 @@ inline Index sum_before(MPI_Comm comm, Index value) {
     std::int64_t total = value;
     MPI_Scan(MPI_IN_PLACE, &total, 1, MPI_INT64_T, MPI_SUM, comm);
     return total - value;
+}
+
+inline constexpr int exchange_tag = 7;
+
+/// Sends sending[r] items of `width` values from starts[r] to each rank r, and receives theirs one after another.
+template <class T>
+    requires std::is_trivially_copyable_v<T>
+void exchange(MPI_Comm comm, const std::vector<const T*>& starts, std::span<const int> sending, T* into,
+              std::span<const int> receiving, Index width) {
+    MPI_Datatype item = MPI_DATATYPE_NULL;
+    MPI_Type_contiguous(static_cast<int>(width * sizeof(T)), MPI_BYTE, &item);
+    MPI_Type_commit(&item);
+    std::vector<MPI_Request> requests;
+    for (int r = 0; r < ranks_in(comm); into += width * receiving[r++]) {
+        if (receiving[r] > 0) MPI_Irecv(into, receiving[r], item, r, exchange_tag, comm, &requests.emplace_back());
+        if (sending[r] > 0) MPI_Isend(starts[r], sending[r], item, r, exchange_tag, comm, &requests.emplace_back());
+    }
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+    MPI_Type_free(&item);
+}
+
+/// Sends parts[r] to rank r, and returns what all have sent here, in their order. `counts` gets how many each has.
+template <class T>
+    requires std::is_trivially_copyable_v<T>
+std::vector<T> exchanged(MPI_Comm comm, std::vector<std::vector<T>> parts, std::vector<int>* counts = nullptr) {
+    const int ranks = ranks_in(comm);
+    std::vector<int> sending(ranks);
+    std::vector<int> receiving(ranks);
+    for (int r = 0; r < ranks; ++r) sending[r] = static_cast<int>(parts[r].size());
+    MPI_Alltoall(sending.data(), 1, MPI_INT, receiving.data(), 1, MPI_INT, comm);
+    if (counts != nullptr) *counts = receiving;
+    if (ranks == 1) return std::move(parts[0]);
+    std::vector<T> received(std::accumulate(receiving.begin(), receiving.end(), Index{0}));
+    std::vector<const T*> starts(ranks);
+    std::ranges::transform(parts, starts.begin(), [](const std::vector<T>& part) { return part.data(); });
+    exchange(comm, starts, sending, received.data(), receiving, 1);
+    return received;
 }
 
 inline void broadcast(MPI_Comm comm, std::string& text, int root) {

@@ -5,24 +5,27 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <meander/core/finite.hpp>
-#include <meander/distributed/petsc.hpp>
+#include <meander/distributed/detail/halo.hpp>
 #include <meander/walk/walk.hpp>
 
 namespace meander::distributed {
 
-/// D^-1 A, with D the row sums of |A|. It shares the matrix, which must be symmetric and must not change. Copies share
-/// their work vectors, so they serve one thread.
+/// D^-1 A, with D the row sums of |A|. It copies the matrix, which must be symmetric.
 template <bool IsSigned>
 class MatrixWalk {
 public:
     static constexpr bool reversible = true;
     static constexpr bool is_signed = IsSigned;
 
-    explicit MatrixWalk(Mat adjacency) : state_(std::make_shared<State>()) {
+    /// Each entry counts as weight(entry).
+    explicit MatrixWalk(
+        Mat adjacency, FunctionRef<double(double)> weight = [](double entry) { return entry; })
+        : state_(std::make_shared<State>()) {
         detail::check(PetscObjectReference(reinterpret_cast<PetscObject>(adjacency)));
         state_->adjacency.reset(adjacency);
         std::array<PetscInt, 2> shape{};
@@ -36,7 +39,7 @@ public:
                 adjacency, [&](PetscInt row, std::span<const PetscInt> columns, std::span<const double> weights) {
                     double& degree = state_->pi.emplace_back();
                     for (std::size_t k = 0; k < weights.size(); ++k) {
-                        degree += std::abs(weights[k]);
+                        degree += std::abs(weight(weights[k]));
                         if (fault.empty() && (!detail::is_finite(degree) || (weights[k] < 0 && !IsSigned)))
                             fault = concat("entry (", row, ", ", columns[k], ") has the weight ", weights[k]);
                     }
@@ -48,8 +51,7 @@ public:
         });
         volume = detail::reduced(comm(), volume, MPI_SUM);
         for (double& share : state_->pi) share = volume > 0 ? share / volume : 0;
-        state_->in = detail::make_vector(comm(), size());
-        state_->out = detail::make_vector(comm(), size());
+        state_->matrix.emplace(adjacency, weight);
     }
 
     [[nodiscard]] MPI_Comm comm() const { return detail::comm_of(state_->adjacency.get()); }
@@ -62,37 +64,24 @@ public:
     }
 
     template <Real Scalar>
-    void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& /*workspace*/) const {
-        step<false>(in, out);
+    void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        state_->matrix->apply(in, out, workspace, state_->inverse_degrees);
     }
 
     template <Real Scalar>
-    void apply_transpose(ConstView<Scalar> in, View<Scalar> out, Workspace& /*workspace*/) const {
-        step<true>(in, out);
+    void apply_transpose(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        const detail::Scratch<Scalar> scaled(workspace, in.rows(), in.cols());
+        detail::scale_rows(state_->inverse_degrees, in, scaled, workspace);
+        state_->matrix->apply(scaled, out, workspace);
     }
 
 private:
     struct State {
         OwnedMat adjacency;
-        OwnedVec in;
-        OwnedVec out;
+        std::optional<detail::HaloMatrix> matrix;
         std::vector<double> pi;
         std::vector<double> inverse_degrees;
     };
-
-    template <bool Transposed, Real Scalar>
-    void step(ConstView<Scalar> in, View<Scalar> out) const {
-        const std::vector<double>& inverse = state_->inverse_degrees;
-        for (Index j = 0; j < in.cols(); ++j) {
-            {
-                const detail::Entries x(state_->in.get());
-                for (Index i = 0; i < size(); ++i) x[i] = Transposed ? inverse[i] * in(i, j) : in(i, j);
-            }
-            detail::check(MatMult(state_->adjacency.get(), state_->in.get(), state_->out.get()));
-            const detail::Entries y(state_->out.get());
-            for (Index i = 0; i < size(); ++i) out(i, j) = static_cast<Scalar>(Transposed ? y[i] : inverse[i] * y[i]);
-        }
-    }
 
     std::shared_ptr<State> state_;
 };

@@ -51,13 +51,17 @@ inline FactorizeOptions factorize_options(const EmbedOptions& options) {
                                               .start = options.start});
 }
 
-/// From the nodes' names, so that a node's vector depends little on the order of the others or on their number.
+/// From a node's name, so that its vector depends little on the order of the others or on their number.
+inline std::uint64_t random_key(std::string_view name, int side = 0) {
+    std::uint64_t key = name.size() + (side == 0 ? 0 : scramble(1));
+    for (const char c : name) key = (key ^ static_cast<unsigned char>(c)) * 0x9e3779b97f4a7c15;
+    return key;
+}
+
 inline std::vector<std::uint64_t> random_keys(const Graph& graph) {
     std::vector<std::uint64_t> keys;
     for (Node u = 0; u < graph.size(); ++u) {
-        const std::string& name = graph.names()[u];
-        std::uint64_t key = name.size() + (graph.names().side(u) == 0 ? 0 : scramble(1));
-        for (const char c : name) key = (key ^ static_cast<unsigned char>(c)) * 0x9e3779b97f4a7c15;
+        const std::uint64_t key = random_key(graph.names()[u], graph.names().side(u));
         keys.push_back(key);
         if (graph.directed()) keys.push_back(~key);
     }

@@ -1,7 +1,15 @@
-/// Factorizing PMI, which is no operator: stored whole where it fits the budget, and sketched where it does not.
+/// Factorizing PMI, which is no operator: stored, sparsely if it can be, where it fits the budget, and sketched where
+/// it does not.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include <meander/embed/detail/pmi_sketch.hpp>
@@ -27,6 +35,91 @@ void fill_pmi(const Pmi<W>& similarity, View<float> matrix, const ProgressCallba
     });
     if (!least.empty())
         similarity.take_logarithm(matrix, nodes, *std::min_element(least.begin(), least.end()), workspace);
+}
+
+/// PMI as a sparse matrix on top of its floor, for a walk that joins few pairs.
+class SparsePmi {
+public:
+    /// `visited` has a 1 for each node whose row is not zero.
+    SparsePmi(const std::shared_ptr<const SparseMatrix>& above_floor, double floor, std::vector<double> visited)
+        : columns_(above_floor),
+          rows_(std::make_shared<const SparseMatrix>(above_floor->transpose())),
+          floor_(floor),
+          visited_(std::move(visited)) {}
+
+    [[nodiscard]] Index size() const { return std::ssize(visited_); }
+
+    template <Real Scalar>
+    void apply(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        multiply(rows_, in, out, workspace);
+    }
+
+    template <Real Scalar>
+    void apply_transpose(ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        multiply(columns_, in, out, workspace);
+    }
+
+private:
+    template <Real Scalar>
+    void multiply(const SparseOperator& matrix, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
+        matrix.apply(in, out, workspace);
+        const std::vector<double> sums = weighted_column_sums<Scalar>(visited_, in, workspace);
+        std::vector<Scalar> shifts(sums.size());
+        std::ranges::transform(sums, shifts.begin(), [&](double sum) { return static_cast<Scalar>(floor_ * sum); });
+        for_rows(size(), in.cols(), workspace,
+                 [&](Index i) { axpy(static_cast<Scalar>(visited_[i]), shifts.data(), out.row(i), in.cols()); });
+    }
+
+    SparseOperator columns_;
+    SparseOperator rows_;
+    double floor_;
+    std::vector<double> visited_;
+};
+
+/// Nothing if the walk joins more than a sixteenth of the pairs.
+template <Walk W>
+std::optional<SparsePmi> sparse_pmi(const Pmi<W>& similarity, const ProgressCallback& progress, Workspace& workspace) {
+    constexpr Index width = 32;
+    const Index n = similarity.size();
+    const std::vector<Node> nodes = Random(0).permutation(n);
+    std::vector<std::vector<std::pair<Node, float>>> columns(n);
+    std::vector<double> least(ceil_div(n, width));
+    const std::array<float, width> zeros{};
+    const auto collect = [&](Index block, Workspace& local) {
+        const Scratch<float> ratios(local, n, std::min(width, n - block * width));
+        const std::span<const Node> own = std::span(nodes).subspan(block * width, ratios.cols());
+        similarity.template ratios<false>(own, 1, ratios, local);
+        least[block] = std::numeric_limits<double>::max();
+        for (Node i = 0; i < n; ++i) {
+            if (std::memcmp(ratios.row(i), zeros.data(), ratios.cols() * sizeof(float)) == 0) continue;
+            least[block] = std::min(least[block], similarity.template least_ratio_in<float>(ratios.middle_rows(i, 1)));
+            for (Index j = 0; j < ratios.cols(); ++j) {
+                if (ratios(i, j) > 0) columns[own[j]].emplace_back(i, ratios(i, j));
+            }
+        }
+    };
+    if (n < 16 * width) return std::nullopt;
+    collect(0, workspace);
+    Index sampled = 0;
+    for (const auto& column : columns) sampled += std::ssize(column);
+    if (16 * sampled > width * n) return std::nullopt;
+    for_each_with_progress(std::ssize(least) - 1, workspace, progress, "similarity",
+                           [&](Index block, Workspace& local) { collect(block + 1, local); });
+
+    const double cut = std::ranges::min(least);
+    const auto matrix = std::make_shared<SparseMatrix>(n, n);
+    for (Index v = 0; v < n; ++v) {
+        matrix->startVec(v);
+        for (const auto& [u, ratio] : std::exchange(columns[v], {})) {
+            if (ratio > cut) matrix->insertBack(v, u) = std::log(ratio / cut);
+        }
+    }
+    matrix->finalize();
+    // Rounding leaves the two triangles a little apart, which the solver would notice.
+    if (W::reversible) *matrix = 0.5 * (*matrix + SparseMatrix(matrix->transpose()));
+    std::vector<double> visited;
+    for (const double share : similarity.walk().stationary()) visited.push_back(share > 0 ? 1 : 0);
+    return SparsePmi(matrix, similarity.floor() == PmiFloor::zero ? 0 : std::log(cut), std::move(visited));
 }
 
 /// Makes the lower triangle equal the upper, from which it differs by rounding that the solver would notice.
@@ -56,6 +149,9 @@ template <Real Scalar = float, Walk W>
         embedding.method = EmbedMethod::sketch;
         return detail::named_after(similarity, std::move(embedding));
     }
+    if (const std::optional<detail::SparsePmi> sparse = detail::sparse_pmi(similarity, options.progress, workspace))
+        return detail::named_after(similarity,
+                                   detail::factorize_operator<Scalar, W::reversible>(*sparse, options, workspace));
     detail::require_memory(4 * static_cast<double>(n) * static_cast<double>(n), "exact PMI",
                            "lower the memory budget, so that it is sketched");
     const detail::Scratch<float> storage(workspace, n, detail::round_up(n, 16));

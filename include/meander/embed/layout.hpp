@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <meander/embed/neighbors.hpp>
 #include <meander/similarity/ranking.hpp>
 
 namespace meander {
@@ -48,7 +49,7 @@ struct PlacedNode {
     for (Index i = 0; i < sample.rows(); ++i) placed.push_back({nodes[i], start(i, 0), start(i, 1)});
 
     const Index neighbors = std::clamp<Index>(sample.rows() / 6, 1, 12);
-    std::vector<ScoredPair> ties = nearest_neighbors(std::move(sample), {.top = neighbors, .threads = options.threads});
+    std::vector<ScoredPair> ties = nearest_neighbors(sample, {.top = neighbors, .threads = options.threads});
     random.shuffle(ties);
     for (int epoch = 0; epoch < epochs; ++epoch) {
         const float rate = 0.5F * (1 - static_cast<float>(epoch) / epochs);

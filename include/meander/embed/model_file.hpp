@@ -1,10 +1,12 @@
-/// A whole Embedding as safetensors, so that fold_in and link_scores work in another process. Needs nlohmann/json.
+/// A whole Embedding, or an index of neighbours, as safetensors, for use in another process. Needs nlohmann/json.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 
 #include <meander/embed/embedding.hpp>
+#include <meander/embed/neighbors.hpp>
 #include <meander/nn/model_file.hpp>
 
 namespace meander {
@@ -44,6 +46,37 @@ struct ModelFormat<Embedding<Scalar>> {
         if (embedding.names.size() > 0 && embedding.names.size() != rows)
             file.fail("has ", embedding.names.size(), " names for ", rows, " vectors");
         return embedding;
+    }
+};
+
+/// An index with the names of its rows.
+struct NamedIndex {
+    NodeNames names{};
+    NeighborIndex index{};
+};
+
+template <>
+struct ModelFormat<NamedIndex> {
+    static std::string bytes(const NamedIndex& named) {
+        const detail::Cells& cells = named.index.cells();
+        detail::ModelWriter file("neighbors");
+        file.set("probes", named.index.probes());
+        file.add_nodes("nodes", named.names);
+        file.add("centers", cells.centers());
+        file.add("vectors", view(cells.vectors_of(all_nodes(cells.size()))));
+        return file.bytes();
+    }
+
+    static NamedIndex parse(const detail::ModelReader& file) {
+        file.require_kind("neighbors", "index of neighbours");
+        const Matrix<float> vectors = file.matrix<float>("vectors");
+        const NodeNames names = file.nodes("nodes");
+        if (names.size() > 0 && names.size() != vectors.rows())
+            file.fail("has ", names.size(), " names for ", vectors.rows(), " vectors");
+        Workspace workspace;
+        return {names.size() > 0 ? names : NodeNames::numbered(vectors.rows()),
+                {detail::Cells(vectors, file.matrix<float>("centers", -1, vectors.cols()), workspace),
+                 std::clamp<Index>(file.setting<Index>("probes"), 1, vectors.rows())}};
     }
 };
 

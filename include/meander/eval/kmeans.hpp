@@ -80,8 +80,7 @@ inline Matrix<float> seed_centers(View<const float> points, Index clusters, Rand
     return centers;
 }
 
-inline Clustering lloyd(View<const float> points, Matrix<float> centers, Workspace& workspace) {
-    constexpr int most_rounds = 300;
+inline Clustering lloyd(View<const float> points, Matrix<float> centers, int most_rounds, Workspace& workspace) {
     Clustering result{.groups = std::vector<Node>(points.rows()), .centers = std::move(centers)};
     const Index width = points.cols() + 1;
     std::vector<double> errors(points.rows());
@@ -122,7 +121,7 @@ inline Clustering lloyd(View<const float> points, Matrix<float> centers, Workspa
         report(options.progress, "clustering", static_cast<double>(restart) / options.restarts);
         Random random(options.seed, restart);
         Clustering found =
-            detail::lloyd(points, detail::seed_centers(points, options.clusters, random, workspace), workspace);
+            detail::lloyd(points, detail::seed_centers(points, options.clusters, random, workspace), 300, workspace);
         if (restart == 0 || found.inertia < best.inertia) best = std::move(found);
     }
     return best;

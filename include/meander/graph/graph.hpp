@@ -201,7 +201,7 @@ private:
         throw InvalidInput(concat("the adjacency matrix is not symmetric: entry ", describe(pair), " is ",
                                   weight(pair.source, pair.target), ", but entry ",
                                   describe({pair.target, pair.source}), " is ", weight(pair.target, pair.source),
-                                  "; store both triangles, or make a Graph with Direction::directed"));
+                                  "; store both triangles, or set `direction = directed`"));
     }
 
     NodeNames names_;

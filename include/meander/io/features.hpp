@@ -74,8 +74,8 @@ inline std::pair<NodeNames, Features> typed_features(const Table& table, const N
     std::vector<std::vector<std::string>> cells(header.size());
     Sides sides;
     for (RowReader rows = table.rows(); rows.next();) {
-        if (rows.size() != std::ssize(header))
-            rows.fail("this row has ", rows.size(), " fields, but the header has ", header.size());
+        if (rows.size() > std::ssize(header) || rows.written() < std::ssize(header))
+            rows.fail("this row has ", rows.written(), " fields, but the header has ", header.size());
         if (rows[columns.key].empty()) rows.fail("the node is missing");
         if (columns.side >= 0) add_side(rows, rows[columns.side], sides);
         for (Index j = columns.first; j < columns.end; ++j) {
@@ -115,6 +115,21 @@ inline std::pair<NodeNames, Features> table_features(const Source& source, const
     }
 }
 
+inline AttributedGraph matched_features(const Source& source, const Graph& graph, const Features& rows,
+                                        const NodeNames& row_names, int threads) {
+    if (rows.empty()) source.fail("has no columns");
+    const NodeNames names = merged_names(graph.names(), row_names);
+    std::vector<Node> order;
+    for (Node node = 0; node < names.size(); ++node) {
+        const std::optional<Node> row = row_names.match(names, node);
+        if (!row)
+            source.fail("has ", rows.size(), " rows, named like ", excerpt(row_names[0]), ", but none for the node ",
+                        excerpt(names.unique(node)));
+        order.push_back(*row);
+    }
+    return {.graph = with_names(graph, names, threads), .features = names == row_names ? rows : rows.rows(order)};
+}
+
 }  // namespace detail
 
 /// Matches the rows to the graph's nodes. A row for a node without edges adds it to the graph; a node without a row
@@ -133,17 +148,7 @@ inline std::pair<NodeNames, Features> table_features(const Source& source, const
     } else {
         std::tie(row_names, rows) = detail::table_features(source, graph.names(), options);
     }
-    if (rows.empty()) source.fail("has no columns");
-    const NodeNames names = detail::merged_names(graph.names(), row_names);
-    std::vector<Node> order;
-    for (Node node = 0; node < names.size(); ++node) {
-        const std::optional<Node> row = row_names.match(names, node);
-        if (!row)
-            source.fail("has ", rows.size(), " rows, named like ", detail::excerpt(row_names[0]),
-                        ", but none for the node ", detail::excerpt(names.unique(node)));
-        order.push_back(*row);
-    }
-    return {.graph = with_names(graph, names, threads), .features = names == row_names ? rows : rows.rows(order)};
+    return detail::matched_features(source, graph, rows, row_names, threads);
 }
 
 [[nodiscard]] inline AttributedGraph read_features(const std::filesystem::path& path, const Graph& graph,

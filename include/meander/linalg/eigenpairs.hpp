@@ -12,7 +12,7 @@ namespace meander {
 /// Which eigenvalues are wanted, and their order in the result.
 enum class Select : std::uint8_t { largest_value, largest_magnitude };
 
-enum class EigenMethod : std::uint8_t { dense, block_lanczos, spectra };
+enum class EigenMethod : std::uint8_t { dense, block_lanczos, spectra, filtered_subspace };
 
 /// Either way, any count is solved. Spectra is the quickest for up to three values, but takes nearly as long to compile
 /// as all the rest of an embedding, so callers that mostly want many leave it out.

@@ -53,8 +53,8 @@ inline bool may_hide_copies(const Eigenproblem& problem, std::vector<double> val
 }
 
 template <Real Scalar>
-std::optional<Eigenpairs<Scalar>> solve_with_blocks(Eigenproblem& problem, LanczosShape shape) {
-    auto pairs = BlockLanczos<Scalar>(problem, shape).solve();
+std::optional<Eigenpairs<Scalar>> verified(Eigenproblem& problem, std::optional<Eigenpairs<Scalar>> pairs) {
+    problem.workspace().trim();
     return pairs && problem.verify(*pairs) ? std::move(pairs) : std::nullopt;
 }
 
@@ -107,24 +107,43 @@ template <Real Scalar>
 Eigenpairs<Scalar> solve(Eigenproblem& problem) {
     const EigenOptions& options = problem.options();
     bool try_float = problem.suits_float();
-    for (Index width = 16;; width = std::min(4 * width, round_up(options.count, 16))) {
+    bool try_filters = true;
+    for (Index width = 16;;) {
+        const Index wider = std::min(4 * width, round_up(options.count, 16));
         const LanczosShape shape(options.count, width);
         if (problem.size() <= std::max(largest_dense, shape.capacity + 2 * width)) {
             Eigenpairs<double> pairs = solve_densely(problem);
             if (problem.verify(pairs)) return finish<Scalar>(problem, std::move(pairs));
             break;
         }
+        double cluster = 0;
+        const auto by_lanczos = [&]<Real Working>() {
+            return verified(problem, BlockLanczos<Working>(problem, shape, try_filters ? &cluster : nullptr).solve());
+        };
+        const auto by_filters = [&]<Real Working>() {
+            return verified(problem, FilteredSubspace<Working>(problem, shape.keep, cluster).solve());
+        };
         // Single precision is twice as fast, and enough unless the wanted values span many orders of magnitude.
         if (try_float) {
-            if (auto pairs = solve_with_blocks<float>(problem, shape)) {
-                if (may_hide_copies(problem, pairs->values, width)) continue;
-                return finish<Scalar>(problem, std::move(*pairs));
+            if (auto pairs = by_lanczos.template operator()<float>()) {
+                if (!may_hide_copies(problem, pairs->values, width)) return finish<Scalar>(problem, std::move(*pairs));
+                width = wider;
+                continue;
             }
-            try_float = false;
+            try_float = cluster > 0 && problem.rounding<float>() < 0.05 * problem.rule().allowed_residual(cluster);
         }
-        auto pairs = solve_with_blocks<double>(problem, shape);
-        if (!pairs) break;
-        if (!may_hide_copies(problem, pairs->values, width)) return finish<Scalar>(problem, std::move(*pairs));
+        if (cluster == 0) {
+            auto pairs = by_lanczos.template operator()<double>();
+            if (pairs && !may_hide_copies(problem, pairs->values, width))
+                return finish<Scalar>(problem, std::move(*pairs));
+            if (!pairs && cluster == 0) break;
+            if (pairs) width = wider;
+        }
+        if (cluster == 0) continue;
+        if (auto pairs = try_float ? by_filters.template operator()<float>() : std::nullopt)
+            return finish<Scalar>(problem, std::move(*pairs));
+        if (auto pairs = by_filters.template operator()<double>()) return finish<Scalar>(problem, std::move(*pairs));
+        try_filters = false;
     }
     throw NotConverged(concat(options.count, " eigenpairs did not reach the tolerance ", options.tolerance, " within ",
                               options.max_restarts, " restarts; allow a larger tolerance"));

@@ -68,8 +68,8 @@ private:
         const std::span<const Node> offsets(matrix.outerIndexPtr(), matrix.rows() + 1);
         const Node* const columns = matrix.innerIndexPtr();
         std::vector<Node> order;
-        if (rows() == cols() && rows() > rows_in_cache) {
-            order = detail::community_order(offsets, columns, workspace);
+        if (cols() > rows_in_cache && rows() <= cols() && cols() <= 8 * rows()) {
+            order = detail::community_order(offsets, columns, cols(), workspace);
         }
         const double unit = storage_->unit;
         const double* const values = matrix.valuePtr();

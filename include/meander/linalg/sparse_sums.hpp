@@ -14,24 +14,24 @@ class SparseSums {
 public:
     explicit SparseSums(Index size) : slots_(size, -1) {}
 
-    void add(Node node, const Value& value) {
+    MEANDER_INLINE void add(Node node, const Value& value) {
         if (contains(node)) {
             values_[slots_[node]] += value;
             return;
         }
-        slots_[node] = static_cast<Node>(nodes_.size());
-        nodes_.push_back(node);
-        values_.push_back(value);
+        if (count_ == std::ssize(nodes_)) grow();
+        slots_[node] = static_cast<Node>(count_);
+        nodes_[count_] = node;
+        values_[count_++] = value;
     }
 
     void clear() {
-        for (const Node node : nodes_) slots_[node] = -1;
-        nodes_.clear();
-        values_.clear();
+        for (const Node node : nodes()) slots_[node] = -1;
+        count_ = 0;
     }
 
     void change(std::invocable<Node, Value> auto&& to) {
-        for (std::size_t k = 0; k < nodes_.size(); ++k) values_[k] = to(nodes_[k], values_[k]);
+        for (Index k = 0; k < count_; ++k) values_[k] = to(nodes_[k], values_[k]);
     }
 
     [[nodiscard]] bool contains(Node node) const { return slots_[node] >= 0; }
@@ -39,10 +39,17 @@ public:
     void fetch(Node node) const { prefetch(&slots_[node]); }
 
     /// The touched entries, in the order in which they were first added to.
-    [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
-    [[nodiscard]] std::span<const Value> values() const { return values_; }
+    [[nodiscard]] std::span<const Node> nodes() const { return std::span(nodes_).first(count_); }
+    [[nodiscard]] std::span<const Value> values() const { return std::span(values_).first(count_); }
 
 private:
+    /// Apart from add(), which -O2 would not inline with a push_back in it.
+    MEANDER_OUTLINED void grow() {
+        nodes_.resize(2 * count_ + 16);
+        values_.resize(nodes_.size());
+    }
+
+    Index count_ = 0;
     std::vector<Node> slots_;
     std::vector<Node> nodes_;
     std::vector<Value> values_;

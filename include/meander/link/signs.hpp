@@ -12,6 +12,7 @@
 #include <meander/core/options.hpp>
 #include <meander/link/detail/arc_features.hpp>
 #include <meander/nn/classifier.hpp>
+#include <meander/walk/signed.hpp>
 
 namespace meander {
 
@@ -49,10 +50,11 @@ inline bool directions_matter(const Graph& graph) {
 
 class SignFeatures {
 public:
-    static constexpr Index width = 4 * 6 + 2 + 4 * 6;
+    static constexpr Index width = 4 * 6 + 2 + 4 * 6 + 1;
 
     /// The weights should be of the order of 1.
-    SignFeatures(const Graph& graph, int threads) : ways_{graph, reversed(graph, threads)} {
+    SignFeatures(const Graph& graph, int threads)
+        : ways_{graph, reversed(graph, threads)}, factions_(leanings(graph, threads)) {
         for (std::vector<Record>& records : records_) records.resize(graph.size());
         // Each rating is its rater's leniency plus its target's merit; fitting them in turn tells the two apart.
         for (int turn = 0; turn < 8; ++turn) {
@@ -71,6 +73,7 @@ public:
                     add(value);
             }
         }
+        add(dot(view(factions_).row(pair.source), view(factions_).row(pair.target), factions_.cols()));
         const double back = ways_[0].directed() ? ways_[0].weight(pair.target, pair.source) : 0;
         add(std::max(back, 0.0) + (back > 0 ? 1 : 0));
         add(std::min(back, 0.0) - (back < 0 ? 1 : 0));
@@ -103,6 +106,22 @@ private:
         double company = 0;
     };
 
+    /// Unit vectors that long signed walks have made alike within a faction, and opposite between two. They judge the
+    /// pairs that have no neighbour in common.
+    static Matrix<float> leanings(const Graph& graph, int threads) {
+        const SignedWalk walk = signed_walk(without_directions(graph, threads));
+        Workspace workspace(threads);
+        Matrix<float> vectors(graph.size(), 16);
+        Matrix<float> next(graph.size(), 16);
+        set_random(view(vectors), 0, workspace);
+        for (int step = 0; step < 24; ++step) {
+            walk.apply(vectors, view(next), workspace);
+            combine(0.2, vectors, 0.8, next, view(vectors), workspace);
+        }
+        normalize_rows(view(vectors), workspace);
+        return vectors;
+    }
+
     [[nodiscard]] Record record_of(int way, Node node) const {
         Record record;
         const std::span<const Node> others = ways_[way].neighbors(node);
@@ -119,6 +138,7 @@ private:
 
     /// Outwards and inwards.
     std::array<Graph, 2> ways_;
+    Matrix<float> factions_;
     std::array<std::vector<Record>, 2> records_;
 };
 

@@ -45,6 +45,8 @@ public:
                 options.negatives);
     }
 
+    [[nodiscard]] PmiFloor floor() const { return options_.floor; }
+
     /// Throws InvalidInput if the time is so long that only rounding error is left. PMI is factorized in floats.
     void require_signal(Workspace& workspace) const
         requires Walk<W>

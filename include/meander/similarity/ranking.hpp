@@ -30,6 +30,12 @@ struct RankOptions {
 
 namespace detail {
 
+/// Two nodes without an edge, and on different sides if there are any.
+[[nodiscard]] inline bool could_be_new(const Graph& known, Node u, Node v) {
+    const NodeNames& names = known.names();
+    return u != v && (!names.two_sided() || names.side(u) != names.side(v)) && known.weight(u, v) == 0;
+}
+
 template <class Scanner>
     requires std::invocable<const Scanner&, const Scan&, Workspace&>
 class Ranker {
@@ -94,11 +100,7 @@ private:
         }
     }
 
-    [[nodiscard]] bool is_new(const ScoredPair& pair) const {
-        const NodeNames& names = known_.names();
-        return (!names.two_sided() || names.side(pair.source) != names.side(pair.target)) &&
-               known_.weight(pair.source, pair.target) == 0;
-    }
+    [[nodiscard]] bool is_new(const ScoredPair& pair) const { return could_be_new(known_, pair.source, pair.target); }
 
     void rank_each(std::span<const Node> sources, std::vector<ScoredPair>* lists, Workspace& workspace) const {
         std::vector<BestPairs> best(sources.size(), BestPairs(options_.top));
@@ -170,26 +172,6 @@ template <Similarity S>
             known.size());
     require(options.top >= 1, "top must be at least 1, not ", options.top);
     return detail::Ranker(detail::scanner_for(similarity), known, options).rank();
-}
-
-struct NeighborOptions {
-    Index top = 10;
-    /// By default, every node.
-    std::vector<Node> nodes{};
-    int threads = 0;
-    ProgressCallback progress{};
-};
-
-/// For each node in turn, the others whose vectors have the highest cosine with its own.
-[[nodiscard]] inline std::vector<ScoredPair> nearest_neighbors(Matrix<float> vectors,
-                                                               const NeighborOptions& options = {}) {
-    const Graph no_edges(NodeNames::numbered(vectors.rows()), EdgeList{});
-    return top_links(cosine_similarity(std::move(vectors)), no_edges,
-                     {.top = options.top,
-                      .per_node = true,
-                      .nodes = options.nodes,
-                      .threads = options.threads,
-                      .progress = options.progress});
 }
 
 }  // namespace meander

@@ -44,7 +44,9 @@ def save(name, convolutions, norms, head, pooling, dtype=torch.float32, last_rel
             x = layer(x.relu() if k > 0 else x)
         answers += x.log_softmax(-1)[0].tolist()
 
-    weights = {key: value.to(dtype) if value.is_floating_point() else value for key, value in layers.state_dict().items()}
+    weights = {
+        key: value.to(dtype) if value.is_floating_point() else value for key, value in layers.state_dict().items()
+    }
     if version == 1:
         weights = {key.replace(".lin.", "."): value.T if ".lin." in key else value for key, value in weights.items()}
     metadata = {"node_labels": "0,1,2", "expected": ",".join(map(str, answers))}
@@ -67,7 +69,9 @@ def plain(width):
 
 
 def normed(width):
-    return nn.Sequential(nn.Linear(width, 4), nn.BatchNorm1d(4), nn.ReLU(), nn.Linear(4, 4), nn.ReLU(), gnn.BatchNorm(4))
+    return nn.Sequential(
+        nn.Linear(width, 4), nn.BatchNorm1d(4), nn.ReLU(), nn.Linear(4, 4), nn.ReLU(), gnn.BatchNorm(4)
+    )
 
 
 def norms(kind=nn.BatchNorm1d):
@@ -87,7 +91,9 @@ with torch.no_grad():
     save("published", ("convs", gcn()), ("bns", norms()), ("fc", one()), "max")
     save("gcn", ("conv", gcn()), ("bn", []), ("lin", one()), "mean", last_relu=False)
     save("gcn-version-1", ("conv", gcn()), ("bn", norms()), ("lin", two()), "sum", version=1)
-    save("gcn-half", ("convs", gcn(bias=False)), ("norms", norms(gnn.BatchNorm)), ("lins", two()), "mean", torch.float16)
+    save(
+        "gcn-half", ("convs", gcn(bias=False)), ("norms", norms(gnn.BatchNorm)), ("lins", two()), "mean", torch.float16
+    )
     save("gin", ("convs", gin(plain)), ("bns", norms()), ("fc", two()), "sum")
     save("gin-normed", ("conv", gin(normed)), ("bn", []), ("lin", one()), "max", torch.bfloat16)
     save("gin-mlp", ("convs", gin(lambda width: gnn.MLP([width, 4, 4]))), ("bn", []), ("lin", one()), "mean")

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -66,12 +67,21 @@ struct Network {
 inline Network<double> network_of(const Graph& graph) {
     Network<double> network;
     network.reserve(graph.adjacency().nonZeros());
-    for (Node u = 0; u < graph.size(); ++u, network.end_row()) {
+    const SparseMatrix& matrix = graph.adjacency();
+    network.targets.assign(matrix.innerIndexPtr(), matrix.innerIndexPtr() + matrix.nonZeros());
+    network.links.assign(matrix.valuePtr(), matrix.valuePtr() + matrix.nonZeros());
+    network.offsets.assign(matrix.outerIndexPtr(), matrix.outerIndexPtr() + graph.size() + 1);
+    if (!graph.weighted() && graph.self_loop_count() == 0) return network;
+    Index kept = 0;
+    for (Node u = 0; u < graph.size(); network.offsets[++u] = kept) {
         for (std::size_t k = 0; k < graph.neighbors(u).size(); ++k) {
-            if (graph.neighbors(u)[k] != u)
-                network.add(graph.neighbors(u)[k], graph.weights(u)[k] / graph.largest_weight());
+            network.targets[kept] = graph.neighbors(u)[k];
+            network.links[kept] = graph.weights(u)[k] / graph.largest_weight();
+            kept += graph.neighbors(u)[k] != u ? 1 : 0;
         }
     }
+    network.targets.resize(kept);
+    network.links.resize(kept);
     return network;
 }
 
@@ -141,7 +151,13 @@ private:
 inline Network<double> inside(const Network<double>& network, std::span<const Node> groups, const Members& members,
                               Node group) {
     Network<double> part;
-    for (const Node u : members[group]) {
+    Index entries = 0;
+    for (const Node u : members[group]) entries += std::ssize(network.neighbors(u));
+    part.reserve(entries);
+    for (const Node& u : members[group]) {
+        const Node later = (&u)[std::min<Index>(4, &members[group].back() - &u)];
+        prefetch(network.targets.data() + network.offsets[later]);
+        prefetch(network.links.data() + network.offsets[later]);
         for (Index e = network.offsets[u]; e < network.offsets[u + 1]; ++e) {
             if (groups[network.targets[e]] == group) part.add(members.position(network.targets[e]), network.links[e]);
         }
@@ -150,14 +166,12 @@ inline Network<double> inside(const Network<double>& network, std::span<const No
     return part;
 }
 
-/// The network between the groups.
+/// Appends the rows of the groups from `first` to `last` in the network between all groups.
 template <AdditiveLink Link>
-Network<Link> aggregated(const Network<Link>& network, std::span<const Node> groups, Node count) {
-    const Members members(groups, count);
+void add_group_rows(const Network<Link>& network, std::span<const Node> groups, const Members& members, Node count,
+                    Node first, Node last, Network<Link>& coarse) {
     SparseSums<Link> sums(count);
-    Network<Link> coarse;
-    coarse.reserve(std::min(std::ssize(network.targets), Index{count} * count));
-    for (Node group = 0; group < count; ++group, coarse.end_row(), sums.clear()) {
+    for (Node group = first; group < last; ++group, coarse.end_row(), sums.clear()) {
         for (const Node& u : members[group]) {
             // The members of the next groups follow in memory, but their rows are anywhere.
             if (const Node* later = &u + std::min<Index>(6, &members[count - 1].back() - &u); later - &u == 6) {
@@ -172,6 +186,38 @@ Network<Link> aggregated(const Network<Link>& network, std::span<const Node> gro
         for (std::size_t k = 0; k < sums.nodes().size(); ++k) {
             if (sums.nodes()[k] != group) coarse.add(sums.nodes()[k], sums.values()[k]);
         }
+    }
+}
+
+/// The network between the groups.
+template <AdditiveLink Link>
+Network<Link> aggregated(const Network<Link>& network, std::span<const Node> groups, Node count) {
+    Network<Link> coarse;
+    coarse.reserve(std::min(std::ssize(network.targets), Index{count} * count));
+    add_group_rows(network, groups, Members(groups, count), count, 0, count, coarse);
+    return coarse;
+}
+
+/// The same on all threads.
+inline Network<double> aggregated(const Network<double>& network, std::span<const Node> groups, Node count,
+                                  Workspace& workspace) {
+    if (workspace.threads() == 1) return aggregated(network, groups, count);
+    const Members members(groups, count);
+    const Index grain = ceil_div(count, Index{8} * workspace.threads());
+    std::vector<Network<double>> pieces(ceil_div(count, grain));
+    workspace.for_ranges(count, grain, [&](Index first, Index last) {
+        add_group_rows(network, groups, members, count, static_cast<Node>(first), static_cast<Node>(last),
+                       pieces[first / grain]);
+    });
+    Network<double> coarse;
+    coarse.reserve(std::transform_reduce(pieces.begin(), pieces.end(), Index{0}, std::plus(),
+                                         [](const Network<double>& piece) { return piece.offsets.back(); }));
+    for (Network<double>& piece : pieces) {
+        for (Node u = 1; u <= piece.size(); ++u)
+            coarse.offsets.push_back(std::ssize(coarse.targets) + piece.offsets[u]);
+        coarse.targets.insert(coarse.targets.end(), piece.targets.begin(), piece.targets.end());
+        coarse.links.insert(coarse.links.end(), piece.links.begin(), piece.links.end());
+        piece = {};
     }
     return coarse;
 }

@@ -125,9 +125,10 @@ inline constexpr double no_evidence = std::numeric_limits<double>::lowest();
 /// Merges the best adjacent pair until two groups are left, and returns the best state on the way. A merge changes the
 /// other pairs' gains only a little, so they are not put in a new order; nor are a hub's own, until it has grown by a
 /// tenth, since a hub with many small groups around it would otherwise take quadratic time.
-inline Split merge_to_best(const Network<double>& network, const Grouping<Evidence>& start, Node count) {
+inline Split merge_to_best(const Network<double>& network, const Grouping<Evidence>& start, Node count,
+                           Workspace& workspace) {
     Evidence evidence = start.quality();
-    const Network<double> between = aggregated(network, start.groups(), count);
+    const Network<double> between = aggregated(network, start.groups(), count, workspace);
     std::vector<Evidence::Totals> totals;
     std::vector<std::map<Node, double>> links(count);
     std::vector<Node> versions(count);
@@ -177,12 +178,12 @@ inline Split merge_to_best(const Network<double>& network, const Grouping<Eviden
 
 /// The best split into two or more connected groups that moves and merges reach, even if its score is negative.
 inline Split prune(const Network<double>& network, std::span<const double> degrees, std::vector<Node> groups,
-                   Random& random) {
+                   Random& random, Workspace& workspace) {
     const Evidence evidence(network, degrees);
     const std::vector<Evidence::Totals> nodes = evidence.alone(degrees);
     const auto merged = [&](std::vector<Node> start) {
         const Node count = split_disconnected(network, start);
-        return merge_to_best(network, Grouping<Evidence>(network, nodes, evidence, std::move(start)), count);
+        return merge_to_best(network, Grouping<Evidence>(network, nodes, evidence, std::move(start)), count, workspace);
     };
     Split best{.groups = groups, .quality = no_evidence};
     for (int round = 0; round < 5; ++round) {
@@ -194,6 +195,15 @@ inline Split prune(const Network<double>& network, std::span<const double> degre
     }
     // Without evidence, the moves tend to empty all groups but one.
     return best.quality > 0 ? best : merged(std::move(groups));
+}
+
+/// The same by merges alone, for connected groups that are numbered from 0.
+inline Split prune_by_merges(const Network<double>& network, std::span<const double> degrees, std::vector<Node> groups,
+                             Workspace& workspace) {
+    const Evidence evidence(network, degrees);
+    const Node count = std::ranges::max(groups) + 1;
+    return merge_to_best(network, Grouping<Evidence>(network, evidence.alone(degrees), evidence, std::move(groups)),
+                         count, workspace);
 }
 
 }  // namespace meander::detail

@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include <meander/community/detail/louvain.hpp>
 #include <meander/community/detail/pmi_split.hpp>
 #include <meander/community/detail/pruning.hpp>
 
@@ -55,6 +56,8 @@ struct SplitRules {
     bool whole_component = false;
     /// Whether the graph is small enough to try more than one split.
     bool thorough = false;
+    /// Whether to move nodes in batches.
+    bool batched = false;
 };
 
 /// Connected groups numbered from 0; or nothing, if the graph stays whole.
@@ -63,14 +66,21 @@ inline std::vector<Node> significant_split(const Network<double>& network, Split
     constexpr Node most_for_pmi = 512;
     constexpr Node most_for_rewiring = 200;
     const std::vector<double> degrees = degrees_of(network);
+    if (rules.batched && (rules.whole_component || network.size() > 1024)) {
+        Split found =
+            prune_by_merges(network, degrees, connected_louvain(network, degrees, 1, random, {}, workspace), workspace);
+        if (found.quality > 0) return std::move(found.groups);
+        // Moving single nodes wins some evidence, which matters only where little is lacking.
+        if (network.size() > 1024 && found.quality < -0.02 * network.size()) return {};
+    }
     Split modular = maximize_modularity(network, degrees, 1, 2, random);
     for (int run = 1; run < 8 && rules.thorough; ++run) {
         Split other = maximize_modularity(network, degrees, 1, 3, random);
         if (other.quality > modular.quality) modular = std::move(other);
     }
-    Split best = prune(network, degrees, modular.groups, random);
+    Split best = prune(network, degrees, modular.groups, random, workspace);
     if (rules.thorough && network.size() <= most_for_pmi) {
-        Split other = prune(network, degrees, pmi_split(network, random, workspace), random);
+        Split other = prune(network, degrees, pmi_split(network, random, workspace), random, workspace);
         if (other.quality > std::max(best.quality, 0.0)) best = std::move(other);
     }
     const bool significant =
@@ -105,7 +115,7 @@ inline std::vector<Node> divide(const Network<double>& network, SplitRules rules
     constexpr Node fewest_nodes = 6;
     if (network.size() < fewest_nodes) return {};
     std::vector<Node> groups = significant_split(network, rules, random, workspace);
-    if (std::ranges::min(network.links) == std::ranges::max(network.links)) return groups;
+    if (std::ranges::count(network.links, network.links[0]) == std::ssize(network.links)) return groups;
     Network<double> bare = network;
     std::ranges::fill(bare.links, 1);
     std::vector<Node> by_edges = significant_split(bare, rules, random, workspace);

@@ -89,8 +89,9 @@ inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, co
         parser->for_each_edge(rows, [&](std::string_view source, std::string_view target, double weight) {
             if (weight == 0 && !edges.weighted)
                 rows.fail("on several machines, an isolated node needs a file with weights");
-            edges.ends.insert(edges.ends.end(), {node_id(rows, source), node_id(rows, target)});
-            edges.weights.push_back(weight);
+            edges.ends.push_back(node_id(rows, source));
+            edges.ends.push_back(node_id(rows, target));
+            if (edges.weighted) edges.weights.push_back(weight);
         });
     });
     return edges;

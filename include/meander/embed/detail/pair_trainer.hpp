@@ -158,7 +158,10 @@ private:
         for (Index first = 0; first < std::ssize(pairs); first += batch) {
             const Index count = std::min(batch, std::ssize(pairs) - first);
             for (Node& node : drawn) node = part.nodes[(*part.noise)(random)];
-            for (Index k = 0; k < shared; ++k) std::copy_n(targets_.row(drawn[k]), width, others.row(k));
+            for (Index k = 0; k < shared; ++k) {
+                for (Index j = 0; j < width; j += V::width)
+                    V::load(targets_.row(drawn[k]) + j).store(others.row(k) + j);
+            }
             for (Index i = 0; i < count; ++i) {
                 weights[i] =
                     rate * static_cast<float>(negatives_) / shared * rates_.negative_weight[pairs[first + i].target];

@@ -10,8 +10,13 @@
 
 namespace meander::detail {
 
-/// Each weight w becomes log2(1 + |w| / median), with its sign. Counts have such heavy tails that walks would
-/// otherwise never leave their largest edges.
+/// log2(1 + |w| / median), with its sign. Counts have such heavy tails that walks would otherwise never leave their
+/// largest edges.
+[[nodiscard]] inline double damped_weight(double weight, double median) {
+    const double ratio = std::clamp(std::abs(weight) / median, 1e-30, 1e300);
+    return std::copysign(ratio == 1 ? 1 : std::log1p(ratio) / std::numbers::ln2, weight);
+}
+
 [[nodiscard]] inline Graph with_damped_weights(const Graph& graph) {
     if (!graph.weighted()) return graph;
     const double* const weights = graph.adjacency().valuePtr();
@@ -21,10 +26,7 @@ namespace meander::detail {
     std::nth_element(sizes.begin(), middle, sizes.end());
     const double median = *middle;
     sizes = std::vector<double>();
-    return graph.reweighted([median](double weight) {
-        const double ratio = std::clamp(std::abs(weight) / median, 1e-30, 1e300);
-        return std::copysign(ratio == 1 ? 1 : std::log1p(ratio) / std::numbers::ln2, weight);
-    });
+    return graph.reweighted([median](double weight) { return damped_weight(weight, median); });
 }
 
 /// Node 2u is u as a source, and 2u + 1 is u as a target. An arc joins its source to its target. The two roles of a

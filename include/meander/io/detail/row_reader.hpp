@@ -111,12 +111,16 @@ public:
             }
             if (position_ != end_)
                 position_ += end_ - position_ > 1 && position_[0] == '\r' && position_[1] == '\n' ? 2 : 1;
+            written_ = std::ssize(fields_);
             while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
             if (!fields_.empty() || (dialect_.blank_rows && !comment)) return true;
         }
         fields_.clear();
         return false;
     }
+
+    /// With the empty ones at the end, which size() leaves out.
+    [[nodiscard]] Index written() const { return written_; }
 
     /// Fields stay valid as long as the reader and the source do.
     [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
@@ -263,6 +267,7 @@ private:
     const char* row_start_;
     Dialect dialect_;
     std::vector<std::string_view> fields_;
+    Index written_ = 0;
     std::vector<std::string_view> comments_;
     std::deque<std::string> unescaped_;
 };

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <meander/linalg/detail/eigenproblem.hpp>
+#include <meander/linalg/detail/filtered_subspace.hpp>
 #include <meander/linalg/detail/small_eigen.hpp>
 #include <meander/linalg/orthonormalize.hpp>
 
@@ -33,9 +34,11 @@ struct LanczosShape {
 template <Real Scalar>
 class BlockLanczos {
 public:
-    BlockLanczos(Eigenproblem& problem, LanczosShape shape)
+    /// With `cluster`, it stops if the wanted values are_clustered(), and leaves the last one's merit there.
+    BlockLanczos(Eigenproblem& problem, LanczosShape shape, double* cluster = nullptr)
         : problem_(problem),
           workspace_(problem.workspace()),
+          cluster_(cluster),
           shape_(shape),
           count_(problem.options().count),
           random_(problem.options().seed, shape.width),
@@ -43,7 +46,7 @@ public:
           basis_(storage_.data(), problem.size(), shape.capacity, shape.stride()),
           projected_(shape.capacity, shape.capacity) {}
 
-    /// The vectors, whose values are left for verification to measure. Nothing if it ran out of restarts.
+    /// The vectors, whose values are left for verification to measure. Nothing if it stopped early.
     std::optional<Eigenpairs<Scalar>> solve() {
         const std::optional<Ritz> ritz = iterate();
         if (!ritz) return std::nullopt;
@@ -91,6 +94,14 @@ private:
             Ritz ritz = rayleigh_ritz(rest_gram);
             if (ritz.shortfall <= 1) return ritz;
             steps_to_check = steps_worth_waiting(ritz.shortfall);
+            if (full && cluster_ != nullptr && restarts >= 2) {
+                std::vector<double> merits;
+                for (Index j = 0; j < count_; ++j)
+                    merits.push_back(
+                        merit(j < locked_ ? projected_(j, j) : ritz.values[j - locked_], problem_.options().select));
+                if (are_clustered(merits)) *cluster_ = merits.back();
+                if (*cluster_ > 0) break;
+            }
             if (full) {
                 restart(ritz);
                 ++restarts;
@@ -200,6 +211,7 @@ private:
 
     Eigenproblem& problem_;
     Workspace& workspace_;
+    double* cluster_;
     LanczosShape shape_;
     Index count_;
     Random random_;

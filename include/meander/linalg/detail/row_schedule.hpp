@@ -108,10 +108,10 @@ private:
 };
 
 /// Roughly how often a gathered row was also gathered shortly before, if rows are visited in this order.
-inline double reuse_share(std::span<const Node> offsets, const Node* columns, std::span<const Node> order) {
+inline double reuse_share(std::span<const Node> offsets, const Node* columns, Index cols, std::span<const Node> order) {
     const Index window = std::min<Index>(16384, std::ssize(order) / 64);
     const std::span<const Node> sample = order.subspan(order.size() / 2, window);
-    std::vector<bool> seen(order.size());
+    std::vector<bool> seen(cols);
     double entries = 1;
     double reused = 0;
     for (const Node row : sample) {
@@ -123,30 +123,33 @@ inline double reuse_share(std::span<const Node> offsets, const Node* columns, st
     return reused / entries;
 }
 
-/// An order for the rows of a square matrix that keeps communities together; empty if the given one is as good.
-/// A few steps of averaging over neighbours leave random vectors nearly constant on each community, so their signs
-/// name it.
-inline std::vector<Node> community_order(std::span<const Node> offsets, const Node* columns, Workspace& workspace) {
+/// An order for the rows that keeps communities together, if the first columns stand for them too; empty if the given
+/// one is as good. A few steps of averaging over neighbours leave random vectors nearly constant on each community, so
+/// their signs name it.
+inline std::vector<Node> community_order(std::span<const Node> offsets, const Node* columns, Index cols,
+                                         Workspace& workspace) {
     constexpr Index bits = 16;
     constexpr int double_steps = 4;
     const Index n = std::ssize(offsets) - 1;
     std::vector<Node> order(n);
     std::iota(order.begin(), order.end(), 0);
-    const double before = reuse_share(offsets, columns, order);
+    const double before = reuse_share(offsets, columns, cols, order);
     if (before > 0.6) return {};
 
     const RowSchedule natural(offsets, columns, nullptr, 1, {}, workspace);
     std::vector<double> weights(n);
     for (Index i = 0; i < n; ++i) weights[i] = 1.0 / std::max(1, offsets[i + 1] - offsets[i]);
-    const Scratch<float> signal(workspace, n, bits);
-    const Scratch<float> spare(workspace, n, bits);
-    set_random(signal, 0, workspace);
+    const Scratch<float> signal(workspace, cols, bits);
+    const Scratch<float> spare(workspace, cols, bits);
+    set_zero(signal, workspace);
+    set_zero(spare, workspace);
+    set_random(signal.middle_rows(0, n), 0, workspace);
     for (int step = 0; step < double_steps; ++step) {
-        natural.multiply(signal, spare, weights, workspace);
-        natural.multiply(spare, signal, weights, workspace);
+        natural.multiply(signal, spare.middle_rows(0, n), weights, workspace);
+        natural.multiply(spare, signal.middle_rows(0, n), weights, workspace);
     }
     std::fill(weights.begin(), weights.end(), 1 / static_cast<double>(n));
-    const std::vector<double> means = weighted_column_sums<float>(weights, signal, workspace);
+    const std::vector<double> means = weighted_column_sums<float>(weights, signal.middle_rows(0, n), workspace);
 
     std::vector<std::uint32_t> keys(n);
     for_rows(n, bits, workspace, [&](Index i) {
@@ -156,7 +159,7 @@ inline std::vector<Node> community_order(std::span<const Node> offsets, const No
     for (const std::uint32_t key : keys) ++next[key];
     std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
     for (Node i = 0; i < n; ++i) order[next[keys[i]]++] = i;
-    if (reuse_share(offsets, columns, order) < before + 0.05) order.clear();
+    if (reuse_share(offsets, columns, cols, order) < before + 0.05) order.clear();
     return order;
 }
 

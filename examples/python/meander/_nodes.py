@@ -1,0 +1,117 @@
+"""The tasks that give each node a community, a class or a score.
+
+Features are a path, a data frame whose index is the nodes, or a dense or sparse matrix with a row for each node.
+Labels are a path, a dictionary or a Series by node, or a sequence with None or NaN where a node has none. `missing`
+lists other values that mean so, such as [-1]. Rows without ids are in the order of `Graph.names`.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from . import _core
+from ._attributes import labels_for, with_features
+from ._errors import InvalidInput
+from ._graph import Graph, Path, as_graph
+from ._ids import Array, as_array, from_texts
+from ._progress import shown
+from ._results import Model, NodeTable, optional_data
+
+
+class Communities(NodeTable):
+    """The columns node, community, and level1, level2 and so on, coarsest first."""
+
+    def __init__(self, graph: Graph, native: _core.Table, rest: dict[str, Any]) -> None:
+        super().__init__(graph, native, rest)
+        self.count: int = rest["count"]
+        #: In a signed graph, the share of the edges whose sign disagrees with the factions.
+        self.disagreement: float = rest["disagreement"]
+
+
+def communities(graph: Any, **options: Any) -> Communities:
+    """A hierarchy of communities, with no resolution to choose; in a signed graph, factions.
+
+    `time=1` gives one flat partition by Markov Stability instead, and with `linearized=True` that is modularity.
+    """
+    given = as_graph(graph, options)
+    with shown(options) as settings:
+        return Communities(given, *_core.communities(given.native, settings))
+
+
+class Polarization(NodeTable):
+    """The columns node and polarization."""
+
+    def __init__(self, graph: Graph, native: _core.Table, rest: dict[str, Any]) -> None:
+        super().__init__(graph, native, rest)
+        #: That of the graph, and the half-width of its 95% confidence interval if the nodes are a sample.
+        self.mean: float = rest["mean"]
+        self.margin: float = rest["margin"]
+
+
+def polarization(graph: Any, *, nodes: Iterable[Any] | None = None, **options: Any) -> Polarization:
+    """How polarized a signed graph and its nodes are, from -1 to 1. Options: `time`, `sample`."""
+    given = as_graph(graph, options)
+    with shown({"nodes": given.nodes.chosen(nodes), **options}) as settings:
+        return Polarization(given, *_core.polarization(given.native, settings))
+
+
+class Classification(NodeTable):
+    """The columns node, label and probability. A label that was given stays, with the probability 1."""
+
+    def __init__(self, graph: Graph, native: _core.Table, rest: dict[str, Any], own: dict[str, Any]) -> None:
+        super().__init__(graph, native, rest)
+        names = rest["classes"]
+        self.classes = as_array(own.get(name, usual) for name, usual in zip(names, from_texts(names), strict=True))
+        #: A row for each node, and a column for each of the classes.
+        self.probabilities: Array = rest["probabilities"]
+        self.validation_accuracy: float = rest["validation_accuracy"]
+        position = {name: k for k, name in enumerate(names)}
+        self.columns["label"] = self.classes[[position[name] for name in self.columns["label"]]]
+
+
+def _learner_inputs(
+    graph: Any, features: Any, labels: Any, model: Model | Path | None, options: dict[str, Any]
+) -> tuple[Graph, _core.Features, _core.Labels, dict[str, Any]]:
+    if labels is not None and model is not None:
+        raise InvalidInput("`labels` have no effect with a `model`")
+    given, rows = with_features(as_graph(graph, options), features)
+    return given, rows, *labels_for(given.nodes, labels, options)
+
+
+def classify(
+    graph: Any, features: Any = None, labels: Any = None, *, model: Model | Path | None = None, **options: Any
+) -> Classification:
+    """Semi-supervised node classification: labels all nodes from a few, or by the `model` of an earlier result.
+
+    Hyperparameters, such as `diffusion`, `hops` and `epochs`, have the names and the defaults of ClassifyOptions.
+    """
+    if labels is None and model is None:
+        raise InvalidInput("give `labels` to train on, or a `model`")
+    given, rows, known, own = _learner_inputs(graph, features, labels, model, options)
+    with shown(options) as settings:
+        return Classification(given, *_core.classify(given.native, rows, known, optional_data(model), settings), own)
+
+
+class Anomalies(NodeTable):
+    """The columns node, score, scale, group and reason. A higher score is more anomalous."""
+
+    def __init__(self, graph: Graph, native: _core.Table, rest: dict[str, Any]) -> None:
+        super().__init__(graph, native, rest)
+        self.validation_auc: float | None = rest.get("validation_auc")
+
+
+def anomalies(
+    graph: Any,
+    features: Any = None,
+    labels: Any = None,
+    *,
+    normal: Iterable[Any] | None = None,
+    model: Model | Path | None = None,
+    **options: Any,
+) -> Anomalies:
+    """Scores each node: without supervision, from `labels`, or by the `model` of an earlier result.
+
+    `normal` lists the labels of normal nodes, unless values such as 0 or "benign" tell.
+    """
+    given, rows, known, _ = _learner_inputs(graph, features, labels, model, options)
+    with shown({"normal": None if normal is None else list(map(str, normal)), **options}) as settings:
+        return Anomalies(given, *_core.anomalies(given.native, rows, known, optional_data(model), settings))
