@@ -36,6 +36,11 @@ meander_add_tests(contracts contracts)
 add_custom_target(unit-tests)
 add_dependencies(unit-tests test-foundation test-operators test-embedding test-links test-tasks)
 
+foreach(instructions avx2 sse2)
+    add_test(NAME kernels-${instructions} COMMAND test-operators "*Eigen's*,*sampled product*,*orthonormal*,*tight cluster*")
+    set_tests_properties(kernels-${instructions} PROPERTIES ENVIRONMENT MEANDER_INSTRUCTIONS=${instructions})
+endforeach()
+
 set(MEANDER_DATA_DIR "" CACHE PATH "The public data sets, for checks against their known values")
 if(MEANDER_DATA_DIR)
     meander_add_tests(real-data data)

@@ -134,7 +134,7 @@ public:
             {{"-o,--output", output, "node, label and probability: .tsv, .csv, .graphml or .gexf"},
              {"--method", options_.diffusion, "How the hops are mixed: learned (linear, mlp) or fixed; or a GCN"},
              {"--probabilities", each_class_, "Also write each class's probability"},
-             {"--hops", options_.hops, "The longest walk", {1, 1000}},
+             {"--hops", options_.hops, "The longest walk: 20, or 6 from many labels without features", {1, 1000}},
              {"--epochs", options_.epochs, "At most this many", positive},
              {"--plot", plot, "Draw the hops' weights, as SVG"}});
     }

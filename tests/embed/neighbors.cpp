@@ -64,3 +64,12 @@ TEST_CASE("a few queries and many are exact, and an index reaches its recall fro
     CHECK(targets(parse_model<NamedIndex>({"file", model_bytes(NamedIndex{.index = index})})
                       .index.neighbors({.nodes = all_nodes(200)})) == targets(found));
 }
+
+TEST_CASE("thousands of copies of one vector, and of zero, each get their neighbours") {
+    Matrix<float> vectors = Matrix<float>::Zero(3000, 5);
+    vectors.topRows(2000).setOnes();
+    const std::vector<ScoredPair> found = nearest_neighbors(vectors, {.top = 2, .exact = GENERATE(true, false)});
+    REQUIRE(found.size() == 6000);
+    CHECK(std::ranges::all_of(
+        found, [](ScoredPair pair) { return std::abs(pair.score - (pair.source < 2000 ? 1.0F : 0.0F)) < 1e-5; }));
+}

@@ -87,6 +87,8 @@ TEST_CASE("a spreadsheet's columns become numbers, and a model copes with other 
     expected << 1, 0, 0, 2, 0, 1, 2, 0, 1, 2, 0, 0, 3, 0, 1, 2, 0, 0;
     CHECK(later.arranged_as(typed.column_names()).matrix()->toDense() == expected);
     CHECK(read("account;amount;country\na;1,5;DE\nb;2;FR\nc;;FR\n").values(0)[0] == 1.5);
+    CHECK(read("account\tx\ty\na\t1\t\nb\t2\t3\nc\t\t\n").width() == 4);
+    CHECK_ERROR(FileError, "line 4", read("account,x,y\na,1,2\nb,2,3\nc,4"));
     CHECK_ERROR(FileError, "ISO date", read("account,joined\na,14/03/2021\nb,25/11/2020\nc,30/01/2022\n"));
     CHECK_ERROR(FileError, "line 3", read("account,amount\na,5\nb,1O\nc,7\n"));
 }

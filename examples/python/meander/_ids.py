@@ -20,7 +20,9 @@ def as_array(ids: Iterable[Any]) -> Array:
     if isinstance(ids, np.ndarray) and ids.dtype.kind in "iu":
         return ids
     items = list(ids)
-    if all(isinstance(each, int | np.integer) and not isinstance(each, bool) and abs(int(each)) < 2**63 for each in items):
+    if all(
+        isinstance(each, int | np.integer) and not isinstance(each, bool) and abs(int(each)) < 2**63 for each in items
+    ):
         return np.array(items, dtype=np.int64)
     return np.fromiter(items, dtype=object, count=len(items))
 

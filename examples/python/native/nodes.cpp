@@ -55,7 +55,7 @@ nb::tuple classify_nodes(const Graph& graph, const Features& features, const Lab
         found = unlocked([&, run = given.finish(Threads())] { return classify(saved, graph, features, run.threads); });
     } else {
         ClassifyOptions request;
-        given.take("diffusion", request.diffusion).take("hops", request.hops).take("channels", request.channels);
+        given.take("diffusion", request.diffusion).take("channels", request.channels);
         given.take("epochs", request.epochs).take("patience", request.patience).take("dropout", request.dropout);
         given.take("learning_rate", request.learning_rate).take("weight_decay", request.weight_decay);
         found = unlocked([&, options = given.finish(request)] { return classify(graph, features, labels, options); });

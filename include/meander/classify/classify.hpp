@@ -22,8 +22,9 @@ namespace meander {
 
 struct ClassifyOptions {
     Diffusion diffusion = Diffusion::linear;
-    /// The longest walk. Time is proportional to it, and to the channels.
-    int hops = 20;
+    /// The longest walk. Time is proportional to it, and to the channels. Unless given, 20; or 6 without features, from
+    /// 2,000 labels on.
+    std::optional<int> hops{};
     Index channels = 32;
     /// Labelled nodes that only say when to stop. Without them a fifth of the labels do.
     std::vector<Node> validation{};
@@ -50,6 +51,7 @@ struct ClassifyOptions {
     ProgressCallback progress{};
 
     static void each_choice(auto& self, const auto& visit) {
+        visit("hops", self.hops);
         visit("precompute", self.precompute);
         visit("refit", self.refit);
         visit("weigh", self.weigh);
@@ -77,23 +79,24 @@ template <Real Scalar>
 DiffusionNetwork<Scalar> untrained_network(Index features, Index classes, const ClassifyOptions& options) {
     constexpr Index mixer_units = 32;
     constexpr double restart = 0.1;
+    const int hops = options.hops.value_or(0);
     Random random(options.seed);
     DiffusionNetwork<Scalar> network{.diffusion = options.diffusion,
                                      .projection = {features, options.channels},
-                                     .hops = {1, options.hops + 1},
+                                     .hops = {1, hops + 1},
                                      .bias = {1, options.channels},
                                      .output = {options.channels, classes, random}};
     network.projection.randomize(std::sqrt(6.0 / static_cast<double>(features + options.channels)), random);
     network.output.bias.value.setZero();
     const std::vector<double> heat = step_weights(MarkovTime<double>{.time = 5});
-    for (int k = 0; k <= options.hops; ++k) {
+    for (int k = 0; k <= hops; ++k) {
         const double pagerank = restart * std::pow(1 - restart, k);
         network.hops.value(0, k) = static_cast<Scalar>(options.diffusion != Diffusion::heat ? pagerank
                                                        : k < std::ssize(heat)               ? heat[k]
                                                                                             : 0);
     }
     if (options.diffusion == Diffusion::mlp) {
-        network.mixer_hidden = {options.hops + 1, mixer_units, random};
+        network.mixer_hidden = {hops + 1, mixer_units, random};
         network.mixer_output = {mixer_units, 1, random};
         network.mixer_output.weight.value *= Scalar(0.1);
     }
@@ -193,14 +196,17 @@ inline bool precomputes(const Features& features, Index labelled, const Classify
     const bool pays = features.width() <= 128 || (features.size() > 50'000 && features.width() <= 1024 &&
                                                   labelled * features.width() <= 8 * features.size());
     if (options.diffusion == Diffusion::gcn || !options.precompute.value_or(pays)) return false;
-    require_memory(12.0 * static_cast<double>(labelled * features.width()) * (options.hops + 1),
+    require_memory(12.0 * static_cast<double>(labelled * features.width()) * (options.hops.value_or(0) + 1),
                    "precomputing the hops", "turn that off");
     return true;
 }
 
 /// With `stand_ins`, the features are an embedding.
 inline Classification classify(const ErasedWalk& walk, const Features& features, const Labels& labels,
-                               const ClassifyOptions& options, bool stand_ins) {
+                               ClassifyOptions options, bool stand_ins) {
+    // An embedding has been spread already, and among many labels some are always near.
+    const bool quick = stand_ins && labels.labelled_nodes().size() >= 2000;
+    const int hops = settle(options.hops, quick ? 6 : 20);
     const Step<float>& step = walk.step;
     constexpr int epochs_without_validation = 200;
     constexpr std::size_t most_to_repeat = 2000;
@@ -210,14 +216,13 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
             "a node has several labels, '", labels.classes[own[0]], "' and '", labels.classes[own[1]],
             "', but classification gives each one; if they are in different columns, name one with `label_column`"));
     }
-    require(options.hops >= 1 && options.hops <= 1000 && options.channels >= 1 && options.dropout >= 0 &&
-                options.dropout < 1,
+    require(hops >= 1 && hops <= 1000 && options.channels >= 1 && options.dropout >= 0 && options.dropout < 1,
             "hops must be from 1 to 1000, channels positive, and dropout from 0 to below 1");
-    require_memory(4.0 * static_cast<double>(features.size()) *
-                       (16.0 * options.hops + 5.0 * static_cast<double>(options.channels) +
-                        static_cast<double>(labels.classes.size())),
-                   "classification", "use fewer hops or channels");
-    Schedule schedule{options.epochs, options.patience, options.learning_rate, options.weight_decay};
+    require_memory(
+        4.0 * static_cast<double>(features.size()) *
+            (16.0 * hops + 5.0 * static_cast<double>(options.channels) + static_cast<double>(labels.classes.size())),
+        "classification", "use fewer hops or channels");
+    Schedule schedule{options.epochs, options.patience, options.learning_rate, options.weight_decay, quick ? 0.01 : 0};
     require_schedule(schedule);
     const std::vector<Node> classes = labels.groups();
     NodeSplit split = training_split(classes, options);
@@ -250,8 +255,7 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
     result.choices.precompute = precomputes(features, std::ssize(in_view), options);
     result.model.choices = choices_of(result.choices);
     if (*result.choices.precompute)
-        stored.emplace(step, input, in_view, options.hops + 1, options.dropout, options.seed, options.progress,
-                       workspace);
+        stored.emplace(step, input, in_view, hops + 1, options.dropout, options.seed, options.progress, workspace);
     DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
     DiffusionNetwork<float>& network = result.model.network;
     const auto fit = [&](const std::vector<Node>& train, bool validates) {

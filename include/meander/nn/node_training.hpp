@@ -17,6 +17,8 @@ struct Schedule {
     int patience = 0;
     double learning_rate = 0;
     double weight_decay = 0;
+    /// See Epochs.
+    double least_gain = 0;
 };
 
 inline void require_schedule(const Schedule& schedule) {
@@ -54,7 +56,8 @@ inline int train_epochs(const std::vector<Parameter<float>*>& parameters, const 
     Adam<float> adam(parameters);
     std::vector<Matrix<float>> best_values(parameters.size());
     const int best_epoch = run_epochs(
-        {.count = schedule.epochs, .interval = 5, .patience = schedule.patience}, progress,
+        {.count = schedule.epochs, .interval = 5, .patience = schedule.patience, .least_gain = schedule.least_gain},
+        progress,
         [&](double) {
             backpropagate();
             adam.step(schedule.learning_rate, schedule.weight_decay);

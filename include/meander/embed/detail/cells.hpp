@@ -250,6 +250,12 @@ private:
         for (Index i = 0; i < gathered.rows(); ++i)
             std::copy_n(queries.row(visitors[i]), dimensions(), gathered.row(i));
         for (Index k = 0; k < std::ssize(panels_[cell]); ++k) {
+            // Copies of one vector, such as the leaves of a star, share a cell however many they are.
+            if (std::ranges::all_of(visitors, [&](Node i) {
+                    return best[i].floor() > 1 - 2e-6F ||
+                           (best[i].floor() == 0 && squared_length(queries.row(i), dimensions()) == 0);
+                }))
+                return;
             const View<const float> columns = panel(cell, k);
             const std::span<const Node> targets = std::span(members_[cell]).subspan(k * panel_width);
             gemm<false>(gathered, columns, scores.left_cols(columns.cols()), Update::assign);

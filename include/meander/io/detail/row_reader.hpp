@@ -108,10 +108,11 @@ public:
                 comments_.push_back(rest_of_line());
             } else {
                 split_line();
+                written_ =
+                    std::ssize(fields_) + (position_ != row_start_ && position_[-1] == dialect_.delimiter ? 1 : 0);
             }
             if (position_ != end_)
                 position_ += end_ - position_ > 1 && position_[0] == '\r' && position_[1] == '\n' ? 2 : 1;
-            written_ = std::ssize(fields_);
             while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
             if (!fields_.empty() || (dialect_.blank_rows && !comment)) return true;
         }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/link/detail/hidden_edges.hpp>
 #include <meander/link/predictor.hpp>
 
@@ -51,10 +52,7 @@ Graph candidates_of(const F& features, const RankOptions& request, Workspace& wo
         std::vector<NodePair>& pairs = lists[k].pairs;
         for (Index e = everywhere && graph.directed() ? std::ssize(pairs) : 0; e-- > 0;)
             pairs.push_back({pairs[e].target, pairs[e].source});
-        std::erase_if(pairs, [&](NodePair pair) {
-            return pair.source == pair.target || graph.weight(pair.source, pair.target) != 0 ||
-                   (names.two_sided() && names.side(pair.source) == names.side(pair.target));
-        });
+        std::erase_if(pairs, [&](NodePair pair) { return !could_be_new(graph, pair.source, pair.target); });
     });
     return {names, lists, everywhere ? graph.direction() : Direction::directed, workspace};
 }
@@ -96,12 +94,9 @@ Round round_of(const std::shared_ptr<const F>& features, const Graph& whole, con
     Workspace workspace(threads);
     const RankOptions request{.top = 1, .nodes = sources, .threads = threads};
     const Graph candidates = candidates_of(*features, request, workspace);
-    const NodeNames& names = whole.names();
     std::vector<NodePair> others;
     const auto add = [&](Node u, Node v) {
-        if (u != v && candidates.weight(u, v) == 0 && features->graph().weight(u, v) == 0 &&
-            (!names.two_sided() || names.side(u) != names.side(v)))
-            others.push_back({u, v});
+        if (could_be_new(features->graph(), u, v) && candidates.weight(u, v) == 0) others.push_back({u, v});
     };
     for (const Node u : request.nodes) {
         // A few are enough, and more would draw the network away from the top of the ranking.
@@ -203,8 +198,7 @@ private:
 
     [[nodiscard]] CandidateScores candidates(RankOptions request) const {
         if (request.nodes.empty()) request.nodes = all_nodes(graph().size());
-        std::ranges::sort(request.nodes);
-        request.nodes.erase(std::unique(request.nodes.begin(), request.nodes.end()), request.nodes.end());
+        request.nodes = distinct(std::move(request.nodes));
         const Index share =
             request.per_node ? request.top : 1 + request.top / std::max<Index>(std::ssize(request.nodes), 1);
         request.top = std::min(share, graph().size());
