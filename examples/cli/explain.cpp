@@ -85,8 +85,12 @@ public:
         write_nodes(session, file, Graph(NodeNames::numbered(std::ssize(set.graphs), 1), EdgeList{}),
                     to_table(found, each_class_), {});
         if (saved != nullptr) saved->write(model_bytes(found.model));
-        if (parts != nullptr) parts->write(to_json(substructures(found.model, set.graphs)));
-        if (plot != nullptr) plot->write(substructures_svg(substructures(found.model, set.graphs), names));
+        if (parts != nullptr || plot != nullptr) {
+            const std::vector<Substructure> strongest =
+                substructures(found.model, set.graphs, {.threads = session.threads});
+            if (parts != nullptr) parts->write(to_json(strongest));
+            if (plot != nullptr) plot->write(substructures_svg(strongest, names));
+        }
         session.measure(
             model ? "the accuracy" : concat("the accuracy by ", options_.folds.value_or(5), "-fold cross-validation"),
             "accuracy", model && comparable ? accuracy(found, set.classes) : found.accuracy);

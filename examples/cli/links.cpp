@@ -237,7 +237,7 @@ public:
                                               : recommender->model().ratings;
         const NodeNames& names = ratings.names();
         const std::vector<std::string> shown = edges.display.read(session, names);
-        for (const std::string& user : users_) request_.users.push_back(Recommender::find(names, user, true));
+        for (const std::string& user : users_) request_.users.push_back(Recommender::find(names, user, true, shown));
         for (Node u = 0; users_.empty() && u < read.size(); ++u) {
             if (is_user(read.names(), u)) request_.users.push_back(Recommender::find(names, read.names()[u], true));
         }
@@ -263,7 +263,8 @@ private:
         const NodeNames& names = recommender.names();
         shown.resize(shown.empty() ? 0 : names.size());
         std::vector<Node> asked;
-        for (const std::string& name : items_.empty() ? similar_ : items_) asked.push_back(recommender.item(name));
+        for (const std::string& name : items_.empty() ? similar_ : items_)
+            asked.push_back(Recommender::find(names, name, false, shown));
         std::vector<ScoredPair> lists;
         if (items_.empty()) {
             for (const Node item : asked)

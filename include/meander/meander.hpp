@@ -32,7 +32,6 @@
 #include <meander/embed/fold_in.hpp>
 #include <meander/embed/layout.hpp>
 #include <meander/embed/multiscale.hpp>
-#include <meander/embed/neighbors.hpp>
 #include <meander/embed/pictures.hpp>
 #include <meander/embed/presets.hpp>
 #include <meander/embed/recipe.hpp>
@@ -113,6 +112,7 @@
 #include <meander/similarity/cosine.hpp>
 #include <meander/similarity/dot_products.hpp>
 #include <meander/similarity/neighborhood.hpp>
+#include <meander/similarity/neighbors.hpp>
 #include <meander/similarity/pmi.hpp>
 #include <meander/similarity/polarization.hpp>
 #include <meander/similarity/pole.hpp>

@@ -3,6 +3,7 @@ BEGIN {
     print "#include <iostream>\n#include <meander/meander.hpp>"
     print "#include <meander/anomaly/model_file.hpp>\n#include <meander/classify/model_file.hpp>"
     print "#include <meander/embed/model_file.hpp>\n#include <meander/link/model_file.hpp>"
+    print "#include <meander/explain/model_file.hpp>"
 }
 /^```cpp/ { inside = 1; body = ""; start = FNR + 1; next }
 inside && /^```/ {

@@ -54,7 +54,7 @@ TEST_CASE("graphs are classified by their bonds, under any numbering, and the bo
     Random random(2);
     const LabelledGraph shuffled = renumbered(set.graphs[0], random.permutation(set.graphs[0].size()));
     CHECK_NEAR(found.model.probabilities(shuffled)[0], found.model.probabilities(set.graphs[0])[0], 1e-6);
-    const std::vector<Substructure> parts = substructures(found.model, set.graphs, 1);
+    const std::vector<Substructure> parts = substructures(found.model, set.graphs, {.top = 1});
     REQUIRE(parts.size() == 3);
     for (const Label bond : {1, 2}) {
         CHECK(parts[bond - 1].label == 10 * bond);

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include <meander/embed/neighbors.hpp>
+#include <meander/similarity/neighbors.hpp>
 #include <meander/similarity/ranking.hpp>
 
 namespace meander {

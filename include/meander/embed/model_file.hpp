@@ -6,8 +6,8 @@
 #include <string>
 
 #include <meander/embed/embedding.hpp>
-#include <meander/embed/neighbors.hpp>
 #include <meander/nn/model_file.hpp>
+#include <meander/similarity/neighbors.hpp>
 
 namespace meander {
 

@@ -162,10 +162,9 @@ inline std::string gallery_svg(std::span<const std::pair<std::string, LabelledGr
         detail::svg_text(16, 28, title, "font-size='17'") + detail::svg_text(16, 604, "added", "fill='#009e73'") +
             detail::svg_text(76, 604, "removed (dashed)", "fill='#d55e00'") +
             detail::svg_text(210, 604, "relabelled", "fill='#0072b2'") +
-            detail::svg_text(
-                310, 604,
-                "A node's label is inside it, and its number beside it. An edge shows its label, unless that is 0.",
-                "fill='#555555'") +
+            detail::svg_text(310, 604,
+                             "A node has its label inside, and its number beside it. Edges show labels other than 0.",
+                             "fill='#555555'") +
             drawing.svg({20, 40}, {860, 540}, true));
 }
 

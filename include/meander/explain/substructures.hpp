@@ -7,9 +7,15 @@
 #include <span>
 #include <vector>
 
-#include <meander/explain/graph_model.hpp>
+#include <meander/explain/classify_graphs.hpp>
 
 namespace meander {
+
+struct SubstructureOptions {
+    /// For each class.
+    Index top = 6;
+    int threads = 0;
+};
 
 struct Substructure {
     /// The class that it speaks for.
@@ -48,9 +54,11 @@ inline LabelledGraph surroundings(const LabelledGraph& graph, Node center, int r
 
 }  // namespace detail
 
-/// Up to `top` for each class in turn, of a radius from 1 to 3. The strongest have a high weight in many of the graphs.
+/// Up to `top` for each class in turn, of a radius from 1 to 3. The strongest have a high weight, and are common in the
+/// graphs that get the class.
 [[nodiscard]] inline std::vector<Substructure> substructures(const GraphModel& model,
-                                                             std::span<const LabelledGraph> graphs, Index top = 6) {
+                                                             std::span<const LabelledGraph> graphs,
+                                                             const SubstructureOptions& options = {}) {
     const SubtreeModel* const linear = model.subtrees();
     require(linear != nullptr, "only a model of subtrees has substructures, and this one is a neural network");
     struct Occurrences {
@@ -58,28 +66,38 @@ inline LabelledGraph surroundings(const LabelledGraph& graph, Node center, int r
         double total = 0;
         Index graph = 0;
         detail::Subtree subtree{};
+        /// For each class, how many of them get it, beyond its share of all graphs.
+        std::vector<double> excess{};
     };
     const auto seen = [&](Index g) { return linear->edge_labels ? graphs[g] : without_edge_labels(graphs[g]); };
+    const GraphClassification verdicts = classify_graphs(model, graphs, options.threads);
+    std::vector<double> shares;
+    for (const Label label : linear->classes)
+        shares.push_back(static_cast<double>(std::ranges::count(verdicts.labels, label)) /
+                         static_cast<double>(graphs.size()));
     std::map<Node, Occurrences> of_feature;
     for (Index g = 0; g < std::ssize(graphs); ++g) {
         for (const detail::Subtree& subtree : detail::subtrees_of(seen(g))) {
             const Node feature = linear->features.find(subtree.key);
             if (feature < 0 || !subtree.first || subtree.radius < 1 || subtree.radius > 3) continue;
             Occurrences& each = of_feature[feature];
-            each = {each.count + 1, each.total + subtree.value, g, subtree};
+            each = {each.count + 1, each.total + subtree.value, g, subtree, std::move(each.excess)};
+            each.excess.resize(shares.size());
+            for (std::size_t c = 0; c < shares.size(); ++c)
+                each.excess[c] += (verdicts.labels[g] == linear->classes[c] ? 1 : 0) - shares[c];
         }
     }
     std::vector<Substructure> found;
     for (Index c = 0; c < linear->weights.cols(); ++c) {
         std::vector<Node> features;
         for (const auto& entry : of_feature) {
-            if (linear->weights(entry.first, c) > 0) features.push_back(entry.first);
+            if (linear->weights(entry.first, c) > 0 && entry.second.excess[c] > 0) features.push_back(entry.first);
         }
         detail::sort_descending(features,
-                                [&](Node j) { return linear->weights(j, c) * std::log1p(of_feature.at(j).count); });
+                                [&](Node j) { return linear->weights(j, c) * std::sqrt(of_feature.at(j).excess[c]); });
         const Index first = std::ssize(found);
-        for (Index k = 0; k < std::ssize(features) && std::ssize(found) - first < top; ++k) {
-            const auto& [count, total, g, subtree] = of_feature.at(features[k]);
+        for (Index k = 0; k < std::ssize(features) && std::ssize(found) - first < options.top; ++k) {
+            const auto& [count, total, g, subtree, excess] = of_feature.at(features[k]);
             const LabelledGraph part = detail::surroundings(seen(g), subtree.root, subtree.radius);
             if (std::any_of(found.begin() + first, found.end(),
                             [&](const Substructure& other) { return detail::isomorphic(other.graph, part); }))

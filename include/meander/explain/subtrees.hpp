@@ -104,6 +104,7 @@ struct Subtree {
     Color key;
     float value;
     Node root;
+    /// 0 unless it is all that lies within that distance of the root.
     int radius;
     bool first;
 };
@@ -121,15 +122,15 @@ inline std::vector<Subtree> subtrees_of(const LabelledGraph& graph) {
         const Color before = counts[seen.insert(color)]++;
         found.push_back({scramble(color + before), value, root, radius, before == 0});
     };
-    const auto add_family = [&](std::vector<Color> colors, int rounds, double length) {
+    const auto add_family = [&](std::vector<Color> colors, int rounds, double length, bool plain) {
         const auto each = static_cast<float>(length / std::sqrt((rounds + 1.0) * graph.size()));
         for (int round = 0; round <= rounds; ++round) {
             if (round > 0) colors = refined(graph, colors);
-            for (Node u = 0; u < graph.size(); ++u) add(colors[u], each, u, round);
+            for (Node u = 0; u < graph.size(); ++u) add(colors[u], each, u, plain ? round : 0);
         }
     };
     std::vector<Color> colors = colors_after(graph, 0);
-    add_family(colors, plain_rounds, 1);
+    add_family(colors, plain_rounds, 1, true);
     // Single edges too, or a label that matters anywhere would have to be learned in each surrounding.
     const auto value = static_cast<float>(0.5 / std::sqrt(2.0 * graph.edge_count() + 1));
     for (const auto [u, v] : graph.edges()) {
@@ -138,7 +139,7 @@ inline std::vector<Subtree> subtrees_of(const LabelledGraph& graph) {
     }
     const std::vector<int> rings = smallest_rings(graph);
     for (Node u = 0; u < graph.size(); ++u) colors[u] = scramble(colors[u] + 1 + rings[u]);
-    add_family(std::move(colors), ring_rounds, 0.5);
+    add_family(std::move(colors), ring_rounds, 0.5, false);
     return found;
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <meander/graph/transform.hpp>
+#include <meander/io/display_names.hpp>
 #include <meander/link/detail/shortlist.hpp>
 #include <meander/similarity/detail/best_pairs.hpp>
 
@@ -201,11 +202,15 @@ public:
         return std::move(best).sorted();
     }
 
-    /// The user or the item of this name among `names`.
-    [[nodiscard]] static Node find(const NodeNames& names, std::string_view name, bool user) {
+    /// The user or the item of this name among `names`, or else of this display name.
+    [[nodiscard]] static Node find(const NodeNames& names, std::string_view name, bool user,
+                                   std::span<const std::string> shown = {}) {
         const std::optional<Node> found = names.find(name, detail::user_side(names) ^ (user ? 0 : 1));
-        require(found.has_value(), "there is no ", user ? "user" : "item", " named '", name, "'");
-        return *found;
+        if (found) return *found;
+        const bool titled = std::ranges::find(shown, name) != shown.end();
+        const Node node = titled ? find_node(name, names, shown) : -1;
+        require(titled && is_user(names, node) == user, "there is no ", user ? "user" : "item", " named '", name, "'");
+        return node;
     }
 
 private:

@@ -15,6 +15,7 @@
 #include <meander/graph/graph.hpp>
 #include <meander/similarity/detail/best_pairs.hpp>
 #include <meander/similarity/detail/scanners.hpp>
+#include <meander/similarity/neighbors.hpp>
 
 namespace meander {
 

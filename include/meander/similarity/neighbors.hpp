@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <meander/core/options.hpp>
-#include <meander/embed/detail/cells.hpp>
+#include <meander/similarity/detail/cells.hpp>
 
 namespace meander {
 

@@ -13,7 +13,9 @@
 #include <utility>
 #include <vector>
 
-#include <meander/eval/kmeans.hpp>
+#include <meander/core/finite.hpp>
+#include <meander/core/progress.hpp>
+#include <meander/linalg/lloyd.hpp>
 #include <meander/similarity/detail/best_pairs.hpp>
 
 namespace meander::detail {
