@@ -17,7 +17,7 @@ GraphSet related_molecules() {
     for (int count = 0; count < 200; ++count) {
         LabelledGraph graph(std::vector<Label>(30), bonds);
         for (int step = 0; step < 8; ++step) {
-            const std::vector<Move> moves = detail::moves_of(graph, std::vector{0, 1, 2, 3}, {}, random);
+            const std::vector<Move> moves = detail::moves_of(graph, std::vector{0, 1, 2, 3}, std::vector{0}, random);
             graph =
                 moved(graph, moves[detail::draw_stratified(detail::balanced_by_kind(moves), 1, random).positions[0]]);
         }
@@ -116,7 +116,8 @@ void walk_step(benchmark::State& state, const Graph& /*none*/) {
     });
     Random random(1);
     const double baseline = bench::best_seconds(5, [&] {
-        for (const Move& move : detail::moves_of(set.graphs[0], labels_in({set.graphs.data(), 8}), {}, random))
+        for (const Move& move :
+             detail::moves_of(set.graphs[0], labels_in({set.graphs.data(), 8}), std::vector{0}, random))
             benchmark::DoNotOptimize(classifier(moved(set.graphs[0], move)));
     });
     state.counters["us_per_step"] = 1e6 * seconds / steps;
