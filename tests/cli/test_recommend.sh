@@ -14,7 +14,7 @@ meander recommend ann.txt --model model.safetensors --top 4 | cut -f2,3 >ann.tsv
 meander recommend --model model.safetensors --item 3 --item 8 --top 4 | cut -f2,3 | cmp - ann.tsv
 [ "$(awk '$1 % 5 == 3' ann.tsv | wc -l)" = 4 ]
 [ "$(meander recommend --model model.safetensors --similar 3 --top 5 | awk '$2 % 5 == 3' | wc -l)" = 5 ]
-printf 'item,title\n3,"Up, again"\n8,Heat\n' >titles.csv
+printf 'target,title\n3,"Up, again"\n8,Heat\n' >titles.csv
 meander recommend --model model.safetensors --item 'Up, again' --item Heat --names titles.csv --top 4 | cut -f2,3 | cmp - ann.tsv
 fails 1 "no user named 'bo'" recommend ratings.txt --user bo
 fails 2 'EDGES' recommend

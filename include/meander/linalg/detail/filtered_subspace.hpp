@@ -53,16 +53,18 @@ public:
             orthonormalize(view(outliers_), View<Scalar>(block_), random_, workspace_);
             const auto [values, residuals] = rayleigh_ritz(block_);
             const Index inner = problem_.options().count - wanted_outliers_;
-            double shortfall = 0;
-            for (Index j = 0; j < inner; ++j)
-                shortfall = std::max(shortfall, residuals[j] / (0.5 * problem_.rule().allowed_residual(values[j])));
-            if (shortfall <= 1) return pairs(inner);
-            problem_.advance_progress(1 / (1 + std::log(shortfall)));
-            // A mixture of opposite values has a Ritz value near zero, but the length of its image tells their
-            // magnitude.
+            // A mixture of opposite values has a small Ritz value, but the length of its image tells their magnitude.
             std::vector<double> merits = values;
             for (Index j = 0; select_ == Select::largest_magnitude && j < block_.cols(); ++j)
                 merits[j] = std::hypot(values[j], residuals[j]);
+            const double wanted = merits[inner - 1] + problem_.rule().allowed_error(merits[inner - 1]);
+            double shortfall = 0;
+            for (Index j = 0; j < block_.cols(); ++j) {
+                if (j >= inner && merits[j] <= wanted) continue;
+                shortfall = std::max(shortfall, residuals[j] / (0.5 * problem_.rule().allowed_residual(merits[j])));
+            }
+            if (shortfall <= 1) return pairs(inner);
+            problem_.advance_progress(1 / (1 + std::log(shortfall)));
             std::ranges::sort(merits, std::greater());
             const double last = merits[inner - 1];
             cut = std::min(merits.back(), last * (1 - 2 * problem_.options().tolerance));
