@@ -30,4 +30,10 @@ template <Real Scalar>
     return magnitude_bits(value) > ~decltype(magnitude_bits(value)){0} << std::numeric_limits<Scalar>::digits;
 }
 
+/// With -ffast-math, NaN compares equal to anything.
+template <Real Scalar>
+[[nodiscard]] MEANDER_INLINE bool is_zero(const Scalar& value) {
+    return magnitude_bits(value) == 0;
+}
+
 }  // namespace meander::detail

@@ -128,7 +128,7 @@ private:
         for (Index i = 0; i < matrix->rows(); ++i) {
             matrix->startVec(i);
             for (Index j = 0; j < matrix->cols(); ++j) {
-                if (const double value = entry(i, j); value != 0) matrix->insertBack(i, j) = value;
+                if (const double value = entry(i, j); !detail::is_zero(value)) matrix->insertBack(i, j) = value;
             }
         }
         matrix->finalize();

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include <meander/core/finite.hpp>
 #include <meander/linalg/detail/matrix_function.hpp>
 #include <meander/nn/parameter.hpp>
 
@@ -46,7 +47,7 @@ private:
 
     /// factor * gram^(-1/2), damped in the directions that single precision does not resolve.
     static Matrix<float> inverse_root(const Matrix<double>& gram, double factor, Workspace& workspace) {
-        if (!gram.allFinite()) throw NotConverged("training diverged; lower the learning rate");
+        if (!detail::is_finite(gram.sum())) throw NotConverged("training diverged; lower the learning rate");
         const auto damped = [=](double value, double largest) {
             return factor / std::sqrt(std::max(value, 0.0) + 1e-6 * largest + 1e-30);
         };

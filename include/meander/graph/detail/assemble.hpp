@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <meander/core/buckets.hpp>
+#include <meander/core/finite.hpp>
 #include <meander/core/workspace.hpp>
 #include <meander/graph/edges.hpp>
 #include <meander/linalg/sparse.hpp>
@@ -112,7 +113,7 @@ private:
             Entry entry{};
             if constexpr (weighted) {
                 entry.weight = piece.list->weight(edge);
-                if (entry.weight == 0) continue;
+                if (is_zero(entry.weight)) continue;
             }
             entry.key = static_cast<std::uint64_t>(u) << row_shift | static_cast<std::uint64_t>(v) << 1U;
             visit(entry);
@@ -158,7 +159,7 @@ private:
             Entry entry = from[begin];
             if constexpr (weighted) {
                 entry.weight = merged_weight({from + begin, from + end});
-                if (entry.weight == 0) continue;
+                if (is_zero(entry.weight)) continue;
             }
             entries[kept++] = entry;
         }
