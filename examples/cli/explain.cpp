@@ -80,8 +80,8 @@ public:
         OutputFile* const parts = parts_.empty() ? nullptr : &json_output(session, parts_);
         OutputFile* const plot = session.plot_output(plot_);
         const GraphSet set = begin(session);
-        const GraphClassification found = model ? classify_graphs(*model, set.graphs, session.threads)
-                                                : classify_graphs(set, session.prepare(options_));
+        const GraphClassification found =
+            model ? classify_graphs(*model, set, session.threads) : classify_graphs(set, session.prepare(options_));
         write_nodes(session, file, Graph(NodeNames::numbered(std::ssize(set.graphs), 1), EdgeList{}),
                     to_table(found, each_class_), {});
         if (saved != nullptr) saved->write(model_bytes(found.model));

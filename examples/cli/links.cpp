@@ -265,21 +265,15 @@ private:
         std::vector<Node> asked;
         for (const std::string& name : items_.empty() ? similar_ : items_)
             asked.push_back(Recommender::find(names, name, false, shown));
-        std::vector<ScoredPair> lists;
-        if (items_.empty()) {
-            for (const Node item : asked)
-                std::ranges::copy(recommender.similar_to(item, request_.top), std::back_inserter(lists));
-            write_ranked(session, file, names, lists, shown, {.names = {"item", "similar", "cosine"}, .sides = false});
+        if (!items_.empty()) {
+            write_ranked(session, file, names, recommender.for_items(asked, request_.top), shown,
+                         recommendation_header);
             return;
         }
-        std::vector<std::string> listed{"(new)"};
-        std::vector<std::string> titles(shown.empty() ? 0 : 1);
-        for (const auto [user, item, score] : recommender.for_items(asked, request_.top)) {
-            lists.push_back({0, static_cast<Node>(listed.size()), score});
-            listed.push_back(names[item]);
-            if (!shown.empty()) titles.push_back(shown[item]);
-        }
-        write_ranked(session, file, listed, lists, titles, recommendation_header);
+        std::vector<ScoredPair> lists;
+        for (const Node item : asked)
+            std::ranges::copy(recommender.similar_to(item, request_.top), std::back_inserter(lists));
+        write_ranked(session, file, names, lists, shown, {.names = {"item", "similar", "cosine"}, .sides = false});
     }
 
     std::string output_ = "-";

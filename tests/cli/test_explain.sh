@@ -26,6 +26,8 @@ mkdir new
 cp set/S_{A,graph_indicator,node_labels}.txt new
 meander classify-graphs new --model model.safetensors | cut -f2 | tail -n +2 | cmp - set/S_graph_labels.txt
 fails 1 '--model' classify-graphs new
+rm new/S_node_labels.txt
+fails 1 'learned from node labels' classify-graphs new --model model.safetensors
 fails 2 '.json' explain set --model model.safetensors -o set/S_A.txt
 fails 1 'no class 4' explain set --model model.safetensors --desired 4
 meander explain set --published --rounds 0 --save-model gcn.safetensors -o again.json

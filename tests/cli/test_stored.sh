@@ -23,6 +23,8 @@ awk 'NR > 1 { print $1, $2 + $1 % 3, $1 * 7 % 11, $2 * $2 - $1 % 5 }' groups.tsv
     echo '0 30' | meander predict graph.txt --directed --features timed.txt --model "$second/multiscale.safetensors" --candidates -
     meander predict signed.txt --model "$second/signed.safetensors" --node 9 --top 1
     meander recommend --model "$second/recommender.safetensors" --user 3 --top 1
+    meander classify graph.txt --features features.txt --model "$second/trees.safetensors.gz" | sed -n '2p;33p'
+    meander classify-graphs set --model "$second/substructures.safetensors"
 } >found.txt
 
 cat "$stored/expected.txt" "$second/expected.txt" >expected.txt

@@ -62,6 +62,20 @@ TEST_CASE("graphs are classified by their bonds, under any numbering, and the bo
     }
 }
 
+TEST_CASE("a model refuses a set that is labelled otherwise than its own, but not one new label") {
+    const GraphModel model = classify_graphs(bonded_chains(60)).model;
+    const auto judge = [&](std::vector<Label> atoms, const std::vector<Label>& bonds, GraphSet set = {}) {
+        set.graphs.emplace_back(std::move(atoms), std::vector<NodePair>{{0, 1}, {1, 2}, {2, 3}}, bonds);
+        return classify_graphs(model, set).labels[0];
+    };
+    CHECK(judge({0, 1, 0, 7}, {0, 2, 0}) == 20);
+    CHECK_ERROR(InvalidInput, "node labels are new", judge({7, 7, 7, 0}, {0, 2, 0}));
+    CHECK_ERROR(InvalidInput, "edge labels are new", judge({0, 1, 0, 1}, {7, 2, 7}));
+    CHECK_ERROR(InvalidInput, "from node labels", judge({0, 0, 0, 0}, {0, 2, 0}, {.lacks_node_labels = true}));
+    CHECK_ERROR(InvalidInput, "from edge labels", judge({0, 1, 0, 1}, {}, {.lacks_edge_labels = true}));
+    CHECK_ERROR(InvalidInput, "from edge labels", explain_set(bonded_chains(9), {.model = model, .published = true}));
+}
+
 TEST_CASE("cross-validation cannot learn random classes, which the whole model does") {
     GraphSet set;
     Random random(3);

@@ -7,8 +7,8 @@ import numpy as np
 
 from . import _core
 from ._attributes import labels_for
-from ._graph import Path, as_graph
-from ._ids import Array, Nodes
+from ._graph import Path, as_graph, is_frame
+from ._ids import Array, Nodes, as_array
 from ._progress import shown
 from ._results import Model, Picture, Table, model_data, pair_table
 
@@ -88,10 +88,11 @@ def read_embedding(path: Path) -> Embedding:
     return Embedding(Nodes(names), vectors)
 
 
-def _as_embedding(given: Embedding | Array) -> Embedding:
+def _as_embedding(given: Any) -> Embedding:
     if isinstance(given, Embedding):
         return given
-    return Embedding(Nodes.of(np.arange(len(given))), np.ascontiguousarray(given, dtype=np.float32))
+    ids = as_array(given.index) if is_frame(given) else np.arange(len(given))
+    return Embedding(Nodes.of(ids), np.ascontiguousarray(given, dtype=np.float32))
 
 
 def nearest_neighbors(

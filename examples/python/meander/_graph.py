@@ -59,7 +59,13 @@ class Graph:
         threads: int | None = None,
         **reading: Any,
     ) -> None:
-        reading = {name: str(value) if name.endswith("_column") else value for name, value in reading.items()}
+        if is_frame(source) and (source.index.nlevels > 1 or source.index.name is not None):
+            source = source.reset_index(allow_duplicates=True)
+        reading = {
+            name: _column(source, value) if name.endswith("_column") else value
+            for name, value in reading.items()
+            if value is not None
+        }
         how = {"directed": directed, "bipartite": bipartite, "unweighted": unweighted, "threads": threads}
         if is_path(source):
             self.native = _core.read_graph(source, {**how, **reading})
@@ -67,7 +73,7 @@ class Graph:
         elif is_frame(source):
             self._from_frame(source, how, reading)
         elif hasattr(source, "adj") and hasattr(source, "is_directed"):
-            self._from_networkx(source, reading.pop("weight_column", "weight"), how)
+            self._from_networkx(source, reading.pop("weight_column", None), how)
         elif hasattr(source, "tocsr"):
             self._from_matrix(source, how)
         elif hasattr(source, "edge_index") or hasattr(source, "detach") or _is_wide(source):
@@ -177,7 +183,7 @@ class Graph:
         self.native = _core.graph_of_matrix(*parts, bool(how["directed"]), how["threads"] or 0)
         self.nodes = Nodes(self.native.names, np.arange(self.native.size))
 
-    def _from_networkx(self, graph: Any, weight: str, how: dict[str, Any]) -> None:
+    def _from_networkx(self, graph: Any, weight: str | None, how: dict[str, Any]) -> None:
         ids = as_array(graph)
         nodes = Nodes.of(ids if ids.dtype == object else np.sort(ids))
         if how["bipartite"]:
@@ -187,14 +193,27 @@ class Graph:
             nodes = self._from_sides(
                 ["user", "item"], *(as_array(u for u in graph if (side[u] == 1) == k) for k in (0, 1))
             )
-        edges = list(graph.edges(data=weight))
+        nodes.reordered = nodes.ids.tolist() != ids.tolist()
+        edges = list(graph.edges(data=weight or "weight"))
         ends = [np.array(nodes.find(edge[k] for edge in edges)) for k in (0, 1)]
         weighted = any(edge[2] is not None for edge in edges)
+        if weight and not weighted:
+            raise InvalidInput(f"no edge has the attribute {weight!r}")
         weights = as_array(1 if edge[2] is None else edge[2] for edge in edges) if weighted else NO_WEIGHTS
         if how["directed"] and not graph.is_directed():
             raise InvalidInput("the graph's edges have no directions; make it a DiGraph")
         directed = graph.is_directed() if how["directed"] is None else how["directed"]
         self._build(nodes, ends[0], ends[1], weights, {**how, "directed": directed})
+
+
+def _column(source: Any, label: Any) -> str:
+    """As the library takes it: a name, or a position from 1. A frame's columns go by their labels, integers too."""
+    if isinstance(label, str) or not is_frame(source):
+        return str(label)
+    if label not in source.columns:
+        raise InvalidInput(f"the data frame has no column {label!r}")
+    named = any(isinstance(name, str) for name in source.columns)
+    return str(label if named else list(source.columns).index(label) + 1)
 
 
 def _is_wide(given: Any) -> bool:

@@ -61,6 +61,9 @@ def is_missing(value: Any) -> bool:
 class Nodes:
     """The ids of the library's nodes, in its order."""
 
+    #: Whether the caller's graph lists them in another order, so that rows without ids could follow either.
+    reordered = False
+
     def __init__(self, native: _core.Names, ids: Array | None = None, known: Iterable["Nodes | Array"] = ()) -> None:
         """Without `ids`, each name stands for the one of the `known` ids that is written so, or else for itself."""
         self.native = native
@@ -111,6 +114,12 @@ class Nodes:
         if found == []:
             raise InvalidInput("the list of nodes is empty; leave it out for all of them")
         return found
+
+    def require_clear_order(self, what: str, remedy: str) -> None:
+        if self.reordered:
+            raise InvalidInput(
+                f"the {what} could follow `G.nodes` or the sorted ids; give {remedy} with the nodes' ids"
+            )
 
     def at(self, positions: Array) -> Array:
         return narrowed(self.ids[positions])

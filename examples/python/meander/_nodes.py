@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import _core
-from ._attributes import labels_for, with_features
+from ._attributes import label_text, labels_for, with_features
 from ._errors import InvalidInput
 from ._graph import Graph, Path, as_graph
 from ._ids import Array, as_array, from_texts
@@ -60,6 +60,7 @@ class Classification(NodeTable):
     def __init__(self, graph: Graph, native: _core.Table, rest: dict[str, Any], own: dict[str, Any]) -> None:
         super().__init__(graph, native, rest)
         names = rest["classes"]
+        own = own or ({"False": False, "True": True} if set(names) == {"False", "True"} else {})
         self.classes = as_array(own.get(name, usual) for name, usual in zip(names, from_texts(names), strict=True))
         #: A row for each node, and a column for each of the classes.
         self.probabilities: Array = rest["probabilities"]
@@ -113,5 +114,5 @@ def anomalies(
     `normal` lists the labels of normal nodes, unless values such as 0 or "benign" tell.
     """
     given, rows, known, _ = _learner_inputs(graph, features, labels, model, options)
-    with shown({"normal": None if normal is None else list(map(str, normal)), **options}) as settings:
+    with shown({"normal": None if normal is None else list(map(label_text, normal)), **options}) as settings:
         return Anomalies(given, *_core.anomalies(given.native, rows, known, optional_data(model), settings))

@@ -36,8 +36,12 @@ def _parsed(graph: dict[str, Any]) -> LabelledGraph:
 def _native(graphs: Any, classes: Iterable[int] | None = None) -> _core.GraphSet:
     native = _core.read_tu(graphs) if is_path(graphs) else _core.GraphSet()
     for graph in () if is_path(graphs) else graphs:
+        if not isinstance(graph, LabelledGraph):
+            raise InvalidInput(f"each graph must be a meander.LabelledGraph, not a {type(graph).__name__}")
         ends = np.array(graph.edges, dtype=np.int32).reshape(-1, 2).T.copy()
         native.add(_integers(graph.labels), ends[0], ends[1], _integers(graph.edge_labels))
+    if isinstance(classes, Mapping):
+        raise InvalidInput("give the classes as a sequence, in the order of the graphs")
     if classes is not None:
         native.classes = _integers(classes)
     return native

@@ -22,8 +22,8 @@ nb::dict classify_set(const GraphSet& set, const std::optional<nb::bytes>& saved
     ClassifyGraphsOptions options;
     if (!model) given.take("folds", options.folds).take("c", options.c);
     options = given.finish(options);
-    GraphClassification found = unlocked(
-        [&] { return model ? classify_graphs(*model, set.graphs, options.threads) : classify_graphs(set, options); });
+    GraphClassification found =
+        unlocked([&] { return model ? classify_graphs(*model, set, options.threads) : classify_graphs(set, options); });
     nb::dict result;
     result["labels"] = owning(std::move(found.labels));
     result["probabilities"] = owning(std::move(found.probabilities));
@@ -60,6 +60,8 @@ void bind_sets(nb::module_& module) {
         .def("add",
              [](GraphSet& self, std::vector<Label> labels, const Array<Node>& sources, const Array<Node>& targets,
                 const std::vector<Label>& edge_labels) {
+                 self.lacks_edge_labels =
+                     (self.graphs.empty() || self.lacks_edge_labels) && edge_labels.empty() && sources.size() > 0;
                  self.graphs.emplace_back(std::move(labels), pairs_of(sources, targets), edge_labels);
              })
         .def("json", [](const GraphSet& self) {

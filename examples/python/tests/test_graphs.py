@@ -76,3 +76,36 @@ def test_doubtful_input_is_refused_in_the_words_of_python():
         meander.embed(EDGES, dim=2)
     with pytest.raises(ValueError, match="`preset` cannot be 'glove'"):
         meander.embed(EDGES, preset="glove")
+
+
+def test_a_frames_columns_go_by_their_labels_and_its_index_counts():
+    assert edges_of(meander.Graph(pd.DataFrame([[1, 2, 5, 7]]), source_column=0, target_column=1, weight_column=3)) == [
+        (1, 2, 7)
+    ]
+    grouped = pd.DataFrame({"source": list("aab"), "target": list("bbc"), "v": 2}).groupby(["source", "target"]).sum()
+    assert edges_of(meander.Graph(grouped, weight_column="v")) == [("a", "b", 4), ("b", "c", 2)]
+    with pytest.raises(meander.InvalidInput, match="'typo'"):
+        meander.Graph(nx.path_graph(3), weight_column="typo")
+
+
+def test_rows_are_matched_by_id_or_refused():
+    club = nx.karate_club_graph()
+    amounts = pd.Series([100.0 if u == 7 else u % 3 for u in club], name="amount")[::-1]
+    assert meander.anomalies(club, amounts).score.argmax() == 7
+    vectors = meander.embed(nx.cycle_graph("abc"), dimensions=2).to_frame()
+    assert set(meander.nearest_neighbors(vectors).node) == set("abc")
+    backwards = nx.path_graph([2, 1, 0])
+    with pytest.raises(meander.InvalidInput, match="G.nodes"):
+        meander.classify(backwards, labels=["a", None, "b"])
+    with pytest.raises(meander.InvalidInput, match="G.nodes"):
+        meander.anomalies(backwards, np.eye(3))
+
+
+def test_categories_and_classes_keep_their_kind():
+    club = nx.karate_club_graph()
+    rooms = pd.DataFrame({"rooms": pd.Categorical(["4+" if u == 7 else str(u % 2) for u in club])})
+    assert "rooms" in meander.anomalies(club, rooms).reason[7]
+    labels = pd.Series([u % 2 if u else None for u in club])
+    assert len(meander.anomalies(club, rooms, labels, normal=[0]).score) == 34
+    model = meander.classify(club, rooms, labels == 1).model
+    assert meander.classify(club, rooms, model=model).classes.tolist() == [False, True]

@@ -55,7 +55,7 @@ inline double median_weight(Mat adjacency) {
             high = std::max(high, std::bit_cast<std::uint64_t>(std::abs(weight)));
         }
     });
-    const MPI_Comm comm = comm_of(adjacency);
+    MPI_Comm comm = comm_of(adjacency);
     MPI_Allreduce(MPI_IN_PLACE, &low, 1, MPI_UINT64_T, MPI_MIN, comm);
     MPI_Allreduce(MPI_IN_PLACE, &high, 1, MPI_UINT64_T, MPI_MAX, comm);
     if (low >= high) return high > 0 ? std::bit_cast<double>(high) : 1;
@@ -101,7 +101,7 @@ inline void require_symmetric(const MatrixWalk<false>& walk) {
 template <Real Scalar = float>
 [[nodiscard]] Embedding<Scalar> embed(Mat adjacency, const EmbedOptions& options = {},
                                       std::span<const PetscInt> ids = {}) {
-    const MPI_Comm comm = detail::comm_of(adjacency);
+    MPI_Comm comm = detail::comm_of(adjacency);
     if (options.time || options.average || options.rescale || options.tolerance) {
         return factorize<Scalar>(comm, autocovariance(standard_walk(adjacency), detail::markov_time(options)),
                                  detail::factorize_options(options));

@@ -64,6 +64,13 @@ struct GraphClassification {
     return found;
 }
 
+/// The same, after checking that the set is labelled as the model's training set was.
+template <std::same_as<GraphSet> Set>
+[[nodiscard]] GraphClassification classify_graphs(const GraphModel& model, const Set& set, int threads = 0) {
+    model.require_suits(set);
+    return classify_graphs(model, set.graphs, threads);
+}
+
 template <std::same_as<GraphSet> Set>
 [[nodiscard]] GraphClassification classify_graphs(const Set& set, const ClassifyGraphsOptions& options = {}) {
     const Index size = std::ssize(set.graphs);
@@ -87,8 +94,10 @@ template <std::same_as<GraphSet> Set>
             for (const Node g : folds[f]) trainer.margins(own, g, view(held_out).row(g));
         });
 
-    const GraphModel model =
-        std::move(trainer).model(std::move(weights), std::ranges::any_of(set.graphs, &LabelledGraph::has_edge_labels));
+    SubtreeModel linear = std::move(trainer).model(std::move(weights));
+    linear.edge_labels = std::ranges::any_of(set.graphs, &LabelledGraph::has_edge_labels);
+    linear.node_labels = labels_in(set.graphs).size() > 1;
+    const GraphModel model = std::move(linear);
     GraphClassification found = classify_graphs(model, set.graphs, options.threads);
     found.accuracy = inner_accuracy;
     if (!options.folds) return found;

@@ -57,6 +57,7 @@ namespace detail {
 
 inline GraphSet as_explained(GraphSet set, bool published) {
     for (LabelledGraph& graph : set.graphs) graph = published ? without_edge_labels(graph) : graph;
+    set.lacks_edge_labels = set.lacks_edge_labels || published;
     return set;
 }
 
@@ -69,7 +70,7 @@ template <std::same_as<GraphSet> Set>
     const ExplainOptions& given = options.search;
     detail::refuse(options.examples && given.walk.steps, "steps", "with `examples`");
     detail::refuse(options.examples && given.rounds, "rounds", "with `examples`");
-    detail::refuse(options.examples && options.valence == true, "valence", "with `examples`");
+    detail::refuse(options.examples && options.valence.value_or(false), "valence", "with `examples`");
     SetExplanation result{.choices = detail::kept(options)};
     result.choices.published = published;
     if (!options.model && published) {
@@ -83,6 +84,7 @@ template <std::same_as<GraphSet> Set>
         result.test_accuracy = training.accuracy;
     }
     const GraphModel& model = *result.choices.model;
+    if (options.model) model.require_suits(set);
     const ClassProbability classifier(model, detail::settle(result.choices.desired, model.classes().back()));
 
     const auto known = [&](Label label) {

@@ -32,6 +32,26 @@ public:
         return network() == nullptr || std::ranges::count(network()->node_labels, node_label) > 0;
     }
 
+    /// Refuses a set that lacks labels of a kind that the model learned from, or whose labels are mostly new to it.
+    void require_suits(const GraphSet& set) const {
+        require(!classes().empty(), "the model is not trained");
+        const SubtreeModel* const linear = subtrees();
+        const bool node_labels = linear != nullptr ? linear->node_labels : network()->node_labels.size() > 1;
+        require(!node_labels || !set.lacks_node_labels, "the model learned from node labels, but the set has none");
+        if (linear == nullptr) return;
+        require(!linear->edge_labels || !set.lacks_edge_labels,
+                "the model learned from edge labels, but the set has none");
+        // How many more labels are known than new.
+        Index nodes = 0;
+        Index edges = 0;
+        for (const LabelledGraph& graph : set.graphs) {
+            for (const Label label : graph.labels()) nodes += linear->knows_node_label(label) ? 1 : -1;
+            for (const Label label : graph.edge_labels()) edges += linear->knows_edge_label(label) ? 1 : -1;
+        }
+        require(nodes >= 0 && edges >= 0, "most of the set's ", nodes < 0 ? "node" : "edge",
+                " labels are new to the model; number them as in its training set");
+    }
+
     /// Of each of the classes.
     [[nodiscard]] std::vector<double> probabilities(const LabelledGraph& graph) const {
         return subtrees() != nullptr ? subtrees()->probabilities(graph) : network()->probabilities(graph);

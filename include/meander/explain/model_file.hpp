@@ -83,6 +83,7 @@ struct ModelFormat<GraphModel> {
             file.add_any("keys", halves);
             file.add("weights", view(linear->weights));
             file.set("edge_labels", detail::setting_text(linear->edge_labels));
+            file.set("node_labels", detail::setting_text(linear->node_labels));
             return file.bytes();
         }
         const GraphNetwork& network = *model.network();
@@ -133,7 +134,8 @@ struct ModelFormat<GraphModel> {
 private:
     static SubtreeModel parse_subtrees(const detail::ModelReader& file) {
         SubtreeModel model{.classes = detail::labels_setting(file, "classes"),
-                           .edge_labels = file.setting<bool>("edge_labels")};
+                           .edge_labels = file.setting<bool>("edge_labels"),
+                           .node_labels = file.setting<bool>("node_labels")};
         const std::vector<std::uint32_t> halves = file.any<std::uint32_t>("keys");
         for (std::size_t k = 0; k + 1 < halves.size(); k += 2)
             model.features.insert(detail::Color{halves[k]} << 32U | halves[k + 1]);

@@ -109,6 +109,8 @@ struct Subtree {
     bool first;
 };
 
+inline Color edge_color(Label label) { return seen_along(label, scramble(1)); }
+
 /// Each family has a fixed length, so that large graphs do not outweigh small ones.
 inline std::vector<Subtree> subtrees_of(const LabelledGraph& graph) {
     constexpr int plain_rounds = 5;
@@ -134,7 +136,7 @@ inline std::vector<Subtree> subtrees_of(const LabelledGraph& graph) {
     // Single edges too, or a label that matters anywhere would have to be learned in each surrounding.
     const auto value = static_cast<float>(0.5 / std::sqrt(2.0 * graph.edge_count() + 1));
     for (const auto [u, v] : graph.edges()) {
-        add(seen_along(graph.edge_label(u, v), scramble(1)), value, u, 0);
+        add(edge_color(graph.edge_label(u, v)), value, u, 0);
         add(seen_along(graph.edge_label(u, v), scramble(colors[u] + colors[v])), value, u, 0);
     }
     const std::vector<int> rings = smallest_rings(graph);
@@ -145,7 +147,7 @@ inline std::vector<Subtree> subtrees_of(const LabelledGraph& graph) {
 
 }  // namespace detail
 
-/// It takes any graph. A subtree that it has not seen counts for nothing.
+/// A subtree that it has not seen counts for nothing.
 struct SubtreeModel {
     std::vector<Label> classes{};
     detail::KeyTable features{};
@@ -153,6 +155,15 @@ struct SubtreeModel {
     Matrix<float> weights{};
     /// Whether the graphs that it learned from had edge labels. If not, it ignores them.
     bool edge_labels = false;
+    bool node_labels = false;
+
+    [[nodiscard]] bool knows_node_label(Label label) const {
+        return features.find(detail::scramble(detail::color_of(label))) >= 0;
+    }
+
+    [[nodiscard]] bool knows_edge_label(Label label) const {
+        return !edge_labels || features.find(detail::scramble(detail::edge_color(label))) >= 0;
+    }
 
     /// Of each of the classes.
     [[nodiscard]] std::vector<double> probabilities(const LabelledGraph& graph) const {

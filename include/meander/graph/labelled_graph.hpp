@@ -143,6 +143,9 @@ struct GraphSet {
     std::vector<LabelledGraph> graphs{};
     /// One for each graph, or none.
     std::vector<Label> classes{};
+    /// Whether the labels are 0 only because none were given. A model that learned from labels refuses such a set.
+    bool lacks_node_labels = false;
+    bool lacks_edge_labels = false;
 };
 
 /// With commas between them.

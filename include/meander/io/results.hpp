@@ -77,7 +77,8 @@ struct PairHeader {
 };
 inline constexpr PairHeader recommendation_header{.names = {"user", "item", "score"}, .sides = false};
 
-/// A table of both nodes and the score, and then their sides and display names if there are any. The caller commits.
+/// A table of both nodes and the score, and then their sides and display names if there are any. The source -1,
+/// a new user, is written "(new)". The caller commits.
 inline void write_pairs(OutputFile& file, const NodeNames& names, std::span<const ScoredPair> pairs,
                         std::span<const std::string> display_names, const PairHeader& columns, Workspace& workspace) {
     require(holds_table(file.path()), "cannot write '", file.path().string(), "'; end it with .tsv or .csv");
@@ -93,8 +94,8 @@ inline void write_pairs(OutputFile& file, const NodeNames& names, std::span<cons
     file.write(header);
     file.write_rows(std::ssize(pairs), workspace, [&](Index k, std::string& text) {
         const std::array ends{pairs[k].source, pairs[k].target};
-        detail::require_nodes(ends, names.size());
-        for (const Node end : ends) format.add(text, names[end]);
+        detail::require_nodes(std::span(ends).subspan(ends[0] == -1 ? 1 : 0), names.size());
+        for (const Node end : ends) format.add(text, end < 0 ? std::string_view("(new)") : names[end]);
         format.add(text, pairs[k].score);
         if (!columns.positive.empty()) format.add(text, columns.positive[k]);
         for (const Node end : ends) details.add(format, text, end);

@@ -78,9 +78,10 @@ public:
         if (!display_names_.empty()) format.add(text, concat(prefix, "name"));
     }
 
+    /// Blank for the node -1.
     void add(const TableFormat& format, std::string& text, Index node) const {
-        if (sides_) format.add(text, names_.side_name(node));
-        if (!display_names_.empty()) format.add(text, display_names_[node]);
+        if (sides_) format.add(text, node < 0 ? std::string_view() : names_.side_name(node));
+        if (!display_names_.empty()) format.add(text, node < 0 ? std::string_view() : display_names_[node]);
     }
 
 private:

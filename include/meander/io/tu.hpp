@@ -125,7 +125,7 @@ inline void require_whole(const Source& source, const std::vector<LabelledGraph>
         }
     }
 
-    GraphSet set;
+    GraphSet set{.lacks_node_labels = !sources.node_labels, .lacks_edge_labels = !sources.edge_labels};
     for (std::size_t g = 0; g < labels.size(); ++g) {
         try {
             set.graphs.emplace_back(std::move(labels[g]), arcs[g], arc_labels[g]);

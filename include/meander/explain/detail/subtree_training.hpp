@@ -99,9 +99,9 @@ public:
         for (const auto [feature, value] : rows_[graph]) axpy(value, weights.row(feature), out, weights.cols());
     }
 
-    [[nodiscard]] SubtreeModel model(Matrix<float> weights, bool edge_labels) && {
+    [[nodiscard]] SubtreeModel model(Matrix<float> weights) && {
         for (Index c = 0; c < weights.cols(); ++c) weights(features_.size(), c) *= intercept_value;
-        return {std::move(labels_), std::move(features_), std::move(weights), edge_labels};
+        return {std::move(labels_), std::move(features_), std::move(weights)};
     }
 
 private:

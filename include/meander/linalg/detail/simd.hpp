@@ -34,7 +34,7 @@ struct PacketOf<T, Bytes> {
 template <Real Scalar, int Bytes = Portable::bytes>
 struct Simd {
     using Packet = typename PacketOf<Scalar, Bytes>::type;
-    static constexpr Index width = sizeof(Packet) / sizeof(Scalar);
+    static constexpr Index width = sizeof(Packet) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
 
     Packet packet;
 

@@ -51,8 +51,8 @@ inline std::vector<ScoredPair> scan_for_neighbors(View<const float> vectors, Nod
                 if (!is_finite(square) || square < 1e-20) {
                     require_finite(vectors.middle_rows(v, 1), "a vector");
                     square = squared_length(row, cols);
-                    product =
-                        std::inner_product(row, row + cols, query.data(), 0.0, std::plus(), std::multiplies<double>());
+                    product = std::inner_product(row, row + cols, query.data(), 0.0, std::plus(),
+                                                 [](double a, double b) { return a * b; });
                 }
                 if (product * std::abs(product) < floor * std::abs(floor) * square || v == source) continue;
                 best.offer(
