@@ -96,16 +96,20 @@ void unsupervised(const std::string& what, double published, const NodeSet& set,
     const AnomalyAucs aucs = evaluate_anomalies({.scores = scores}, set.data.graph, set.data.features, set.classes);
     show(what + ", AUC without labels", published, aucs.score);
     // A bootstrap over the anomalies, which are so few that they make nearly all the uncertainty.
-    std::vector<Node> anomalous = all_nodes(std::ssize(scores));
-    std::erase_if(anomalous, [&](Node u) { return set.classes[u] <= 0; });
-    const std::vector<double> rank = ranks(scores);
+    std::vector<double> judged;
+    std::vector<std::size_t> anomalous;
+    for (std::size_t u = 0; u < scores.size(); ++u) {
+        if (set.classes[u] > 0) anomalous.push_back(judged.size());
+        if (set.classes[u] >= 0) judged.push_back(scores[u]);
+    }
+    const std::vector<double> rank = ranks(judged);
     const auto count = static_cast<double>(anomalous.size());
     std::vector<double> draws(2000);
     Random random(0);
     for (double& auc : draws) {
         for (std::size_t k = 0; k < anomalous.size(); ++k)
             auc += rank[anomalous[random.below(anomalous.size())]] / count;
-        auc = (auc - (count + 1) / 2) / (static_cast<double>(scores.size()) - count);
+        auc = (auc - (count + 1) / 2) / (static_cast<double>(judged.size()) - count);
     }
     std::ranges::sort(draws);
     show("  its 95% interval, from", NAN, draws[50]);

@@ -155,8 +155,13 @@ private:
         const std::vector<Node> train_classes = classes_at(classes, train);
         const std::vector<Node> valid_classes = classes_at(classes, valid);
         const Index few = std::min<Index>(4096, train_rows.rows());
-        fit_start(view(train_rows).middle_rows(0, few), std::span(train_classes).first(few), class_count);
         trees = {};
+        if (!valid.empty() || !start.isZero(0))
+            fit_start(view(train_rows).middle_rows(0, few), std::span(train_classes).first(few), class_count);
+        // From a few labels the regression may learn only noise.
+        if (Matrix<float> alone = logits(valid_rows, workspace);
+            !valid.empty() && cross_entropy(view(alone), valid_classes) > std::log(class_count))
+            start.setZero();
         TreeGrower grower(train_rows, train_classes, logits(train_rows, workspace), random.bits(), workspace);
         Matrix<float> held_out = logits(valid_rows, workspace);
         std::pair<double, Index> best{std::numeric_limits<double>::max(), 0};
