@@ -162,7 +162,7 @@ private:
         for (Node u = 0; u < size(); ++u) {
             self_loops_ += std::count(neighbors(u).begin(), neighbors(u).end(), u);
             for (const double& value : weights(u)) {
-                if (value != 1 || !detail::is_finite(value))
+                if (!detail::is_finite(value) || value != 1)
                     note_weight({u, neighbors(u)[&value - weights(u).data()]}, value);
                 largest_weight_ = std::max(largest_weight_, std::abs(value));
             }
