@@ -334,6 +334,10 @@ template <DiscreteWalk W>
         features.require_rows(walk.size());
         return detail::classify({walk, options.diffusion, options.threads}, features, labels, options, false);
     }
+    // Measured: the embedding is held in several forms, beside the network's hops.
+    constexpr double bytes_per_node = 3000;
+    detail::require_memory(bytes_per_node * static_cast<double>(walk.size()), "classification without features",
+                           "train a classifier of your own on an embedding");
     const Index dimensions = std::clamp<Index>(walk.size() / 8, 2, 64);
     Matrix<float> vectors =
         multiscale_embedding(walk, run_as<MultiscaleEmbeddingOptions>(options, {.dimensions = dimensions})).vectors;
