@@ -62,7 +62,7 @@ if(MEANDER_DISTRIBUTED)
     set(mpiexec ${CMAKE_COMMAND} -E env OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
         OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
         OMPI_MCA_hwloc_base_binding_policy=none OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-        OMP_NUM_THREADS=1 ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
+        PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMP_NUM_THREADS=1 ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
     foreach(ranks 1 2 4)
         add_test(NAME distributed-${ranks} COMMAND ${mpiexec} ${ranks} $<TARGET_FILE:test-distributed>)
         set_tests_properties(distributed-${ranks} PROPERTIES TIMEOUT 300 RUN_SERIAL ON)

@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
 #include <meander/classify/detail/diffusion_pass.hpp>
-#include <meander/classify/detail/label_spreading.hpp>
+#include <meander/classify/detail/opinions.hpp>
 #include <meander/core/distinct.hpp>
 #include <meander/embed/multiscale.hpp>
 #include <meander/eval/holdout.hpp>
@@ -103,59 +102,6 @@ DiffusionNetwork<Scalar> untrained_network(Index features, Index classes, const 
     return network;
 }
 
-/// What classification needs of a walk.
-struct ErasedWalk {
-    Step<float> step;
-    std::span<const double> stationary;
-    /// From the known classes, with -1 for the rest, to probabilities for all nodes.
-    std::function<Matrix<float>(std::span<const Node> classes, Index count)> spread;
-
-    /// Borrows the walk.
-    template <DiscreteWalk W>
-    ErasedWalk(const W& walk, Diffusion diffusion, int threads)
-        : step(step_for<float>(diffusion, walk)),
-          stationary(walk.stationary()),
-          spread([&walk, threads](std::span<const Node> classes, Index count) {
-              return spread_labels(walk, classes, count, threads);
-          }) {}
-
-    [[nodiscard]] Matrix<float> tree_inputs(const DiffusionModel& model, const Features& features,
-                                            Workspace& workspace) const {
-        return model.trees.describe(
-            features, model.scaling, stationary,
-            [&](View<const float> in, View<float> out) { step(false, in, out, workspace); }, workspace);
-    }
-};
-
-/// For the same nodes. The last two may be empty.
-struct Opinions {
-    Matrix<float> network{};
-    Matrix<float> trees{};
-    /// Probabilities, where the others are logits.
-    Matrix<float> spread{};
-    /// Of the three logits. Without a third, label spreading is averaged with the others' probabilities.
-    std::vector<double> weights{};
-
-    [[nodiscard]] Matrix<float> spread_logits() const { return (spread.array() + 0.01F).log(); }
-
-    [[nodiscard]] Matrix<float> probabilities() && {
-        Matrix<float> result = std::move(network);
-        result *= static_cast<float>(weights[0]);
-        if (trees.size() > 0) result += static_cast<float>(weights[1]) * trees;
-        if (spread.size() > 0 && weights.size() > 2) result += static_cast<float>(weights[2]) * spread_logits();
-        require_finite(view(result), "the model's output");
-        for (Index k = 0; k < result.rows(); ++k) softmax(std::span(view(result).row(k), result.cols()));
-        if (spread.size() > 0 && weights.size() == 2) result = (result + spread) / 2;
-        return result;
-    }
-
-    /// Sets the weights from the nodes' true classes.
-    void weigh(std::span<const Node> classes) {
-        const Matrix<float> none = Matrix<float>::Zero(network.rows(), network.cols());
-        weights = opinion_weights(std::array{network, trees.size() > 0 ? trees : none, spread_logits()}, classes);
-    }
-};
-
 inline std::vector<Node> likeliest_classes(View<const float> probabilities) {
     std::vector<Node> labels;
     for (Index k = 0; k < probabilities.rows(); ++k) labels.push_back(likeliest(probabilities, k));
@@ -169,11 +115,11 @@ inline void predict_all(const ErasedWalk& walk, const Features& features, Featur
     if (!model.trees.empty())
         opinions.trees = model.trees.logits(walk.tree_inputs(model, features, workspace), workspace);
     DiffusionPass<float> pass(walk.step, input, workspace);
-    opinions.network = pass.logits(model.network, all_nodes(features.size()));
+    opinions.network = pass.logits(model.network, all_nodes(input.size()));
     result.probabilities = std::move(opinions).probabilities();
     result.labels = likeliest_classes(result.probabilities);
     Random random(0);
-    result.hop_weights = pass.hop_weights(model.network, loss_sample(all_nodes(features.size()), random));
+    result.hop_weights = pass.hop_weights(model.network, loss_sample(all_nodes(input.size()), random));
 }
 
 inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOptions& options) {
@@ -191,7 +137,7 @@ inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOpt
     return split;
 }
 
-inline bool precomputes(const Features& features, Index labelled, const ClassifyOptions& options) {
+inline bool precomputes(const FeatureInput<float>& features, Index labelled, const ClassifyOptions& options) {
     // Few features, or no more stored hops than the final prediction holds.
     const bool pays = features.width() <= 128 || (features.size() > 50'000 && features.width() <= 1024 &&
                                                   labelled * features.width() <= 8 * features.size());
@@ -201,39 +147,69 @@ inline bool precomputes(const Features& features, Index labelled, const Classify
     return true;
 }
 
-/// With `stand_ins`, the features are an embedding.
-inline Classification classify(const ErasedWalk& walk, const Features& features, const Labels& labels,
-                               ClassifyOptions options, bool stand_ins) {
-    // An embedding has been spread already, and among many labels some are always near.
-    const bool quick = stand_ins && labels.labelled_nodes().size() >= 2000;
-    const int hops = settle(options.hops, quick ? 6 : 20);
-    const Step<float>& step = walk.step;
-    constexpr int epochs_without_validation = 200;
-    constexpr std::size_t most_to_repeat = 2000;
+inline void require_one_label_each(const Labels& labels) {
     for (const std::vector<Node>& own : labels.of_node) {
         if (own.size() < 2) continue;
         throw InvalidInput(concat(
             "a node has several labels, '", labels.classes[own[0]], "' and '", labels.classes[own[1]],
             "', but classification gives each one; if they are in different columns, name one with `label_column`"));
     }
+}
+
+inline constexpr Index most_stand_ins = 64;
+
+/// Sets the model's scaling. Without features, the vectors of embed(dimensions) stand in for them.
+inline FeatureInput<float> scaled_input(const Features& features, FunctionRef<Matrix<float>(Index)> embed, Index nodes,
+                                        std::uint64_t seed, FeatureScaling& scaling, Workspace& workspace) {
+    if (!features.empty()) {
+        scaling = FeatureScaling::by_rank(features);
+        require(features.matrix()->nonZeros() > 0 && std::ranges::max(scaling.factors) > 0,
+                "all features are constant, so they say nothing; leave them out");
+        return {features, scaling, workspace};
+    }
+    Matrix<float> vectors = embed(std::clamp<Index>(nodes / 8, 2, most_stand_ins));
+    normalize_rows(view(vectors), workspace);
+    // A little noise tells apart the nodes that the embedding does not, as in a clique, so that labels can still
+    // spread.
+    for_rows(nodes, vectors.cols(), workspace, [&](Index u) {
+        Random random(seed, u);
+        for (Index j = 0; j < vectors.cols(); ++j) vectors(u, j) += static_cast<float>(2e-4 * random.uniform() - 1e-4);
+    });
+    scaling = FeatureScaling::standardize(vectors, workspace);
+    return {std::move(vectors), workspace};
+}
+
+inline Classification classify(const ErasedWalk& walk, const Features& features,
+                               FunctionRef<Matrix<float>(Index)> embed, const Labels& labels, ClassifyOptions options) {
+    constexpr int epochs_without_validation = 200;
+    constexpr std::size_t most_to_repeat = 2000;
+    const bool stand_ins = features.empty();
+    const std::vector<Node> labelled = labels.labelled_nodes();
+    require(!labelled.empty(), "no node has a label");
+    require_one_label_each(labels);
+    const bool many = labelled.size() >= 2000;
+    // An embedding has been spread already, and among many labels some are always near.
+    const bool quick = stand_ins && many;
+    const int hops = settle(options.hops, quick ? 6 : 20);
+    const Step<float>& step = walk.step;
     require(hops >= 1 && hops <= 1000 && options.channels >= 1 && options.dropout >= 0 && options.dropout < 1,
             "hops must be from 1 to 1000, channels positive, and dropout from 0 to below 1");
-    require_memory(
-        4.0 * static_cast<double>(features.size()) *
-            (16.0 * hops + 5.0 * static_cast<double>(options.channels) + static_cast<double>(labels.classes.size())),
-        "classification", "use fewer hops or channels");
-    Schedule schedule{options.epochs, options.patience, options.learning_rate, options.weight_decay, quick ? 0.01 : 0};
+    refuse(stand_ins && options.trees.value_or(false), "trees", "without features");
+    const Index floats_per_node = (stand_ins ? most_stand_ins : 0) +
+                                  (options.diffusion == Diffusion::mlp ? 16 * hops : 0) + 4 * options.channels +
+                                  4 * labels.classes.size();
+    require_memory(4 * static_cast<double>(labels.size()) * static_cast<double>(floats_per_node), "classification",
+                   "use fewer hops or channels");
+    // On many labels the validation loss is smooth, and creeps down long after the classes have settled.
+    const double least_gain = quick ? 0.01 : many ? 0.001 : 0;
+    Schedule schedule{options.epochs, options.patience, options.learning_rate, options.weight_decay, least_gain};
     require_schedule(schedule);
     const std::vector<Node> classes = labels.groups();
     NodeSplit split = training_split(classes, options);
     Workspace workspace(options.threads);
-    Classification result{
-        .model = {.classes = labels.classes,
-                  .scaling = stand_ins ? FeatureScaling::of(features) : FeatureScaling::by_rank(features)}};
-    require(features.matrix()->nonZeros() > 0 && std::ranges::max(result.model.scaling.factors) > 0,
-            "all features are constant, so they say nothing; leave them out");
-    FeatureInput<float> input(features, result.model.scaling, workspace);
-    const std::vector<Node> labelled = labels.labelled_nodes();
+    Classification result{.model = {.classes = labels.classes}};
+    FeatureInput<float> input =
+        scaled_input(features, embed, labels.size(), options.seed, result.model.scaling, workspace);
     Random random(options.seed, 1);
     const std::vector<Node> valid = loss_sample(split.held_out, random);
     const std::vector<Node> valid_classes = classes_at(classes, valid);
@@ -252,14 +228,14 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
     std::vector<Node> in_view = *result.choices.refit ? labelled : sampled;
     in_view.insert(in_view.end(), valid.begin(), valid.end());
     in_view = distinct(std::move(in_view));
-    result.choices.precompute = precomputes(features, std::ssize(in_view), options);
+    result.choices.precompute = precomputes(input, std::ssize(in_view), options);
     result.model.choices = choices_of(result.choices);
     if (*result.choices.precompute)
         stored.emplace(step, input, in_view, hops + 1, options.dropout, options.seed, options.progress, workspace);
     DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
     DiffusionNetwork<float>& network = result.model.network;
     const auto fit = [&](const std::vector<Node>& train, bool validates) {
-        network = untrained_network<float>(features.width(), labels.classes.size(), options);
+        network = untrained_network<float>(input.width(), labels.classes.size(), options);
         // A few labels can be fitted by their own features alone, which would teach the mixture to ignore the graph.
         network.hops.pace = std::min(1.0, static_cast<double>(train.size()) / 4000);
         for (Parameter<float>* part :
@@ -303,6 +279,7 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
         fit(labelled, false);
     }
     stored.reset();
+    workspace.trim();
     Opinions last{.weights = opinions.weights};
     if (weighs ? last.weights[2] > 0 : stand_ins)
         last.spread = walk.spread(only_at(classes, own_split ? labelled : split.train), class_count);
@@ -329,26 +306,12 @@ template <DiscreteWalk W>
                                       const ClassifyOptions& options = {}) {
     require(labels.size() == walk.size(), "there are labels for ", labels.size(), " nodes, but the graph has ",
             walk.size());
-    require(!labels.labelled_nodes().empty(), "no node has a label");
-    if (!features.empty()) {
-        features.require_rows(walk.size());
-        return detail::classify({walk, options.diffusion, options.threads}, features, labels, options, false);
-    }
-    // Measured: the embedding is held in several forms, beside the network's hops.
-    constexpr double bytes_per_node = 3000;
-    detail::require_memory(bytes_per_node * static_cast<double>(walk.size()), "classification without features",
-                           "train a classifier of your own on an embedding");
-    const Index dimensions = std::clamp<Index>(walk.size() / 8, 2, 64);
-    Matrix<float> vectors =
-        multiscale_embedding(walk, run_as<MultiscaleEmbeddingOptions>(options, {.dimensions = dimensions})).vectors;
-    Workspace workspace(options.threads);
-    normalize_rows(view(vectors), workspace);
-    // A little noise tells apart the nodes that the embedding does not, as in a clique, so that labels can still
-    // spread.
-    Matrix<float> noise(vectors.rows(), vectors.cols());
-    detail::set_random(view(noise), options.seed, workspace);
-    combine(1, vectors, 1e-4, noise, view(vectors), workspace);
-    return detail::classify({walk, options.diffusion, options.threads}, vectors, labels, options, true);
+    if (!features.empty()) features.require_rows(walk.size());
+    const auto embed = [&](Index dimensions) {
+        return multiscale_embedding(walk, run_as<MultiscaleEmbeddingOptions>(options, {.dimensions = dimensions}))
+            .vectors;
+    };
+    return detail::classify({walk, options.diffusion, options.threads}, features, embed, labels, options);
 }
 
 /// Without features, nothing is known about a component without labels, so its nodes get the classes' base rates.

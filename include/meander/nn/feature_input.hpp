@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <meander/linalg/compressed.hpp>
@@ -17,12 +18,17 @@ namespace meander::detail {
 template <Real Scalar>
 class FeatureInput {
 public:
+    /// Of measurements that have been scaled.
+    FeatureInput(Matrix<Scalar> rows, Workspace& workspace)
+        : size_(rows.rows()), width_(rows.cols()), sparse_(false), dense_(std::move(rows)) {
+        combine(1 / std::sqrt(width_), dense_, 0, dense_, view(dense_), workspace);
+    }
+
     FeatureInput(const Features& features, const FeatureScaling& scaling, Workspace& workspace)
         : size_(features.size()), width_(features.width()), sparse_(scaling.sparse()) {
         scaling.require_width(features);
         if (!sparse_) {
-            dense_ = scaling.dense<Scalar>(features, workspace);
-            combine(1 / std::sqrt(width_), dense_, 0, dense_, view(dense_), workspace);
+            *this = {scaling.dense<Scalar>(features, workspace), workspace};
             return;
         }
         for (Index i = 0; i < size_; ++i, rows_.end_row()) {
@@ -59,8 +65,23 @@ public:
             rows_.multiply(weight.value, out, workspace);
             return;
         }
-        if (rate > 0) dropout(view(dropped_ = dense_), rate, seed, workspace);
+        if (rate > 0) {
+            dropped_.resizeLike(dense_);
+            columns(0, rate, seed, view(dropped_), workspace);
+        }
         multiply(rate > 0 ? dropped_ : dense_, weight.value, out, workspace);
+    }
+
+    /// out = the columns of dropout(features) from `first` on
+    void columns(Index first, double rate, std::uint64_t seed, View<Scalar> out, Workspace& workspace) {
+        if (sparse_) {
+            Parameter<Scalar> units(width_, out.cols());
+            for (Index j = 0; j < out.cols(); ++j) units.value(first + j, j) = 1;
+            forward(units, rate, seed, out, workspace);
+            return;
+        }
+        copy(view(dense_).middle_cols(first, out.cols()), out, workspace);
+        dropout(out, rate, seed, workspace);
     }
 
     /// For the last forward pass.

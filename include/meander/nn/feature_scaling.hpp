@@ -301,6 +301,22 @@ struct FeatureScaling {
         });
         return rows;
     }
+
+    /// Standardises all columns of a block in place, by a sample of its rows. `Features` would take thrice its memory.
+    [[nodiscard]] static FeatureScaling standardize(View<float> rows, Workspace& workspace) {
+        constexpr Index most_rows = 65'536;
+        std::vector<Node> nodes = Random(0).permutation(rows.rows());
+        nodes.resize(std::min(rows.rows(), most_rows));
+        std::ranges::sort(nodes);
+        Matrix<float> sample(std::ssize(nodes), rows.cols());
+        gather_rows(rows, nodes, view(sample));
+        FeatureScaling scaling = of(sample);
+        for_rows(rows.rows(), rows.cols(), workspace, [&](Index i) {
+            for (Index k = 0; const Node j : scaling.measurements)
+                rows(i, j) = static_cast<float>(damped((rows(i, j) - scaling.shifts[k++]) * scaling.factors[j]));
+        });
+        return scaling;
+    }
 };
 
 }  // namespace meander::detail

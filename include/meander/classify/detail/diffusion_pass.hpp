@@ -37,9 +37,14 @@ public:
         dropout(view(gradient), rate, seed + 2, workspace_);
         gradient.array() *= before_activation_.array().min(Scalar{0}).exp();
         network.bias.add_gradient(column_sums<Scalar>(gradient, workspace_).data());
+        if (stored_ != nullptr && network.diffusion != Diffusion::mlp) {
+            stored_->add_weight_gradient(gradient, network.projection, network.hops, workspace_);
+            stored_->add_projection_gradient(gradient, network.projection, workspace_);
+            return loss;
+        }
         unmix(network, gradient);
         if (stored_ != nullptr) {
-            stored_->backward(stacked_hops(hidden_.cols()), network.projection, workspace_);
+            stored_->add_projection_gradient(stacked_hops(hidden_.cols()), network.projection, workspace_);
             return loss;
         }
         const Scratch<Scalar> spread(workspace_, input_.size(), hidden_.cols());
@@ -52,6 +57,7 @@ public:
     /// How much each hop moves the mixture, on average over these nodes.
     [[nodiscard]] std::vector<double> hop_weights(DiffusionNetwork<Scalar> network, std::span<const Node> nodes) {
         if (network.diffusion == Diffusion::gcn) return {};
+        if (network.diffusion != Diffusion::mlp) return {network.hops.value.data(), view(network.hops.value).row(1)};
         static_cast<void>(forward(network, nodes, 0, 0, true));
         unmix(network, Matrix<Scalar>::Ones(hidden_.rows(), hidden_.cols()));
         std::vector<double> weights;
@@ -110,24 +116,35 @@ private:
     void diffuse(const DiffusionNetwork<Scalar>& network, std::span<const Node> nodes, double rate, std::uint64_t seed,
                  bool keep_hops) {
         const Index width = hidden_.cols();
-        const Scratch<Scalar> projected(workspace_, stored_ != nullptr ? 0 : input_.size(), width);
-        if (stored_ == nullptr) {
-            input_.forward(network.projection, rate, seed, projected, workspace_);
-            dropout(projected, rate, seed + 1, workspace_);
-        }
+        const bool mlp = network.diffusion == Diffusion::mlp;
         before_activation_.resizeLike(hidden_);
-        // For all nodes, the hops of all channels at once would take too much memory.
-        for (Index first = 0, count = keep_hops || stored_ != nullptr ? width : 16; first < width; first += count) {
-            const View<Scalar> channels = view(before_activation_).middle_cols(first, std::min(count, width - first));
-            hops_.resize(network.hops.value.cols(), channels.rows() * channels.cols());
-            if (stored_ != nullptr) {
-                stored_->forward(network.projection, nodes, rate > 0, seed, stacked_hops(width), workspace_);
-            } else {
-                gather_hops(step_, projected.middle_cols(first, channels.cols()), nodes, stacked_hops(channels.cols()),
-                            workspace_);
+        if (stored_ != nullptr) {
+            stored_->draw(nodes, rate > 0, seed, workspace_);
+            if (!mlp) {
+                stored_->project_sum(network.projection, network.hops, before_activation_, workspace_);
+                return;
             }
-            const Matrix<Scalar> mixed = mix(network);
-            copy(View<const Scalar>(mixed.data(), channels.rows(), channels.cols()), channels, workspace_);
+            mix(network, before_activation_,
+                [&](View<Scalar> hops) { stored_->project_each(network.projection, hops, workspace_); });
+            return;
+        }
+        const Scratch<Scalar> projected(workspace_, input_.size(), width);
+        input_.forward(network.projection, rate, seed, projected, workspace_);
+        dropout(projected, rate, seed + 1, workspace_);
+        if (!mlp && !keep_hops) {
+            set_zero(view(before_activation_), workspace_);
+            for_each_hop(step_, projected, network.hops.value.cols(), workspace_, [&](Index k, View<const Scalar> hop) {
+                for_rows(hidden_.rows(), width, workspace_, [&](Index i) {
+                    axpy(network.hops.value(0, k), hop.row(nodes[i]), &before_activation_(i, 0), width);
+                });
+            });
+            return;
+        }
+        // For all nodes, the hops of all channels at once would take too much memory.
+        for (Index first = 0, count = keep_hops ? width : 16; first < width; first += count) {
+            const View<Scalar> signal = projected.middle_cols(first, std::min(count, width - first));
+            mix(network, view(before_activation_).middle_cols(first, signal.cols()),
+                [&](View<Scalar> hops) { gather_hops(step_, signal, nodes, hops, workspace_); });
         }
     }
 
@@ -145,7 +162,10 @@ private:
         relu(units, local);
     }
 
-    [[nodiscard]] Matrix<Scalar> mix(const DiffusionNetwork<Scalar>& network) {
+    /// Lets `fill` give the stacked hops, and mixes them into `channels`.
+    void mix(const DiffusionNetwork<Scalar>& network, View<Scalar> channels, FunctionRef<void(View<Scalar>)> fill) {
+        hops_.resize(network.hops.value.cols(), channels.rows() * channels.cols());
+        fill(stacked_hops(channels.cols()));
         Matrix<Scalar> mixed = Matrix<Scalar>::Zero(1, hops_.cols());
         workspace_.for_each(ceil_div(hops_.cols(), chunk), [&](Index piece, Workspace& local) {
             const View<const Scalar> hops =
@@ -158,7 +178,7 @@ private:
             for (Index j = 0; j < units.rows(); ++j)
                 axpy(network.mixer_output.weight.value(j, 0), units.row(j), out, hops.cols());
         });
-        return mixed;
+        copy(View<const Scalar>(mixed.data(), channels.rows(), channels.cols()), channels, workspace_);
     }
 
     /// Replaces the hops by their gradient.

@@ -26,16 +26,25 @@ Step<Scalar> step_for(Diffusion diffusion, const W& walk) {
     return diffusion == Diffusion::gcn ? erased(SymmetricForm(walk)) : erased(walk);
 }
 
+/// Calls visit(k, M^k signal) for k = 0 .. count - 1. Overwrites the signal.
+template <Real Scalar>
+void for_each_hop(const Step<Scalar>& step, View<Scalar> signal, Index count, Workspace& workspace,
+                  std::type_identity_t<FunctionRef<void(Index k, View<const Scalar> hop)>> visit) {
+    const Scratch<Scalar> spare(workspace, signal.rows(), signal.cols());
+    View<Scalar> next = spare;
+    for (Index k = 0; k < count; ++k, std::swap(signal, next)) {
+        visit(k, signal);
+        if (k + 1 < count) step(false, signal, next, workspace);
+    }
+}
+
 /// `hops` gets the nodes' rows of the signal, then those of M signal, and so on. Overwrites the signal.
 template <Real Scalar>
 void gather_hops(const Step<Scalar>& step, View<Scalar> signal, std::span<const Node> nodes, View<Scalar> hops,
                  Workspace& workspace) {
-    const Scratch<Scalar> spare(workspace, signal.rows(), signal.cols());
-    View<Scalar> next = spare;
-    for (Index first = 0; first < hops.rows(); first += std::ssize(nodes), std::swap(signal, next)) {
-        gather_rows(signal, nodes, hops.middle_rows(first, std::ssize(nodes)));
-        if (first + std::ssize(nodes) < hops.rows()) step(false, signal, next, workspace);
-    }
+    const Index size = std::ssize(nodes);
+    for_each_hop(step, signal, hops.rows() / size, workspace,
+                 [&](Index k, View<const Scalar> hop) { gather_rows(hop, nodes, hops.middle_rows(k * size, size)); });
 }
 
 /// The transpose of that, by Horner's rule.
