@@ -94,11 +94,14 @@ public:
         }
     }
 
-    Node operator()(Random& random) const {
-        const double position = random.uniform() * static_cast<double>(std::ssize(slots_));
+    Node operator()(Random& random) const { return at(random.uniform()); }
+
+    /// For a share that is uniform on [0, 1).
+    [[nodiscard]] Node at(double share) const {
+        const double position = share * static_cast<double>(std::ssize(slots_));
         const auto item = static_cast<Node>(position);
         const Slot slot = slots_[item];
-        return position - item < slot.keep ? item : slot.alias;
+        return slot.alias + (item - slot.alias) * static_cast<Node>(position - item < slot.keep);
     }
 
 private:

@@ -44,6 +44,9 @@ namespace detail {
 struct PmiObjective {
     float negatives;
 
+    /// A step adds other vectors, so its noise grows with their length. A fixed penalty would erase a weak structure.
+    [[nodiscard]] static double noise(double mean_square) { return std::sqrt(mean_square); }
+
     template <class V>
     [[nodiscard]] MEANDER_INLINE V attraction(const V& products) const {
         return V::all(1) + repulsion(products);
@@ -62,6 +65,9 @@ struct PmiObjective {
 /// The odds are (x + 1) / negatives, so x tends to the autocovariance in units of pi_u pi_v.
 struct AutocovarianceObjective {
     float negatives;
+
+    /// The slopes fall as the vectors grow.
+    [[nodiscard]] static double noise(double /*mean_square*/) { return 1; }
 
     /// Bounded, since the true slope is infinite where the odds reach zero.
     template <class V>
@@ -94,16 +100,25 @@ public:
     void draw(std::vector<NodePair>& pairs, Index count, Random& random) const {
         constexpr Index together = 16;
         std::vector<Node> paths(together * length_);
-        for (pairs.clear(); std::ssize(pairs) < count;) {
+        std::vector<float> keeps(paths.size());
+        pairs.resize(count + together * positions * pairs_per_position_);
+        for (Index filled = 0; filled < count;) {
             for (Index walk = 0; walk < together; ++walk) paths[walk * length_] = starts_(random);
             continue_walks(sampler_, paths, length_, random);
-            for (Index k = 0; k < together * positions; ++k) {
-                const Node* const here = &paths[k / positions * length_ + k % positions];
-                for (Index repeat = 0; repeat < pairs_per_position_; ++repeat) {
-                    const Node there = here[distances_(random)];
-                    if (random.uniform() >= keep_[*here] * keep_[there]) continue;
-                    const bool reversed = W::reversible && (k + repeat) % 2 == 1;
-                    pairs.push_back(reversed ? NodePair{there, *here} : NodePair{*here, there});
+            std::ranges::transform(paths, keeps.begin(), [&](Node node) { return keep_[node]; });
+            for (Index first = 0; first < std::ssize(paths); first += length_) {
+                for (Index here = first; here < first + positions; ++here) {
+                    // Whether a pair is kept cannot be predicted, so each is written, and then perhaps overwritten.
+                    for (Index repeat = 0; repeat < pairs_per_position_; ++repeat) {
+                        const std::uint64_t bits = random.bits();
+                        const Index there = here + distances_.at(static_cast<std::uint32_t>(bits) * 0x1p-32);
+                        const Index turn = W::reversible && (here + repeat) % 2 == 1 ? there - here : 0;
+                        pairs[filled] = {paths[here + turn], paths[there - turn]};
+                        filled +=
+                            static_cast<float>(static_cast<Node>(bits >> 40U)) * 0x1p-24F < keeps[here] * keeps[there]
+                                ? 1
+                                : 0;
+                    }
                 }
             }
         }
@@ -135,23 +150,34 @@ void descend(const WalkSimilarity<W>& similarity, const Objective& objective, co
     const PairSource<W> source(similarity, rates, options.taper);
     constexpr Index lists_per_round = 32;
     const Index total = std::max<Index>(options.pairs_per_node * similarity.size(), 1'000'000);
-    const Index rounds = std::max<Index>(100, total / 8'000'000);
+    // The more pairs are dealt at once, the fuller are the fans.
+    constexpr Index most_pairs_at_once = 50'000'000;
+    constexpr Index fewest_ties = 100;
+    const Index diagonals = trainer.diagonals();
+    const Index ties_per_round = std::max<Index>(diagonals / 4, 1);
+    const Index rounds = std::max(ceil_div(fewest_ties, ties_per_round), total / most_pairs_at_once);
     const double penalty = options.regularization * std::sqrt(total / similarity.size());
     std::vector<std::vector<NodePair>> lists(lists_per_round);
     for (Index round = 0; round < rounds; ++round) {
-        const double done = static_cast<double>(round) / static_cast<double>(rounds);
-        report(options.progress, "training", done);
         workspace.for_each(lists_per_round, [&](Index list, Workspace&) {
             Random random(options.seed, round * lists_per_round + list);
             std::vector<NodePair> pairs = std::move(lists[list]);
             source.draw(pairs, ceil_div(total, rounds * lists_per_round), random);
             lists[list] = std::move(pairs);
         });
-        const double rate = options.learning_rate * (1 - done);
-        trainer.train(lists, objective, static_cast<float>(rate));
-        // Source and target vectors agree in the directions of positive eigenvalues and are opposite in the others,
-        // so tying them aims at what factorization by value gives.
-        trainer.shrink(std::exp(-rate * penalty / static_cast<double>(rounds)), W::reversible);
+        trainer.deal(lists);
+        for (Index diagonal = 0; diagonal < diagonals; ++diagonal) {
+            const double done =
+                static_cast<double>(round * diagonals + diagonal) / static_cast<double>(rounds * diagonals);
+            report(options.progress, "training", done);
+            const double rate = options.learning_rate * (1 - done);
+            trainer.train(diagonal, objective, static_cast<float>(rate));
+            if ((diagonal + 1) % (diagonals / ties_per_round) != 0) continue;
+            // Source and target vectors agree in the directions of positive eigenvalues and are opposite in the others,
+            // so tying them aims at what factorization by value gives.
+            const double shrinking = rate * penalty * objective.noise(trainer.mean_square());
+            trainer.shrink(std::exp(-shrinking / static_cast<double>(rounds * ties_per_round)), W::reversible);
+        }
     }
 }
 

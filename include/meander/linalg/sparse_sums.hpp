@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <span>
 #include <vector>
 
+#include <meander/core/memory.hpp>
 #include <meander/linalg/detail/simd.hpp>
 
 namespace meander::detail {
@@ -12,7 +14,11 @@ namespace meander::detail {
 template <std::semiregular Value>
 class SparseSums {
 public:
-    explicit SparseSums(Index size) : slots_(size, -1) {}
+    explicit SparseSums(Index size) {
+        slots_.reserve(size);
+        prefer_huge_pages(slots_.data(), size);
+        slots_.assign(size, -1);
+    }
 
     MEANDER_INLINE void add(Node node, const Value& value) {
         if (contains(node)) {
@@ -23,6 +29,28 @@ public:
         slots_[node] = static_cast<Node>(count_);
         nodes_[count_] = node;
         values_[count_++] = value;
+    }
+
+    /// The same value for each. Whether a node is new is unpredictable, so there is no branch on it.
+    void add(std::span<const Node> nodes, const Value value) {
+        constexpr Index ahead = 16;
+        const Index size = std::ssize(nodes);
+        while (count_ + size > std::ssize(nodes_)) grow();
+        const Value zero = value * 0;
+        Node* const slots = slots_.data();
+        Value* const values = values_.data();
+        auto count = static_cast<Node>(count_);
+        for (Index k = 0; k < size; ++k) {
+            prefetch(slots + nodes[std::min(k + ahead, size - 1)]);
+            const Node known = slots[nodes[k]];
+            const Node slot = known + ((count + 1) & (known >> 31));
+            nodes_[count] = nodes[k];
+            values[count] = zero;
+            values[slot] += value;
+            slots[nodes[k]] = slot;
+            count -= known >> 31;
+        }
+        count_ = count;
     }
 
     void clear() {
@@ -45,7 +73,7 @@ public:
 private:
     /// Apart from add(), which -O2 would not inline with a push_back in it.
     MEANDER_OUTLINED void grow() {
-        nodes_.resize(2 * count_ + 16);
+        nodes_.resize(2 * nodes_.size() + 16);
         values_.resize(nodes_.size());
     }
 

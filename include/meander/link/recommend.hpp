@@ -18,7 +18,8 @@
 namespace meander {
 
 struct RecommenderOptions {
-    /// Of the items' vectors. Unless given, 256, or an eighth of the users or of the items if that is less.
+    /// Of the items' vectors. Unless given, 256; but at most an eighth of the users or of the items, and fewer beyond a
+    /// million items.
     std::optional<Index> dimensions{};
     /// Train the network. Unless given, from 200 interactions. Without it, a three-step walk orders the candidates.
     std::optional<bool> rerank{};
@@ -81,6 +82,7 @@ Classifier<float> train_item_ranker(const G& graph, Index dimensions, const Reco
             if (!known->ratings.is_item(u) && !visible.neighbors(u).empty())
                 known->histories.push_back({u, visible.neighbors(u)});
         }
+        known->histories = by_likeness(known->histories, known->ratings);
         const Index users = std::ssize(known->histories);
         const Index grain = users_per_piece(visible);
         const auto describe = [=](Index piece, Workspace& local, DescribedPairs::Visit visit) {
@@ -102,13 +104,19 @@ template <std::same_as<Graph> G>
 [[nodiscard]] RecommenderTraining train_recommender(const G& ratings, const RecommenderOptions& options = {}) {
     RecommenderTraining result{.choices = detail::kept(options)};
     RecommenderModel& model = result.model;
-    model.ratings = without_directions(ratings.reweighted([](double) { return 1.0; }), options.threads);
+    model.ratings = without_directions(ratings.weighted() ? ratings.reweighted([](double) { return 1.0; }) : ratings,
+                                       options.threads);
     const detail::Ratings known(model.ratings);
     require(model.ratings.edge_count() > 0, "there are no interactions");
     const Index fewer = std::min(std::ssize(known.users()), std::ssize(known.items()));
-    const Index dimensions = detail::settle(result.choices.dimensions, std::clamp<Index>(fewer / 8, 1, 256));
+    // The eigensolver needs several times the memory of the vectors.
+    const Index most = std::clamp<Index>((Index{1} << 24) / std::ssize(known.items()), 2, 16) * 16;
+    const Index dimensions = detail::settle(result.choices.dimensions, std::clamp<Index>(fewer / 8, 1, most));
     require(dimensions >= 1 && dimensions <= fewer, "`dimensions` must be from 1 to ", fewer, ", not ", dimensions);
     const Index edges = model.ratings.edge_count();
+    detail::require_memory(
+        150 * static_cast<double>(edges) + 16 * static_cast<double>(dimensions * std::ssize(known.items())),
+        "training a recommender", "leave out the users and items with few interactions");
     if (detail::settle(result.choices.rerank, edges >= 200))
         model.network = detail::train_item_ranker(model.ratings, dimensions, options);
     report(options.progress, "factorizing", 0);
@@ -245,29 +253,31 @@ private:
         return std::move(best).sorted();
     }
 
-    [[nodiscard]] std::vector<ScoredPair> rank(std::span<const detail::History> histories,
+    [[nodiscard]] std::vector<ScoredPair> rank(std::span<const detail::History> given,
                                                const RecommendOptions& options) const {
         require(options.top >= 1, "top must be at least 1, not ", options.top);
         const Index top = std::min(options.top, std::ssize(shared_->ratings.items()));
-        detail::require_memory(2.0 * sizeof(ScoredPair) * static_cast<double>(top * std::ssize(histories)), "the lists",
+        detail::require_memory(sizeof(ScoredPair) * static_cast<double>(top * std::ssize(given)), "the lists",
                                "ask for fewer items");
         const Index grain = detail::users_per_piece(model().ratings);
-        std::vector<std::vector<ScoredPair>> pieces(detail::ceil_div(std::ssize(histories), grain));
+        const std::vector<detail::History> histories = detail::by_likeness(given, shared_->ratings);
+        std::vector<ScoredPair> lists(top * histories.size(), {.target = -1});
         Workspace workspace(options.threads);
         const auto rank_piece = [&](Index piece, Workspace& local) {
-            const auto own = histories.subspan(piece * grain, std::min(grain, std::ssize(histories) - piece * grain));
+            const auto own =
+                std::span(histories).subspan(piece * grain, std::min(grain, std::ssize(histories) - piece * grain));
             auto history = own.begin();
             detail::Shortlists(shared_->ratings, model().similar, model().spectrum)
                 .describe(own, top, local, [&](std::span<const NodePair> pairs, View<const float> rows) {
-                    const std::vector<ScoredPair> list =
-                        history->items.empty() ? most_popular(history->user, top) : best_of(pairs, rows, top, local);
-                    pieces[piece].insert(pieces[piece].end(), list.begin(), list.end());
+                    std::ranges::copy(
+                        history->items.empty() ? most_popular(history->user, top) : best_of(pairs, rows, top, local),
+                        lists.begin() + history->place * top);
                     ++history;
                 });
         };
-        detail::for_each_with_progress(std::ssize(pieces), workspace, options.progress, "recommending", rank_piece);
-        std::vector<ScoredPair> lists;
-        for (const std::vector<ScoredPair>& piece : pieces) lists.insert(lists.end(), piece.begin(), piece.end());
+        detail::for_each_with_progress(detail::ceil_div(std::ssize(histories), grain), workspace, options.progress,
+                                       "recommending", rank_piece);
+        std::erase_if(lists, [](const ScoredPair& pair) { return pair.target < 0; });
         return lists;
     }
 

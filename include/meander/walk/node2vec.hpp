@@ -25,10 +25,15 @@ public:
         : edges_(graph), back_(1 / options.p), away_(1 / options.q), ceiling_(std::max({back_, away_, 1.0})) {}
 
     Node operator()(Node previous, Node current, Random& random) const {
+        return previous < 0 || (back_ == 1 && away_ == 1) ? edges_(previous, current, random)
+                                                          : draw_by_rejection(previous, current, random);
+    }
+
+private:
+    Node draw_by_rejection(Node previous, Node current, Random& random) const {
         constexpr int most_attempts = 32;
         for (int attempt = 0; attempt < most_attempts; ++attempt) {
             const Node next = edges_(previous, current, random);
-            if (previous < 0) return next;
             const double level = random.uniform() * ceiling_;
             // Most levels decide without a search among the neighbours.
             if (next != previous && level < std::min(away_, 1.0)) return next;
@@ -37,7 +42,6 @@ public:
         return draw_exactly(previous, current, random);
     }
 
-private:
     [[nodiscard]] double bias(Node previous, Node next) const {
         return next == previous ? back_ : edges_.graph().weight(previous, next) != 0 ? 1 : away_;
     }

@@ -3,6 +3,8 @@
 /// Threads that update shared vectors at will give a different result each time. Here the nodes are dealt into parts,
 /// and pairs into cells by the parts of their two ends, as in GraphVite (Zhu et al., 2019). Cells on one diagonal
 /// share no vector, so they can run together; and a cell's vectors stay in cache.
+///
+/// A cell's pairs with the same source form fans, which fetch that source and meet the negatives only once.
 #pragma once
 
 #include <algorithm>
@@ -19,9 +21,11 @@
 
 namespace meander::detail {
 
-/// The slopes of the log-likelihood in the dot product, for a pair that a walk joined and for one drawn by chance.
+/// The slopes of the log-likelihood in the dot product, for a pair that a walk joined and for one drawn by chance;
+/// and how noisy a step is, by the vectors' mean squared length.
 template <class T>
 concept PairObjective = requires(const T& objective, Simd<float> products) {
+    { objective.noise(1.0) } -> std::same_as<double>;
     { objective.attraction(products) } -> std::same_as<Simd<float>>;
     { objective.repulsion(products) } -> std::same_as<Simd<float>>;
 };
@@ -74,46 +78,98 @@ public:
     [[nodiscard]] View<float> sources() const { return sources_; }
     [[nodiscard]] View<float> targets() const { return targets_; }
 
+    /// Of the source vectors' lengths, in one random part.
+    [[nodiscard]] double mean_square() const {
+        double total = 0;
+        for (const Node node : members_[0].nodes) total += squared_length(sources_.row(node), sources_.cols());
+        return total / static_cast<double>(std::max<std::size_t>(members_[0].nodes.size(), 1));
+    }
+
     /// Multiplies all vectors by a factor. With `tie`, both vectors of a node also become their mean.
     void shrink(double factor, bool tie) {
-        combine(tie ? factor / 2 : factor, sources_, tie ? factor / 2 : 0, targets_, sources_, workspace_);
-        combine(tie ? 0 : factor, targets_, tie ? 1 : 0, sources_, targets_, workspace_);
+        const auto other = static_cast<float>(tie ? factor / 2 : 0);
+        const auto own = static_cast<float>(tie ? factor / 2 : factor);
+        for_entries<float>(sources_.rows(), sources_.cols(), workspace_,
+                           [=, x = sources(), y = targets()]<class V>(Lanes<V>, Index i, Index j) MEANDER_KERNEL {
+                               const V source = V::load(&x(i, j));
+                               const V target = V::load(&y(i, j));
+                               madd(V::all(own), source, V::all(other) * target).store(&x(i, j));
+                               madd(V::all(own), target, V::all(other) * source).store(&y(i, j));
+                           });
+    }
+
+    [[nodiscard]] Index diagonals() const { return parts_; }
+
+    /// Takes the pairs for the next pass over the diagonals.
+    void deal(const std::vector<std::vector<NodePair>>& lists) {
+        deal_nodes();
+        deal_pairs(lists);
     }
 
     template <PairObjective Objective>
-    void train(const std::vector<std::vector<NodePair>>& lists, const Objective& objective, float rate) {
-        deal_nodes();
-        deal_pairs(lists);
+    void train(Index diagonal, const Objective& objective, float rate) {
         const std::uint64_t seed = random_.bits();
-        for (Index shift = 0; shift < parts_; ++shift) {
-            workspace_.for_each(parts_, [&](Index part, Workspace& local) {
-                const Index target_part = (part + shift) % parts_;
-                const Index cell = part * parts_ + target_part;
-                Random random(seed, cell);
-                const std::span<NodePair> pairs =
-                    std::span(pairs_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell]);
-                for (std::size_t size = pairs.size(); size > 1; --size)
-                    std::swap(pairs[size - 1], pairs[random.below(size)]);
-                const Scratch<float> work(local, 2 * (batch + shared), sources_.cols());
-                vectorized([&]<int Bytes>(Registers<Bytes>) MEANDER_KERNEL {
-                    train_cell<Bytes>(pairs, members_[target_part], objective, rate, random, work);
-                });
+        workspace_.for_each(parts_, [&](Index part, Workspace& local) {
+            const Index target_part = (part + diagonal) % parts_;
+            const Index cell = part * parts_ + target_part;
+            Random random(seed, cell);
+            const auto pairs = std::span(pairs_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell]);
+            const Workspace::Loan<Fan> room = local.borrow<Fan>(std::ssize(pairs));
+            const std::span<const Fan> fans = gather_fans(pairs, room.get(), random, local);
+            const Scratch<float> work(local, 2 * (batch + shared), sources_.cols());
+            vectorized([&]<int Bytes>(Registers<Bytes>) MEANDER_KERNEL {
+                train_cell<Bytes>(fans, members_[target_part], objective, rate, random, work);
             });
-        }
+        });
     }
 
 private:
     struct Part {
+        Node size = 0;
+        /// Those that walks visit.
         std::vector<Node> nodes;
         std::optional<AliasTable> noise;
     };
 
+    static constexpr Node widest_fan = 4;
+    struct Fan {
+        Node source;
+        Node size;
+        std::array<Node, widest_fan> targets;
+    };
+
+    /// In random order, so that the many fans of a hub do not follow each other.
+    std::span<const Fan> gather_fans(std::span<const NodePair> pairs, Fan* fans, Random& random,
+                                     Workspace& local) const {
+        if (pairs.empty()) return {};
+        // For each source, its next place among the targets of all fans.
+        const Index sources = members_[part_of_[pairs[0].source]].size;
+        const Workspace::Loan<Node> next = local.borrow<Node>(sources);
+        std::fill_n(next.get(), sources, 0);
+        Node count = 0;
+        for (const auto [source, target] : pairs) {
+            Node& place = next.get()[place_[source]];
+            const Node filled = place % widest_fan;
+            const auto fresh = static_cast<Node>(filled == 0);
+            place += fresh * (count * widest_fan - place);
+            count += fresh;
+            Fan& fan = fans[place++ / widest_fan];
+            fan.source = source;
+            fan.size = filled + 1;
+            fan.targets[filled] = target;
+        }
+        for (Node size = count; size > 1; --size) std::swap(fans[size - 1], fans[random.below(size)]);
+        return {fans, fans + count};
+    }
+
     /// Anew for each call, so that drawing negatives within a part is no bias in the long run.
     void deal_nodes() {
         part_of_.resize(rates_.noise.size());
+        place_.resize(part_of_.size());
         members_.assign(parts_, {});
         for (Node node = 0; node < std::ssize(rates_.noise); ++node) {
             part_of_[node] = static_cast<std::uint8_t>(random_.below(parts_));
+            place_[node] = members_[part_of_[node]].size++;
             if (rates_.noise[node] > 0) members_[part_of_[node]].nodes.push_back(node);
         }
         workspace_.for_each(parts_, [&](Index part, Workspace&) {
@@ -137,14 +193,14 @@ private:
     }
 
     static constexpr Index batch = 16;
-    static constexpr Index shared = 6;
-    /// Row k holds the batch's products with the k-th negative, and the last row those with their own targets.
-    using Slopes = std::array<float, (shared + 1) * batch>;
+    static constexpr Index shared = 8;
+    /// Row k holds the batch's products with the k-th negative, and the last rows those with their own targets.
+    using Slopes = std::array<float, (shared + widest_fan) * batch>;
 
-    /// A batch of pairs shares its negatives, which turns most of the work into small matrix products.
+    /// A batch of fans shares its negatives, which turns most of the work into small matrix products.
     template <int Bytes, PairObjective Objective>
-    MEANDER_INLINE void train_cell(std::span<const NodePair> pairs, const Part& part, const Objective& objective,
-                                   float rate, Random& random, View<float> work) const {
+    MEANDER_INLINE void train_cell(std::span<const Fan> fans, const Part& part, const Objective& objective, float rate,
+                                   Random& random, View<float> work) const {
         using V = Simd<float, Bytes>;
         if (!part.noise) return;
         const Index width = sources_.cols();
@@ -155,73 +211,90 @@ private:
         Slopes slopes{};
         std::array<float, batch> weights{};
         std::array<Node, shared> drawn{};
-        for (Index first = 0; first < std::ssize(pairs); first += batch) {
-            const Index count = std::min(batch, std::ssize(pairs) - first);
+        for (Index first = 0; first < std::ssize(fans); first += batch) {
+            const Index count = std::min(batch, std::ssize(fans) - first);
             for (Node& node : drawn) node = part.nodes[(*part.noise)(random)];
             for (Index k = 0; k < shared; ++k) {
                 for (Index j = 0; j < width; j += V::width)
                     V::load(targets_.row(drawn[k]) + j).store(others.row(k) + j);
             }
             for (Index i = 0; i < count; ++i) {
-                weights[i] =
-                    rate * static_cast<float>(negatives_) / shared * rates_.negative_weight[pairs[first + i].target];
-                take_products<Bytes>(pairs[first + i], pairs[std::min(first + batch + i, std::ssize(pairs) - 1)],
-                                     others, own.row(i), &slopes[i]);
+                const Fan& later = fans[std::min(first + batch / 2 + i, std::ssize(fans) - 1)];
+                weights[i] = rate * static_cast<float>(negatives_) / shared *
+                             take_products<Bytes>(fans[first + i], later, others, own.row(i), &slopes[i]);
             }
             for (Index i = 0; i < batch; i += V::width) {
-                for (Index k = 0; k < shared; ++k) {
-                    (V::load(&weights[i]) * objective.repulsion(V::load(&slopes[k * batch + i])))
-                        .store(&slopes[k * batch + i]);
+                for (Index k = 0; k < shared + widest_fan; ++k) {
+                    const V products = V::load(&slopes[k * batch + i]);
+                    if (k < shared)
+                        (V::load(&weights[i]) * objective.repulsion(products)).store(&slopes[k * batch + i]);
+                    if (k >= shared) (V::all(rate) * objective.attraction(products)).store(&slopes[k * batch + i]);
                 }
-                (V::all(rate) * objective.attraction(V::load(&slopes[shared * batch + i])))
-                    .store(&slopes[shared * batch + i]);
             }
             const View<const float> repulsions(slopes.data(), shared, count, batch);
             gemm<true>(repulsions, others, own_steps.middle_rows(0, count), Update::assign);
             gemm<false>(repulsions, own.middle_rows(0, count), other_steps, Update::assign);
             for (Index i = 0; i < count; ++i)
-                step<Bytes>(pairs[first + i], slopes[shared * batch + i], own_steps.row(i));
+                step<Bytes>(fans[first + i], &slopes[shared * batch + i], own.row(i), own_steps.row(i));
             for (Index k = 0; k < shared; ++k)
                 axpy<Bytes>(rates_.pace[drawn[k]], other_steps.row(k), targets_.row(drawn[k]), width);
         }
     }
 
-    /// Copies a pair's source vector, writes its column of products, and meanwhile prefetches a later pair.
+    /// Copies a fan's source vector, writes its column of products, and meanwhile prefetches a later fan. Returns the
+    /// weight of its negatives.
     template <int Bytes>
-    MEANDER_INLINE void take_products(NodePair pair, NodePair later, View<const float> negatives, float* source_copy,
-                                      float* products) const {
+    MEANDER_INLINE float take_products(const Fan& fan, const Fan& later, View<const float> negatives,
+                                       float* source_copy, float* products) const {
         using V = Simd<float, Bytes>;
-        const std::array<const float*, 4> rows{sources_.row(pair.source), targets_.row(pair.target),
-                                               sources_.row(later.source), targets_.row(later.target)};
-        std::array<V, shared + 1> sums;
+        std::array<const float*, shared + widest_fan> rows{};
+        std::array<const float*, widest_fan> later_rows{};
+        float weight = 0;
+        MEANDER_UNROLL
+        for (Index k = 0; k < shared; ++k) rows[k] = negatives.row(k);
+        // A narrow fan repeats its last target, which costs less than a branch.
+        MEANDER_UNROLL
+        for (Index k = 0; k < widest_fan; ++k) {
+            const Node target = fan.targets[std::min<Index>(k, fan.size - 1)];
+            rows[shared + k] = targets_.row(target);
+            later_rows[k] = targets_.row(later.targets[std::min<Index>(k, later.size - 1)]);
+            weight += rates_.negative_weight[target] * static_cast<float>(k < fan.size);
+        }
+        const float* const source = sources_.row(fan.source);
+        const float* const later_source = sources_.row(later.source);
+        std::array<V, shared + widest_fan> sums;
         MEANDER_UNROLL
         for (V& sum : sums) sum = V::all(0);
         for (Index j = 0; j < negatives.cols(); j += V::width) {
-            prefetch(rows[2] + j);
-            prefetch(rows[3] + j);
-            const V x = V::load(rows[0] + j);
+            prefetch(later_source + j);
+            MEANDER_UNROLL
+            for (const float* const row : later_rows) prefetch(row + j);
+            const V x = V::load(source + j);
             x.store(source_copy + j);
             MEANDER_UNROLL
-            for (Index k = 0; k <= shared; ++k)
-                sums[k] = madd(x, V::load((k < shared ? negatives.row(k) : rows[1]) + j), sums[k]);
+            for (Index k = 0; k < shared + widest_fan; ++k) sums[k] = madd(x, V::load(rows[k] + j), sums[k]);
         }
         MEANDER_UNROLL
-        for (Index k = 0; k <= shared; ++k) products[k * batch] = sums[k].sum();
+        for (Index k = 0; k < shared + widest_fan; ++k) products[k * batch] = sums[k].sum();
+        return weight;
     }
 
+    /// `before` is the source's vector as the products saw it, and `change` what the negatives add to it.
     template <int Bytes>
-    MEANDER_INLINE void step(NodePair pair, float slope, const float* from_negatives) const {
+    MEANDER_INLINE void step(const Fan& fan, const float* slopes, const float* before, float* change) const {
         using V = Simd<float, Bytes>;
-        float* const source = sources_.row(pair.source);
-        float* const target = targets_.row(pair.target);
-        const V source_pace = V::all(rates_.pace[pair.source]);
-        const V target_slope = V::all(slope * rates_.pace[pair.target]);
-        for (Index j = 0, width = sources_.cols(); j < width; j += V::width) {
-            const V x = V::load(source + j);
-            const V y = V::load(target + j);
-            madd(source_pace, madd(V::all(slope), y, V::load(from_negatives + j)), x).store(source + j);
-            madd(target_slope, x, y).store(target + j);
+        const Index width = sources_.cols();
+        for (Index k = 0; k < fan.size; ++k) {
+            float* const target = targets_.row(fan.targets[k]);
+            const V slope = V::all(slopes[k * batch]);
+            const V target_slope = V::all(slopes[k * batch] * rates_.pace[fan.targets[k]]);
+            for (Index j = 0; j < width; j += V::width) {
+                const V y = V::load(target + j);
+                madd(slope, y, V::load(change + j)).store(change + j);
+                madd(target_slope, V::load(before + j), y).store(target + j);
+            }
         }
+        axpy<Bytes>(rates_.pace[fan.source], change, sources_.row(fan.source), width);
     }
 
     const NodeRates& rates_;
@@ -232,6 +305,8 @@ private:
     Scratch<float> sources_;
     Scratch<float> targets_;
     std::vector<std::uint8_t> part_of_;
+    /// Within its part.
+    std::vector<Node> place_;
     std::vector<Part> members_;
     std::vector<NodePair> pairs_;
     std::vector<Index> starts_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <limits>
 #include <memory>
@@ -18,9 +19,26 @@
 namespace meander::detail {
 
 /// Leaves the `count` largest, in no order.
-template <std::totally_ordered T>
-void keep_largest(std::vector<T>& items, Index count) {
-    if (std::ssize(items) <= count) return;
+template <std::totally_ordered Score, std::totally_ordered Item>
+void keep_largest(std::vector<std::pair<Score, Item>>& items, Index count) {
+    const Index size = std::ssize(items);
+    if (size <= count) return;
+    // Selection mispredicts every other branch. So a score from a sample first sifts out most, without one.
+    if (std::array<Score, 64> sample{}; size > 256 && size > 3 * count) {
+        for (Index k = 0; k < std::ssize(sample); ++k) sample[k] = items[k * size / std::ssize(sample)].first;
+        const auto bar = sample.begin() + 2 + 90 * count / size;
+        std::nth_element(sample.begin(), bar, sample.end(), std::greater());
+        const auto passes = [least = *bar](const auto& item) { return item.first >= least; };
+        if (std::ranges::count_if(items, passes) >= count) {
+            Index kept = 0;
+            for (const std::pair<Score, Item>& item : items) {
+                const bool stays = passes(item);
+                items[kept] = item;
+                kept += stays ? 1 : 0;
+            }
+            items.resize(kept);
+        }
+    }
     std::nth_element(items.begin(), items.begin() + count, items.end(), std::greater());
     items.resize(count);
 }

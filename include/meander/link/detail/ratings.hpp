@@ -74,20 +74,18 @@ public:
                                           SparseSums<Eigen::Array4f>& sums) const {
         std::vector<Node> rarest(list.begin(), list.end());
         std::ranges::sort(rarest, {}, [&](Node node) { return std::pair(degree(node), node); });
+        for (const Node node : rarest) prefetch(graph_.neighbors(node).data());
         sums.clear();
         for (const Node node : rarest) {
             const Eigen::Array4f worth(1, root(node), root(node) * root(node), 0);
-            for (const Node other : graph_.neighbors(node).first(std::min(degree(node), budget)))
-                sums.add(other, worth);
+            sums.add(graph_.neighbors(node).first(std::min(degree(node), budget)), worth);
             budget -= degree(node);
             if (budget <= 0) break;
         }
-        std::vector<std::pair<float, Node>> best;
-        best.reserve(sums.nodes().size());
-        for (std::size_t k = 0; k < sums.nodes().size(); ++k) {
-            if (const Node other = sums.nodes()[k]; other != self)
-                best.emplace_back(sums.values()[k][1] * root(other), other);
-        }
+        const std::span<const Node> met = sums.nodes();
+        std::vector<std::pair<float, Node>> best(met.size());
+        for (std::size_t k = 0; k < met.size(); ++k) best[k] = {sums.values()[k][1] * root(met[k]), met[k]};
+        std::erase_if(best, [&](const auto& peer) { return peer.second == self; });
         keep_largest(best, count);
         std::vector<Peer> found;
         found.reserve(best.size());
@@ -158,12 +156,15 @@ ItemVectors item_vectors(const R& ratings, Index dimensions, std::uint64_t seed,
     const bool fewer_users = to_users.rows() < to_items.rows();
     const SparseOperator& out = fewer_users ? to_items : to_users;
     const SparseOperator& back = fewer_users ? to_users : to_items;
-    const FunctionOperator gram(back.rows(),
-                                [&]<Real Number>(View<const Number> in, View<Number> result, Workspace& inner) {
-                                    const Scratch<Number> image(inner, out.rows(), in.cols());
-                                    out.apply<Number>(in, image, inner);
-                                    back.apply<Number>(image, result, inner);
-                                });
+    const FunctionOperator gram(
+        back.rows(), [&]<Real Number>(View<const Number> in, View<Number> result, Workspace& inner) {
+            // The larger side may have room for only a few columns.
+            for (Index first = 0; first < in.cols(); first += 32) {
+                const Scratch<Number> image(inner, out.rows(), std::min<Index>(32, in.cols() - first));
+                out.apply<Number>(in.middle_cols(first, image.cols()), image, inner);
+                back.apply<Number>(image, result.middle_cols(first, image.cols()), inner);
+            }
+        });
     Eigenpairs<float> found =
         eigenpairs<float, Expect::many>(gram, {.count = dimensions, .tolerance = 0.1, .seed = seed}, workspace);
     const double first = std::max(found.values[0], 1e-30);

@@ -17,7 +17,27 @@ struct History {
     /// -1 for a user who is not in the ratings.
     Node user = -1;
     std::span<const Node> items;
+    /// Where it stood before by_likeness.
+    Index place = 0;
 };
+
+/// Users who share a rare item mostly have the same peers and candidates, which then stay in the cache.
+inline std::vector<History> by_likeness(std::span<const History> histories, const Ratings& ratings) {
+    constexpr Index enough_users = 64;
+    std::vector<std::pair<Node, Index>> keys;
+    for (const History& history : histories) {
+        Node rarest = -1;
+        for (const Node item : history.items) {
+            if (ratings.degree(item) >= enough_users) rarest = std::max(rarest, ratings.place(item));
+        }
+        keys.emplace_back(rarest, std::ssize(keys));
+    }
+    std::ranges::sort(keys);
+    std::vector<History> ordered;
+    ordered.reserve(keys.size());
+    for (const auto& [rarest, k] : keys) ordered.push_back({histories[k].user, histories[k].items, k});
+    return ordered;
+}
 
 class Shortlists {
     static constexpr Index vote_kinds = 8;
@@ -39,7 +59,10 @@ public:
           shared_(ratings.graph().size()),
           votes_(ratings.graph().size()),
           listed_(ratings.graph().size()),
-          gains_(filters, spectrum.vectors.cols()) {
+          gains_(filters, spectrum.vectors.cols()),
+          popular_(transposed<float>(
+              view(spectrum.vectors).middle_rows(0, std::min<Index>(spectrum.vectors.rows(), 2048)))) {
+        for (Index k = 0; k < popular_.cols(); ++k) popular_.col(k) /= ratings.padded_root(ratings.items()[k]);
         for (Index k = 0; k < gains_.cols(); ++k) {
             const double value = spectrum.values[k];
             // GF-CF's ideal low pass, two powers, two narrower bands, and a ridge like that of EASE.
@@ -58,21 +81,20 @@ public:
     void describe(std::span<const History> histories, Index top, Workspace& workspace, DescribedPairs::Visit visit) {
         constexpr Index batch = 48;
         const View<const float> vectors = spectrum_.vectors;
-        const Index popular = std::min<Index>(vectors.rows(), 2048);
         for (Index first = 0; first < std::ssize(histories); first += batch) {
             const Index count = std::min(batch, std::ssize(histories) - first);
             const Scratch<float> tastes(workspace, count, vectors.cols());
-            const Scratch<float> projections(workspace, popular, count);
+            const Scratch<float> projections(workspace, count, popular_.cols());
             set_zero(tastes, workspace);
             for (Index j = 0; j < count; ++j) {
                 for (const Node item : histories[first + j].items)
                     axpy(ratings_.padded_root(item), vectors.row(ratings_.place(item)), tastes.row(j), vectors.cols());
             }
-            multiply<float>(vectors.middle_rows(0, popular), transposed<float>(tastes), projections, workspace);
+            multiply<float>(tastes, popular_, projections, workspace);
             for (Index j = 0; j < count; ++j) {
                 const History& history = histories[first + j];
                 gather_votes(history);
-                list_candidates(history, top, projections.middle_cols(j, 1));
+                list_candidates(history, top, {projections.row(j), projections.row(j + 1)});
                 const Scratch<float> rows(workspace, std::ssize(pairs_), width);
                 if (!pairs_.empty()) fill(history, tastes.row(j), rows, workspace);
                 visit(pairs_, rows);
@@ -84,10 +106,14 @@ private:
     /// From similar users, and from the items that are similar to the user's own.
     void gather_votes(const History& history) {
         constexpr Index voters = 200;
-        constexpr Index budget = 50'000;
+        constexpr Index most_votes = 5000;
+        // Someone who shares only a best-seller says little.
+        const Index budget = std::min<Index>(50'000, 1000 + 150 * std::ssize(history.items));
         const auto own = static_cast<float>(history.items.size());
         votes_.clear();
-        for (const Peer& peer : ratings_.peers(history.items, history.user, voters, budget, shared_)) {
+        const std::vector<Peer> peers = ratings_.peers(history.items, history.user, voters, budget, shared_);
+        for (const Peer& peer : peers) prefetch(ratings_.graph().neighbors(peer.node).data());
+        for (const Peer& peer : peers) {
             const float root = ratings_.root(peer.node);
             const float cosine = peer.shared[0] * root / std::sqrt(own);
             const float square = cosine * cosine;
@@ -97,7 +123,7 @@ private:
             vote << rare * root, peer.shared[2] * root * root, cosine, square, square * square, rare * rare,
                 rare * rare * rare * rare, 1;
             const std::span<const Node> items = ratings_.graph().neighbors(peer.node);
-            for (const Node item : items.first(std::min(std::ssize(items), budget / 10))) votes_.add(item, vote);
+            votes_.add(items.first(std::min(std::ssize(items), most_votes)), vote);
         }
         shared_.clear();
         for (const Node item : history.items) {
@@ -110,7 +136,7 @@ private:
         }
     }
 
-    void list_candidates(const History& history, Index top, View<const float> projections) {
+    void list_candidates(const History& history, Index top, std::span<const float> projections) {
         listed_.clear();
         pairs_.clear();
         for (const Node item : history.items) listed_.add(item, 1);
@@ -120,10 +146,10 @@ private:
             pairs_.push_back({history.user, item});
         };
         const auto take = [&](std::span<const Node> items, Index count, const auto& score) {
-            ranked_.clear();
-            for (std::size_t k = 0; k < items.size(); ++k) {
-                if (!listed_.contains(items[k])) ranked_.emplace_back(score(k, items[k]), items[k]);
-            }
+            ranked_.resize(items.size());
+            for (std::size_t k = 0; k < items.size(); ++k) ranked_[k] = {score(k, items[k]), items[k]};
+            keep_largest(ranked_, count + std::ssize(listed_.nodes()));
+            std::erase_if(ranked_, [&](const auto& each) { return listed_.contains(each.second); });
             keep_largest(ranked_, count);
             for (const auto& [value, item] : ranked_) list(item);
         };
@@ -131,9 +157,7 @@ private:
         take(votes_.nodes(), 2 * share,
              [&](std::size_t k, Node item) { return votes_.values()[k][5] * std::sqrt(ratings_.root(item)); });
         take(shared_.nodes(), share, [&](std::size_t k, Node) { return shared_.values()[k][0]; });
-        take(ratings_.items().first(projections.rows()), share, [&](std::size_t k, Node item) {
-            return projections(static_cast<Index>(k), 0) / ratings_.padded_root(item);
-        });
+        take(ratings_.items().first(projections.size()), share, [&](std::size_t k, Node) { return projections[k]; });
         for (auto item = ratings_.items().begin(); std::ssize(pairs_) < top && item != ratings_.items().end(); ++item)
             list(*item);
     }
@@ -143,22 +167,30 @@ private:
         const View<const float> vectors = spectrum_.vectors;
         const Index dimensions = vectors.cols();
         const Scratch<float> queries(workspace, filters, dimensions);
-        for (Index f = 0; f < filters; ++f) {
-            for (Index k = 0; k < dimensions; ++k) queries(f, k) = gains_(f, k) * taste[k];
-        }
+        queries.eigen() = gains_.array().rowwise() * Eigen::Map<const Eigen::ArrayXf>(taste, dimensions).transpose();
+        // Each filter's response, and then the squared length.
+        const Scratch<float> products(workspace, rows.rows(), filters + 1);
+        vectorized([&]<int Bytes>(Registers<Bytes>) MEANDER_KERNEL {
+            for (Index i = 0; i < rows.rows(); ++i) {
+                const float* const vector = vectors.row(ratings_.place(pairs_[i].target));
+                const float* const later = vectors.row(ratings_.place(pairs_[std::min(i + 3, rows.rows() - 1)].target));
+                for (Index k = 0; k < dimensions; k += 16) prefetch(later + k);
+                for (Index f = 0; f <= filters; ++f)
+                    products(i, f) = dot<Bytes>(f < filters ? queries.row(f) : vector, vector, dimensions);
+            }
+        });
         using Signals = Eigen::Array<float, signals, 1>;
         Signals best = Signals::Constant(1e-12F);
         for (Index i = 0; i < rows.rows(); ++i) {
             const Node item = pairs_[i].target;
-            const float* const vector = vectors.row(ratings_.place(item));
             Eigen::Map<Signals> own(rows.row(i));
             own.head<vote_kinds>() = votes_.contains(item) ? Votes(votes_[item] * ratings_.root(item)) : Votes::Zero();
             own.segment<neighbor_kinds>(vote_kinds) = shared_.contains(item) ? shared_[item] : Eigen::Array4f::Zero();
-            for (Index f = 0; f < filters; ++f)
-                own[signals - filters + f] = dot(queries.row(f), vector, dimensions) / ratings_.padded_root(item);
+            own.tail<filters>() =
+                Eigen::Map<Eigen::Array<float, filters, 1>>(products.row(i)) / ratings_.padded_root(item);
             best = best.max(own.abs());
             rows(i, 2 * signals) = std::log(ratings_.root(item));
-            rows(i, 2 * signals + 1) = std::log(1e-6F + dot(vector, vector, dimensions));
+            rows(i, 2 * signals + 1) = std::log(1e-6F + products(i, filters));
             rows(i, 2 * signals + 2) = std::log(static_cast<float>(history.items.size() + 1));
         }
         const Signals scales = best.log();
@@ -178,6 +210,8 @@ private:
     SparseSums<int> listed_;
     /// How much each filter lets through of each singular vector.
     Matrix<float> gains_;
+    /// The vectors of the most popular items as columns, with the normalisation undone.
+    Matrix<float> popular_;
     std::vector<std::pair<float, Node>> ranked_;
     std::vector<NodePair> pairs_;
 };
