@@ -5,7 +5,7 @@
 #include <string>
 
 #include <meander/anomaly/wavelet_network.hpp>
-#include <meander/nn/model_file.hpp>
+#include <meander/nn/feature_file.hpp>
 
 namespace meander {
 
@@ -13,13 +13,13 @@ template <>
 struct ModelFormat<WaveletModel> {
     static std::string bytes(const WaveletModel& model) {
         detail::ModelWriter file("wavelet", model.choices);
-        file.add("features", model.scaling);
+        detail::write_scaling(file, "features", model.scaling);
         file.add("hints", model.network.hints);
         for (std::size_t b = 0; b < model.network.filters.size(); ++b)
             file.add(concat("filters.", b), model.network.filters[b]);
         for (std::size_t l = 0; l < model.network.layers.size(); ++l)
             file.add(concat("layers.", l), model.network.layers[l]);
-        file.add("trees", model.trees);
+        detail::write_trees(file, "trees", model.trees);
         file.set("prior", model.prior);
         file.set("largest", model.largest);
         return file.bytes();
@@ -27,7 +27,7 @@ struct ModelFormat<WaveletModel> {
 
     static WaveletModel parse(const detail::ModelReader& file) {
         file.require_kind("wavelet", "anomaly detector");
-        WaveletModel model{.scaling = file.scaling("features"), .choices = file.choices()};
+        WaveletModel model{.scaling = detail::read_scaling(file, "features"), .choices = file.choices()};
         detail::WaveletNetwork<float>& network = model.network;
         const Index terms = file.tensor("filters.0", {-1}).shape[0];
         for (int b = 0; file.has(concat("filters.", b)); ++b)
@@ -40,7 +40,7 @@ struct ModelFormat<WaveletModel> {
         network.hints = file.parameter("hints", detail::anomaly_counts, width);
         if (file.has("prior"))
             std::tie(model.prior, model.largest) = std::pair(file.number("prior"), file.number("largest"));
-        model.trees = file.hop_trees("trees", std::ssize(model.scaling.factors), 2);
+        model.trees = detail::read_trees(file, "trees", std::ssize(model.scaling.factors), 2);
         return model;
     }
 };

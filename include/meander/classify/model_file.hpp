@@ -7,7 +7,7 @@
 #include <string>
 
 #include <meander/classify/diffusion_model.hpp>
-#include <meander/nn/model_file.hpp>
+#include <meander/nn/feature_file.hpp>
 
 namespace meander {
 
@@ -18,7 +18,7 @@ struct ModelFormat<DiffusionModel> {
         detail::ModelWriter file("diffusion", model.choices);
         file.set("diffusion", name_of(network.diffusion));
         file.add("classes", model.classes);
-        file.add("features", model.scaling);
+        detail::write_scaling(file, "features", model.scaling);
         file.add("projection", network.projection);
         file.add("hops", network.hops);
         file.add("bias", network.bias);
@@ -27,14 +27,14 @@ struct ModelFormat<DiffusionModel> {
             file.add("mixer_hidden", network.mixer_hidden);
             file.add("mixer_output", network.mixer_output);
         }
-        file.add("trees", model.trees);
+        detail::write_trees(file, "trees", model.trees);
         return file.bytes();
     }
 
     static DiffusionModel parse(const detail::ModelReader& file) {
         file.require_kind("diffusion", "node classifier");
         DiffusionModel model{.classes = file.names("classes"),
-                             .scaling = file.scaling("features"),
+                             .scaling = detail::read_scaling(file, "features"),
                              .network = {.diffusion = file.setting<Diffusion>("diffusion")},
                              .choices = file.choices()};
         detail::DiffusionNetwork<float>& network = model.network;
@@ -46,7 +46,7 @@ struct ModelFormat<DiffusionModel> {
             network.mixer_hidden = file.linear("mixer_hidden", network.hops.value.cols());
             network.mixer_output = file.linear("mixer_output", network.mixer_hidden.outputs(), 1);
         }
-        model.trees = file.hop_trees("trees", std::ssize(model.scaling.factors), model.classes.size());
+        model.trees = detail::read_trees(file, "trees", std::ssize(model.scaling.factors), model.classes.size());
         return model;
     }
 };

@@ -35,7 +35,7 @@ struct GraphClassification {
     GraphModel model{};
 };
 
-/// The share of the graphs whose verdict is their class.
+/// The share of the graphs whose verdict is their class. Unlike that of a node, a class may be negative.
 [[nodiscard]] inline double accuracy(const GraphClassification& found, std::span<const Label> classes) {
     require(classes.size() == found.labels.size() && !classes.empty(), "there are ", classes.size(), " classes for ",
             found.labels.size(), " graphs");
@@ -98,10 +98,12 @@ template <std::same_as<GraphSet> Set>
     linear.edge_labels = std::ranges::any_of(set.graphs, &LabelledGraph::has_edge_labels);
     linear.node_labels = labels_in(set.graphs).size() > 1;
     const GraphModel model = std::move(linear);
-    GraphClassification found = classify_graphs(model, set.graphs, options.threads);
-    found.accuracy = inner_accuracy;
-    if (!options.folds) return found;
-    found.probabilities = std::move(held_out);
+    if (!options.folds) {
+        GraphClassification found = classify_graphs(model, set.graphs, options.threads);
+        found.accuracy = inner_accuracy;
+        return found;
+    }
+    GraphClassification found{.labels = std::vector<Label>(size), .probabilities = std::move(held_out), .model = model};
     for (Index g = 0; g < size; ++g) {
         detail::softmax(std::span(view(found.probabilities).row(g), found.probabilities.cols()));
         found.labels[g] = model.classes()[detail::likeliest(view(found.probabilities), g)];

@@ -55,9 +55,9 @@ struct SetExplanation {
 
 namespace detail {
 
-inline GraphSet as_explained(GraphSet set, bool published) {
-    for (LabelledGraph& graph : set.graphs) graph = published ? without_edge_labels(graph) : graph;
-    set.lacks_edge_labels = set.lacks_edge_labels || published;
+inline GraphSet with_plain_edges(GraphSet set) {
+    for (LabelledGraph& graph : set.graphs) graph = without_edge_labels(graph);
+    set.lacks_edge_labels = true;
     return set;
 }
 
@@ -66,7 +66,8 @@ inline GraphSet as_explained(GraphSet set, bool published) {
 template <std::same_as<GraphSet> Set>
 [[nodiscard]] SetExplanation explain_set(const Set& whole, const SetExplainOptions& options = {}) {
     const bool published = options.published || options.distance;
-    const Set set = detail::as_explained(whole, published);
+    const Set plain = published ? detail::with_plain_edges(whole) : Set();
+    const Set& set = published ? plain : whole;
     const ExplainOptions& given = options.search;
     detail::refuse(options.examples && given.walk.steps, "steps", "with `examples`");
     detail::refuse(options.examples && given.rounds, "rounds", "with `examples`");
@@ -98,7 +99,12 @@ template <std::same_as<GraphSet> Set>
         (usable ? positions : result.left_out).push_back(g);
         if (usable) graphs.push_back(set.graphs[g]);
     }
-    require(!graphs.empty(), "every graph has a node label that the model does not know");
+    if (graphs.empty()) {
+        std::vector<Label> unknown = labels_in(set.graphs);
+        std::erase_if(unknown, known);
+        throw InvalidInput(
+            concat("every graph has a node label that the model does not know, among ", joined(unknown)));
+    }
 
     if (options.shown) {
         require(std::ranges::count(positions, *options.shown) > 0, "there is no graph ", *options.shown + 1,

@@ -8,11 +8,10 @@
 
 #include <meander/core/finite.hpp>
 #include <meander/core/options.hpp>
+#include <meander/graph/graph.hpp>
 #include <meander/io/output_file.hpp>
 #include <meander/io/safetensors.hpp>
 #include <meander/nn/classifier.hpp>
-#include <meander/nn/feature_scaling.hpp>
-#include <meander/nn/hop_trees.hpp>
 
 namespace meander {
 namespace detail {
@@ -90,34 +89,12 @@ public:
         if (names.two_sided()) add(name + ".side_names", NodeNames({names.sides().names[0], names.sides().names[1]}));
     }
 
-    void add(const std::string& name, const HopTrees& hops) {
-        add_any(name + ".weights", hops.weights);
-        if (hops.empty()) return;
-        add(name + ".start", view(hops.start));
-        add_any(name + ".features", hops.features);
-        add_any(name + ".columns", hops.trees.columns);
-        add_any(name + ".thresholds", hops.trees.thresholds);
-        add_any(name + ".values", hops.trees.values);
-    }
-
     void add_edges(const std::string& name, const Graph& graph) {
         const EdgeList edges = graph.edges();
         std::vector<Node> ends;
         for (const auto [source, target] : edges.pairs) ends.insert(ends.end(), {source, target});
         add_any(name + ".ends", ends);
         if (graph.weighted()) add(name + ".weights", edges.weights);
-    }
-
-    void add(const std::string& name, const FeatureScaling& scaling) {
-        add(name + ".factors", scaling.factors);
-        if (!scaling.shifts.empty()) add(name + ".shifts", scaling.shifts);
-        if (!scaling.shifts.empty() && scaling.sparse()) {
-            std::vector<double> marks(scaling.factors.size());
-            for (const Node j : scaling.measurements) marks[j] = 1;
-            add(name + ".measured", marks);
-        }
-        add_any(name + ".quantiles", scaling.quantiles);
-        add(name + ".names", scaling.names);
     }
 
     /// As arrays of bytes, since a setting could hold UTF-8 only.
@@ -305,40 +282,11 @@ public:
         return {std::move(found), std::move(sides)};
     }
 
-    [[nodiscard]] HopTrees hop_trees(const std::string& name, Index features, Index classes) const {
-        HopTrees hops{.features = any<Node>(name + ".features", -1, static_cast<double>(features - 1))};
-        std::ranges::copy(any<double>(name + ".weights", 2), hops.weights.begin());
-        if (!has(name + ".start")) return hops;
-        hops.start = matrix<float>(name + ".start", HopTrees::profile_inputs + 1, classes);
-        BoostedTrees& trees = hops.trees;
-        trees.columns = any<Node>(name + ".columns", -1, static_cast<double>(hops.inputs() - 1));
-        trees.thresholds = any<float>(name + ".thresholds", trees.size() * BoostedTrees::depth);
-        trees.values = any<float>(name + ".values", trees.size() * BoostedTrees::leaves * classes);
-        if (trees.thresholds.size() != trees.columns.size() || trees.values.empty() != trees.columns.empty())
-            fail("lacks a part of its trees");
-        return hops;
-    }
-
     [[nodiscard]] Graph edges(const std::string& name, const NodeNames& names, Direction direction) const {
         const std::vector<Node> ends = any<Node>(name + ".ends", -1, static_cast<double>(names.size() - 1));
         EdgeList list{.weights = any<double>(name + ".weights", std::ssize(ends) / 2)};
         for (std::size_t k = 0; k + 1 < ends.size(); k += 2) list.pairs.push_back({ends[k], ends[k + 1]});
         return {names, list, direction, 1};
-    }
-
-    [[nodiscard]] FeatureScaling scaling(const std::string& name) const {
-        FeatureScaling result{.factors = tensor(name + ".factors", {-1}).values};
-        const Index width = std::ssize(result.factors);
-        result.names = column_names(name + ".names", width);
-        if (!has(name + ".shifts")) return result;
-        result.measurements = all_nodes(width);
-        if (has(name + ".measured")) {
-            const std::vector<double> marks = tensor(name + ".measured", {width}).values;
-            std::erase_if(result.measurements, [&](Node j) { return marks[j] == 0; });
-        }
-        result.shifts = tensor(name + ".shifts", {std::ssize(result.measurements)}).values;
-        result.quantiles = any<double>(name + ".quantiles", quantile_count * std::ssize(result.measurements));
-        return result;
     }
 
     [[nodiscard]] NodeNames names(const std::string& name) const {

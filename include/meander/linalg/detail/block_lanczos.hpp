@@ -94,6 +94,7 @@ private:
             Ritz ritz = rayleigh_ritz(rest_gram);
             if (ritz.shortfall <= 1) return ritz;
             steps_to_check = steps_worth_waiting(ritz.shortfall);
+            if (full && restarts >= 1 && too_coarse_for(ritz.values[count_ - locked_ - 1])) break;
             if (full && cluster_ != nullptr && restarts >= 2) {
                 std::vector<double> merits;
                 for (Index j = 0; j < count_; ++j)
@@ -108,6 +109,12 @@ private:
             }
         }
         return std::nullopt;
+    }
+
+    /// Beside a hub's huge value, single precision cannot resolve the small ones, however long it goes on.
+    [[nodiscard]] bool too_coarse_for(double value) const {
+        return std::same_as<Scalar, float> && value > 0 &&
+               problem_.rounding<float>() > 2 * problem_.rule().allowed_residual(value);
     }
 
     void start(View<Scalar> block) {
