@@ -129,3 +129,29 @@ TEST_CASE("the normal class goes by its name, not by its position") {
     CHECK(classes_of({"-1", "0", "1"}, "1") == std::vector{1, 1, 0, -1});
     CHECK_ERROR(InvalidInput, "`normal`", classes_of({"a", "b", "c"}));
 }
+
+TEST_CASE("a group's score is the mean of its members'") {
+    const InjectedGraph data = injected_example();
+    const Anomalies found = anomalies(data.graph, data.features, {.seed = 3});
+    CHECK(found.choices.seed == 3);
+    CHECK(anomalies(data.graph, {}, {.seed = 4}).choices.seed == 4);
+    REQUIRE_FALSE(found.groups.empty());
+    for (const AnomalousGroup& group : found.groups) {
+        double total = 0;
+        for (const Node u : group.nodes) total += found.scores[u];
+        CHECK_NEAR(group.score, total / static_cast<double>(group.nodes.size()), 1e-9);
+    }
+}
+
+TEST_CASE("a model reports its AUC, and learns how far normal measurements stray") {
+    const Graph graph = random_graph(200, 600, 0, 1);
+    Eigen::MatrixXd rows(200, 1);
+    std::vector<Node> classes;
+    for (Node u = 0; u < 200; ++u) rows(u, 0) = classes.emplace_back(u % 5 == 0 ? 1 : 0) + 0.01 * (u % 7);
+    const WaveletTraining plain = train_wavelet_network(graph, rows, classes, {.width = 8, .epochs = 60});
+    CHECK(plain.validation_auc > 0.9);
+    CHECK(plain.model.largest == detail::usual_range);
+    for (const Node normal : {51, 102, 153}) rows(normal, 0) = 1e4;
+    CHECK(train_wavelet_network(graph, rows, classes, {.width = 8, .epochs = 1}).model.largest >
+          5 * detail::usual_range);
+}

@@ -61,3 +61,29 @@ TEST_CASE("the degree decides where neither features nor neighbours' labels do")
     for (Node u = 0; u < graph.size(); ++u) truth.push_back(graph.degree(u) > 10 ? 1 : 0);
     CHECK(halves(graph, noisy_features(truth, 3, 0), truth).second > 0.95);
 }
+
+TEST_CASE("an undertrained network is calibrated on held-out labels, and so is its saved model") {
+    const PlantedGraph planted = block_model({.nodes = 2400, .edges = 0, .blocks = 3});
+    const Features features = noisy_features(planted.groups, 3, 2);
+    const NodeSplit split = split_nodes(planted.groups, 0.5);
+    const auto run = [&](bool weigh) {
+        return classify(planted.graph, features, Labels::from_groups(detail::only_at(planted.groups, split.train)),
+                        {.hops = 1, .epochs = 25, .weigh = weigh, .trees = false});
+    };
+    const auto doubt = [&](const Classification& result) {
+        return accuracy(result.labels, detail::only_at(planted.groups, split.held_out)) -
+               result.probabilities(split.held_out, Eigen::indexing::all).rowwise().maxCoeff().mean();
+    };
+    REQUIRE(doubt(run(false)) > 0.12);
+    const Classification weighed = run(true);
+    CHECK_NEAR(doubt(weighed), 0, 0.07);
+    CHECK_NEAR(doubt(classify(weighed.model, planted.graph, features)), 0, 0.07);
+}
+
+TEST_CASE("with too few labels to hold ten out, all of them train") {
+    const PlantedGraph planted = block_model({.nodes = 100, .edges = 400, .blocks = 2});
+    const Labels known = Labels::from_groups(detail::only_at(planted.groups, all_nodes(30)));
+    const Classification result = classify(planted.graph, noisy_features(planted.groups, 2, 1), known, {.hops = 2});
+    CHECK(std::isnan(result.validation_accuracy));
+    CHECK(result.epochs == 200);
+}

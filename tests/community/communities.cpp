@@ -206,3 +206,37 @@ TEST_CASE("moves in batches find communities as well as Leiden's, on any threads
     const Communities found = communities(planted.graph, {.scales = NaturalScales::none, .batched = true});
     CHECK(agreement(found.labels, planted.groups).ami > 0.97);
 }
+
+TEST_CASE("after local moves, by either method, hardly any node gains by another") {
+    const Graph graph = block_model({.nodes = 3000, .edges = 12'000, .blocks = 8, .mixing = 0.5}).graph;
+    const detail::Network<double> network = detail::network_of(graph);
+    const std::vector<double> degrees = detail::degrees_of(network);
+    const double chance = 1 / std::accumulate(degrees.begin(), degrees.end(), 0.0);
+    std::vector<Node> groups = all_nodes(graph.size());
+    Random random(1);
+    if (GENERATE(false, true)) {
+        Workspace workspace(1);
+        detail::BatchedMoves(network, degrees, chance, groups).run(random, {}, workspace);
+    } else {
+        detail::Grouping<detail::FlowQuality<double>> grouping(network, degrees, {chance});
+        grouping.move_nodes(random);
+        groups = grouping.groups();
+    }
+    std::vector<double> totals(graph.size());
+    for (Node u = 0; u < graph.size(); ++u) totals[groups[u]] += degrees[u];
+    int restless = 0;
+    for (Node u = 0; u < graph.size(); ++u) {
+        const auto gain = [&](Node group) {
+            const auto links = std::ranges::count(network.neighbors(u), group, [&](Node v) { return groups[v]; });
+            return static_cast<double>(links) -
+                   chance * degrees[u] * (totals[group] - (group == groups[u] ? degrees[u] : 0));
+        };
+        const auto lures = [&](Node v) { return gain(groups[v]) > gain(groups[u]) + 0.05; };
+        restless += std::ranges::any_of(network.neighbors(u), lures) ? 1 : 0;
+    }
+    CHECK(restless < 30);
+}
+
+TEST_CASE("each level of Markov Stability has its time") {
+    CHECK(communities(karate_club().graph, {.time = 2}).times == std::vector{2.0});
+}

@@ -59,3 +59,10 @@ TEST_CASE("AUC counts ties half, and a split keeps every class") {
     CHECK((split.held_out.size() == 2 && split.train.size() == 3 && split.train.back() == 4));
     CHECK_NEAR(variation_of_information(std::vector{0, 0, 1, 1}, std::vector{0, 1, 2, 3}), 0.5, 1e-12);
 }
+
+TEST_CASE("partitions agree fully with themselves, also where there is no information") {
+    for (const std::vector<Node>& groups : {std::vector<Node>(5), all_nodes(5)}) {
+        CHECK(agreement(groups, groups).nmi == 1);
+        CHECK(agreement(groups, groups).ami == 1);
+    }
+}

@@ -123,3 +123,17 @@ TEST_CASE("counterfactuals change bonds, keep to valences, and are connected") {
                                  result.explanation.counterfactuals[each.counterfactual]));
     CHECK(to_json(result.explanation).find(R"("op": "relabel_edge")") != std::string::npos);
 }
+
+TEST_CASE("the published setting trains a network, and only it lets a counterfactual fall apart") {
+    const GraphSet set = bonded_chains(30);
+    const bool published = GENERATE(false, true);
+    const SetExplanation result =
+        explain_set(set, {.published = published, .search = {.walk = {.steps = 20}, .rounds = 0}});
+    CHECK((result.choices.model.value_or(GraphModel()).network() != nullptr) == published);
+    CHECK(result.explanation.choices.connected == !published);
+}
+
+TEST_CASE("a saved classifier of graphs keeps the numbers of its classes") {
+    const GraphModel model = classify_graphs(bonded_chains(30)).model;
+    CHECK(parse_graph_model({"file", model_bytes(model)}).classes() == std::vector<Label>{10, 20, 30});
+}

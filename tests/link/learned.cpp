@@ -91,6 +91,29 @@ TEST_CASE("with one group, the N-pair loss is its formula") {
                (std::log1p(mass * std::exp(-4)) + std::log1p(mass * std::exp(-9))) / 2, 1e-6);
 }
 
+TEST_CASE("Gelato's loss sets a hidden edge's standardised autocovariance against those of unconnected pairs") {
+    const Graph known = random_graph(40, 110, 0, 1);
+    EdgeList edges = known.edges();
+    std::erase_if(edges.pairs, [](NodePair pair) { return pair.source == pair.target; });
+    const auto [source, hidden] = edges.pairs.back();
+    edges.pairs.pop_back();
+    detail::WalkLoss<double> loss(known, edges.pairs);
+    for (Node u = 0; u < 40; ++u) edges.pairs.push_back({u, u});
+    Dense scores = oracle::autocovariance(Graph(known.names(), {.pairs = edges.pairs}));
+    scores *= 40 / scores.norm();
+    double mass = 0;
+    for (Node v = 0; v < 40; ++v)
+        mass += v == source || known.weight(source, v) != 0 ? 0 : std::exp(scores(source, v) - scores(source, hidden));
+    // The deviation is estimated from random probes.
+    double mean = 0;
+    Workspace workspace(1);
+    for (std::uint64_t seed = 0; seed < 100; ++seed) {
+        std::vector<double> weights(edges.pairs.size(), 1);
+        mean += loss(weights, {{source}, {{hidden, 0}}, 40, seed}, workspace) / 100;
+    }
+    CHECK_NEAR(mean, std::log1p(mass), 0.02);
+}
+
 TEST_CASE("local walks equal powers of the transition matrix") {
     const Graph graph = random_graph(40, 70, 1, 1);
     const Dense adjacency = graph.adjacency().toDense();

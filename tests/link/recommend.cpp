@@ -77,3 +77,45 @@ TEST_CASE("Recall and NDCG follow their definitions") {
     CHECK_NEAR(metrics.recall, (1.0 / 3 + 1) / 2, 1e-12);
     CHECK_NEAR(metrics.ndcg, (1 / (1 + std::log2(3)) + 1) / 2, 1e-12);
 }
+
+TEST_CASE("a held-out interaction that is listed twice counts once") {
+    const std::vector<ScoredPair> lists{{0, 5, 1}};
+    CHECK(evaluate_recommendations(lists, {{0, 5}, {0, 6}, {6, 0}}).recall == 0.5);
+}
+
+TEST_CASE("the items' vectors are singular vectors, whichever side is the smaller") {
+    GraphBuilder builder("user", "item");
+    const int users = GENERATE(20, 90);
+    Random random(1);
+    for (int k = 0; k < 900; ++k) builder.add_edge(random.below(users), random.below(50));
+    const detail::Ratings ratings(builder.build());
+    Eigen::MatrixXf normalised(users, 50);
+    for (const Node user : ratings.users()) {
+        for (const Node item : ratings.items())
+            normalised(ratings.place(user), ratings.place(item)) =
+                ratings.graph().weight(user, item) != 0 ? ratings.padded_root(user) * ratings.padded_root(item) : 0;
+    }
+    Workspace workspace(1);
+    const auto [vectors, values] = detail::item_vectors(ratings, 4, 1, workspace);
+    REQUIRE(vectors.rows() == 50);
+    const Eigen::MatrixXf images = normalised.transpose() * (normalised * vectors);
+    for (Index j = 0; j < 4; ++j) {
+        CHECK_NEAR(vectors.col(j).norm(), 1, 1e-3);
+        CHECK_NEAR(images.col(j).dot(vectors.col(j)) / images.col(0).norm(), values[j], 1e-3);
+    }
+}
+
+TEST_CASE("lists come in the order of the users who were asked for, and do not depend on the others") {
+    GraphBuilder builder("user", "item");
+    Random random(1);
+    for (int k = 0; k < 3000; ++k) builder.add_edge(random.below(400), random.below(30));
+    const Recommender recommender(train_recommender(builder.build(), {.rerank = false}).model);
+    std::vector<Node> users;
+    std::vector<ScoredPair> singly;
+    for (const int id : {31, 7, 250, 7, 99, 2}) {
+        users.push_back(recommender.user(id));
+        std::ranges::copy(recommender.top({.top = 28, .users = {users.back()}}), std::back_inserter(singly));
+    }
+    const auto ends = [](const ScoredPair& pair) { return NodePair{pair.source, pair.target}; };
+    CHECK(std::ranges::equal(recommender.top({.top = 28, .users = users}), singly, {}, ends, ends));
+}

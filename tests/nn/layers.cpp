@@ -35,11 +35,15 @@ TEST_CASE("Muon steps downhill, equally far in every direction") {
     matrix.gradient = random_matrix<float>(25, 4, 1) * Eigen::Vector4f(1, 3, 10, 30).asDiagonal();
     const Dense gradient = widened(matrix.gradient);
     Workspace workspace(1);
-    detail::Muon({&matrix}).step(0.2, workspace);
+    detail::Muon muon({&matrix});
+    muon.step(0.2, workspace);
     const Dense step = widened(matrix.value);
     CHECK(max_difference(product(step.transpose(), step), Dense::Identity(4, 4)) < 0.01);
     CHECK(oracle::eigenvalues(product(step.transpose(), gradient))[0] < 0);
     CHECK(matrix.gradient.isZero(0));
+    // Without a gradient, momentum repeats the step.
+    muon.step(0.2, workspace);
+    CHECK(max_difference(widened(matrix.value), 2 * step) < 0.01);
 }
 
 TEST_CASE("dropout keeps the mean") {

@@ -58,3 +58,10 @@ TEST_CASE("ranking finds what sorting all pairs finds, ties included") {
     CHECK_ERROR(InvalidInput, "300 nodes, but the graph has 4", top_links(products, path_graph(4)));
     CHECK_ERROR(InvalidInput, "node 300", top_links(products, graph, {.nodes = {300}}));
 }
+
+TEST_CASE("pruning by length loses no pair among short vectors") {
+    const Graph graph = edgeless_graph(600);
+    const DotProducts products(Matrix<float>((4 * random_matrix<float>(600, 3, 1).array()).round() / 1024), {1, 1, 1});
+    CHECK((top_links(products, graph, {.top = 3, .per_node = true}) ==
+           rank_by_sorting(similarity_matrix<float>(products), graph, {.top = 3, .per_node = true}, false)));
+}

@@ -31,7 +31,8 @@ struct ClassifyOptions {
     /// Training stops after this many epochs without a lower validation loss.
     int patience = 50;
     double learning_rate = 0.01;
-    double dropout = 0.6;
+    /// Unless given, 0.04 times the root of the number of features, from 0.1 to 0.6; or 0.6 without features.
+    std::optional<double> dropout{};
     double weight_decay = 2e-3;
     /// Spread the features once, rather than their projection in every epoch. Dropout is then approximated, and each
     /// labelled node takes 8 bytes for each feature and hop. Unless given, for up to 128 features, and beyond
@@ -51,6 +52,7 @@ struct ClassifyOptions {
 
     static void each_choice(auto& self, const auto& visit) {
         visit("hops", self.hops);
+        visit("dropout", self.dropout);
         visit("precompute", self.precompute);
         visit("refit", self.refit);
         visit("weigh", self.weigh);
@@ -191,8 +193,11 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
     // An embedding has been spread already, and among many labels some are always near.
     const bool quick = stand_ins && many;
     const int hops = settle(options.hops, quick ? 6 : 20);
+    // Many words, or an embedding's columns, stand in for each other. The few columns of a table do not.
+    const double rate =
+        settle(options.dropout, stand_ins ? 0.6 : std::clamp(0.04 * std::sqrt(features.width()), 0.1, 0.6));
     const Step<float>& step = walk.step;
-    require(hops >= 1 && hops <= 1000 && options.channels >= 1 && options.dropout >= 0 && options.dropout < 1,
+    require(hops >= 1 && hops <= 1000 && options.channels >= 1 && rate >= 0 && rate < 1,
             "hops must be from 1 to 1000, channels positive, and dropout from 0 to below 1");
     refuse(stand_ins && options.trees.value_or(false), "trees", "without features");
     const Index floats_per_node = (stand_ins ? most_stand_ins : 0) +
@@ -231,7 +236,7 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
     result.choices.precompute = precomputes(input, std::ssize(in_view), options);
     result.model.choices = choices_of(result.choices);
     if (*result.choices.precompute)
-        stored.emplace(step, input, in_view, hops + 1, options.dropout, options.seed, options.progress, workspace);
+        stored.emplace(step, input, in_view, hops + 1, rate, options.seed, options.progress, workspace);
     DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
     DiffusionNetwork<float>& network = result.model.network;
     const auto fit = [&](const std::vector<Node>& train, bool validates) {
@@ -245,7 +250,7 @@ inline Classification classify(const ErasedWalk& walk, const Features& features,
             network.parameters(), schedule, options.progress,
             [&] {
                 const std::vector<Node> nodes = loss_sample(train, random);
-                pass.backpropagate(network, nodes, classes_at(classes, nodes), options.dropout, random.bits());
+                pass.backpropagate(network, nodes, classes_at(classes, nodes), rate, random.bits());
             },
             [&] {
                 if (!validates) return 0.0;
