@@ -26,7 +26,7 @@ TEST_CASE("adding to a list of nodes equals adding to each in turn") {
     for (int round = 1; round < 40; ++round) {
         std::vector<Node> nodes(random.below(60));
         for (Node& node : nodes) singly.add(node = random.below(50), round);
-        together.add(nodes, round);
+        together.add_each(nodes, [&](Index) { return round; });
         REQUIRE(std::ranges::equal(together.nodes(), singly.nodes()));
         REQUIRE(std::ranges::equal(together.values(), singly.values()));
         if (round % 3 != 0) continue;

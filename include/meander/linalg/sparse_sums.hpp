@@ -31,12 +31,12 @@ public:
         values_[count_++] = value;
     }
 
-    /// The same value for each. Whether a node is new is unpredictable, so there is no branch on it.
-    void add(std::span<const Node> nodes, const Value value) {
+    /// Adds value_of(k) to nodes[k]. Whether a node is new is unpredictable, so there is no branch on it.
+    template <std::invocable<Index> ValueOf>
+    void add_each(std::span<const Node> nodes, const ValueOf value_of) {
         constexpr Index ahead = 16;
         const Index size = std::ssize(nodes);
         while (count_ + size > std::ssize(nodes_)) grow();
-        const Value zero = value * 0;
         Node* const slots = slots_.data();
         Value* const values = values_.data();
         auto count = static_cast<Node>(count_);
@@ -45,7 +45,8 @@ public:
             const Node known = slots[nodes[k]];
             const Node slot = known + ((count + 1) & (known >> 31));
             nodes_[count] = nodes[k];
-            values[count] = zero;
+            const Value value = value_of(k);
+            values[count] = value * 0;
             values[slot] += value;
             slots[nodes[k]] = slot;
             count -= known >> 31;

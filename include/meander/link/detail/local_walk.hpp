@@ -69,20 +69,18 @@ public:
 
     /// Entries of one and two steps are held divided by their node's degree, as the next step needs them.
     void start_from(Node source) {
-        for (const Node node : reached_) two_[node] = 0;
+        for (const auto [w, weight] : first_steps_) {
+            for (const WalkTable::Edge& edge : onward(w)) two_[edge.target] = 0;
+        }
         for (const Node node : known_) three_[node] = unknown;
         for (const auto [w, weight] : first_steps_) one_[w] = 0;
-        reached_.clear();
         known_.clear();
         first_steps_ = table_.edges(source);
         table_.fetch_around(source);
         for (const auto [w, weight] : first_steps_) {
             const float flow = one_[w] = weight * table_.row(w).inverse_degree;
-            if (is_hub(w)) continue;
-            for (const auto [v, further] : table_.edges(w)) {
+            for (const auto [v, further] : onward(w))
                 two_[v] += is_hub(v) ? 0 : flow * further * table_.row(v).inverse_degree;
-                reached_.push_back(v);
-            }
         }
     }
 
@@ -100,6 +98,10 @@ private:
     static constexpr float unknown = -1;
 
     [[nodiscard]] bool is_hub(Node node) const { return table_.row(node).count > hub_edges; }
+
+    [[nodiscard]] std::span<const WalkTable::Edge> onward(Node node) const {
+        return is_hub(node) ? std::span<const WalkTable::Edge>() : table_.edges(node);
+    }
 
     float three(Node node) {
         if (three_[node] != unknown) return three_[node];
@@ -120,7 +122,6 @@ private:
     std::vector<float> one_;
     std::vector<float> two_;
     std::vector<float> three_;
-    std::vector<Node> reached_;
     std::vector<Node> known_;
 };
 

@@ -76,30 +76,28 @@ public:
             if (work > budget) keep_largest(front, 1 + std::ssize(front) * budget / work);
             row.clear();
             for (const auto& [flow, node] : front) {
-                const std::span<const Node> neighbors = graph_.neighbors(node);
-                const std::span<const double> weights = graph_.weights(node);
-                const Index count = followed(node);
-                for (Index e = 0; e < count; ++e) row.add(neighbors[e], flow * weights[e]);
+                row.add_each(
+                    graph_.neighbors(node).first(followed(node)),
+                    [each = flow, weights = graph_.weights(node).data()](Index e) { return each * weights[e]; });
             }
         }
     }
 
     /// The `count` nodes that the walk reaches most often beyond chance, and that are not joined to the source yet.
     void propose(Node source, int steps, Index budget, Index count, SparseRow& row, std::vector<NodePair>& out) const {
-        constexpr double never = -std::numeric_limits<double>::infinity();
+        constexpr double never = std::numeric_limits<double>::lowest() / 4;
         spread(source, steps, row, budget);
         row.add(source, never);
         for (const Node v : graph_.neighbors(source)) row.add(v, never);
         // Two steps are resource allocation, which is not centred.
         const double chance = steps > 2 ? degrees_[source] / volume_ : 0;
-        std::vector<std::pair<double, Node>> best;
-        best.reserve(row.nodes().size());
-        for (std::size_t k = 0; k < row.nodes().size(); ++k) {
-            const Node v = row.nodes()[k];
-            if (row.values()[k] != never) best.emplace_back(row.values()[k] - chance * degrees_[v], v);
-        }
+        std::vector<std::pair<double, Node>> best(row.nodes().size());
+        for (std::size_t k = 0; k < best.size(); ++k)
+            best[k] = {row.values()[k] - chance * degrees_[row.nodes()[k]], row.nodes()[k]};
         keep_largest(best, count);
-        for (const auto& [score, v] : best) out.push_back({source, v});
+        for (const auto& [score, v] : best) {
+            if (score > never / 2) out.push_back({source, v});
+        }
     }
 
 private:

@@ -78,7 +78,8 @@ public:
         sums.clear();
         for (const Node node : rarest) {
             const Eigen::Array4f worth(1, root(node), root(node) * root(node), 0);
-            sums.add(graph_.neighbors(node).first(std::min(degree(node), budget)), worth);
+            sums.add_each(graph_.neighbors(node).first(std::min(degree(node), budget)),
+                          [worth](Index) { return worth; });
             budget -= degree(node);
             if (budget <= 0) break;
         }
