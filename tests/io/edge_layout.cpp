@@ -148,3 +148,21 @@ TEST_CASE("columns that are not the ends of edges are not taken for them") {
     CHECK(parse("step,amount,nameOrig,nameDest\n1,9.5,C1,M1\n1,3,C2,M1\n").names().contains("M1"));
     CHECK(parse("source\tmetaedge\ttarget\na\tx\tb\n", {.format = GraphFormat::sif}).size() == 2);
 }
+
+TEST_CASE("a small labelled adjacency matrix is no edge list") {
+    for (const std::string text : {",a,b\na,0,1\nb,1,0\n", "name,x,y,w\nx,0,1,1\ny,1,0,2\nw,1,2,0\n",
+                                   "a b c\na 0 1 1\nb 1 0 0\nc 1 0 0\n", ",0,1,2\n0,0,1,1\n1,1,0,0\n2,1,0,0\n"}) {
+        CAPTURE(text);
+        CHECK_ERROR(FileError, "adjacency matrix", edges_of(text));
+    }
+    CHECK(edges_of("1 2 3\n2 3 1\n3 4 2\n") == "1-2:3 2-3:1 3-4:2 ");
+}
+
+TEST_CASE("a rising column beside recurring pairs is a clock, but a list that is sorted by weight has weights") {
+    const std::string contacts = rows_of(
+        200, [](Index row, Random& random) { return concat(random.below(20), ' ', random.below(20), ' ', 20 * row); });
+    CHECK_ERROR(FileError, "looks like times", edges_of(contacts));
+    const std::string sorted =
+        rows_of(200, [](Index row, Random&) { return concat(row / 10, ' ', 20 + row % 10, ' ', 20 * row + 1); });
+    CHECK(parse_graph({"f", sorted}).graph.weighted());
+}

@@ -58,6 +58,7 @@ private:
     }
 
     void find_ends() {
+        reject_labelled_matrix(table_);
         // The columns that the header does not rule out.
         std::vector<Index> open;
         for (Index column = table_.first_column(); column < sample_.columns(); ++column) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <meander/io/graph_file.hpp>
@@ -41,6 +42,22 @@ public:
 
     [[nodiscard]] const ColumnCensus& operator[](Index column) const {
         return censuses_.try_emplace(column, pieces_, column, rows_each_).first->second;
+    }
+
+    /// Whether a column of numbers never falls, while the pairs before it recur, as in a log of contacts. A list that
+    /// is sorted by weight has each pair once.
+    [[nodiscard]] bool is_clock(Index column) const {
+        constexpr Index enough_ticks = 32;
+        std::vector<std::string> pairs;
+        double now = 0;
+        for (RowReader rows : pieces_) {
+            for (Index count = 0; count < rows_each_ && rows.next(); ++count) {
+                const double time = to_number(rows[column]).value_or(-1);
+                if (time < std::exchange(now, time)) return false;
+                pairs.push_back(concat(rows[column - 2], '\n', rows[column - 1]));
+            }
+        }
+        return (*this)[column].different() >= enough_ticks && 20 * distinct(pairs).size() < 19 * pairs.size();
     }
 
 private:
@@ -99,6 +116,26 @@ inline bool is_matrix(const Table& table) {
             return false;
     }
     return true;
+}
+
+/// A labelled adjacency matrix, however small, has the names of its columns down its side.
+inline void reject_labelled_matrix(const Table& table) {
+    RowReader rows = table.rows();
+    std::vector<std::string> top = table.header();
+    if (top.empty() && rows.next()) top.assign(rows.fields().begin(), rows.fields().end());
+    std::vector<std::string> side;
+    while (side.size() <= top.size() && rows.next()) {
+        if (rows.size() < 3 || !std::all_of(rows.fields().begin() + 1, rows.fields().end(), is_numeric)) return;
+        side.emplace_back(rows[0]);
+    }
+    // The corner may have a word or not. Two numbered rows are as likely two edges.
+    if (side.size() < 2 || side.size() > top.size() || side.size() + 1 < top.size() ||
+        (is_numeric(side[0]) && (side.size() == 2 || table.header().empty())) ||
+        !std::equal(side.rbegin(), side.rend(), top.rbegin()))
+        return;
+    table.source().fail(
+        "has the same names along its top and its side, as an adjacency matrix does; give one edge on each ",
+        "row, or save it as Matrix Market; if the rows are edges, set `source_column` and `target_column`");
 }
 
 /// Each row is a different node, followed by a varying number of others, or by many.
@@ -206,7 +243,7 @@ inline bool are_ports(const ColumnCensus& column) {
 /// For a column that would be the weights by its place alone.
 inline void reject_false_weights(const Table& table, const EdgeSample& sample, Index column) {
     const ColumnCensus& values = sample[column];
-    if (are_times(values)) ask_for_weights(table, column, "looks like times, not weights");
+    if (are_times(values) || sample.is_clock(column)) ask_for_weights(table, column, "looks like times, not weights");
     if (are_ports(values)) ask_for_weights(table, column, "looks like ports, not weights");
     if (sample.columns() > column + 1 && 2 * std::ranges::count(values.numbers, 0.0) > values.filled)
         ask_for_weights(table, column, "is mostly zero, so as the weights it would drop most edges");
