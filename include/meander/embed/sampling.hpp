@@ -44,9 +44,6 @@ namespace detail {
 struct PmiObjective {
     float negatives;
 
-    /// A step adds other vectors, so its noise grows with their length. A fixed penalty would erase a weak structure.
-    [[nodiscard]] static double noise(double mean_square) { return std::sqrt(mean_square); }
-
     template <class V>
     [[nodiscard]] MEANDER_INLINE V attraction(const V& products) const {
         return V::all(1) + repulsion(products);
@@ -65,9 +62,6 @@ struct PmiObjective {
 /// The odds are (x + 1) / negatives, so x tends to the autocovariance in units of pi_u pi_v.
 struct AutocovarianceObjective {
     float negatives;
-
-    /// The slopes fall as the vectors grow.
-    [[nodiscard]] static double noise(double /*mean_square*/) { return 1; }
 
     /// Bounded, since the true slope is infinite where the odds reach zero.
     template <class V>
@@ -173,9 +167,11 @@ void descend(const WalkSimilarity<W>& similarity, const Objective& objective, co
             const double rate = options.learning_rate * (1 - done);
             trainer.train(diagonal, objective, static_cast<float>(rate));
             if ((diagonal + 1) % (diagonals / ties_per_round) != 0) continue;
+            // In larger rounds a node's steps come in longer bursts, whose noise grows with the vectors' length.
+            const double noise = std::clamp(std::sqrt(trainer.mean_square()), 1.0, std::pow(ties_per_round, 1.0 / 3));
+            const double shrinking = rate * penalty * noise;
             // Source and target vectors agree in the directions of positive eigenvalues and are opposite in the others,
             // so tying them aims at what factorization by value gives.
-            const double shrinking = rate * penalty * objective.noise(trainer.mean_square());
             trainer.shrink(std::exp(-shrinking / static_cast<double>(rounds * ties_per_round)), W::reversible);
         }
     }

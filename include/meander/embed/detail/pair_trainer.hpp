@@ -21,11 +21,9 @@
 
 namespace meander::detail {
 
-/// The slopes of the log-likelihood in the dot product, for a pair that a walk joined and for one drawn by chance;
-/// and how noisy a step is, by the vectors' mean squared length.
+/// The slopes of the log-likelihood in the dot product, for a pair that a walk joined and for one drawn by chance.
 template <class T>
 concept PairObjective = requires(const T& objective, Simd<float> products) {
-    { objective.noise(1.0) } -> std::same_as<double>;
     { objective.attraction(products) } -> std::same_as<Simd<float>>;
     { objective.repulsion(products) } -> std::same_as<Simd<float>>;
 };
