@@ -140,7 +140,7 @@ inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOpt
 }
 
 inline bool precomputes(const FeatureInput<float>& features, Index labelled, const ClassifyOptions& options) {
-    // Few features, or no more stored hops than the final prediction holds.
+    // Few features, or so few labels that their hops take about a kilobyte for each node of the graph.
     const bool pays = features.width() <= 128 || (features.size() > 50'000 && features.width() <= 1024 &&
                                                   labelled * features.width() <= 8 * features.size());
     if (options.diffusion == Diffusion::gcn || !options.precompute.value_or(pays)) return false;
