@@ -33,7 +33,7 @@ public:
 
     /// Adds value_of(k) to nodes[k]. Whether a node is new is unpredictable, so there is no branch on it.
     template <std::invocable<Index> ValueOf>
-    void add_each(std::span<const Node> nodes, const ValueOf value_of) {
+    void add_each(std::span<const Node> nodes, const ValueOf& value_of) {
         constexpr Index ahead = 16;
         const Index size = std::ssize(nodes);
         while (count_ + size > std::ssize(nodes_)) grow();

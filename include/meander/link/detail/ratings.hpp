@@ -79,7 +79,7 @@ public:
         for (const Node node : rarest) {
             const Eigen::Array4f worth(1, root(node), root(node) * root(node), 0);
             sums.add_each(graph_.neighbors(node).first(std::min(degree(node), budget)),
-                          [worth](Index) { return worth; });
+                          [&](Index) -> const Eigen::Array4f& { return worth; });
             budget -= degree(node);
             if (budget <= 0) break;
         }

@@ -123,7 +123,8 @@ private:
             vote << rare * root, peer.shared[2] * root * root, cosine, square, square * square, rare * rare,
                 rare * rare * rare * rare, 1;
             const std::span<const Node> items = ratings_.graph().neighbors(peer.node);
-            votes_.add_each(items.first(std::min(std::ssize(items), most_votes)), [vote](Index) { return vote; });
+            votes_.add_each(items.first(std::min(std::ssize(items), most_votes)),
+                            [&](Index) -> const Votes& { return vote; });
         }
         shared_.clear();
         for (const Node item : history.items) {
