@@ -45,7 +45,7 @@ public:
             const Node known = slots[nodes[k]];
             const Node slot = known + ((count + 1) & (known >> 31));
             nodes_[count] = nodes[k];
-            const Value value = value_of(k);
+            const Value& value = value_of(k);
             values[count] = value * 0;
             values[slot] += value;
             slots[nodes[k]] = slot;
