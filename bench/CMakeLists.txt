@@ -17,7 +17,7 @@ file(GLOB tables CONFIGURE_DEPENDS reproduce/*.cpp)
 add_executable(meander-reproduce EXCLUDE_FROM_ALL ${tables})
 meander_compile_together(meander-reproduce)
 target_link_libraries(meander-reproduce PRIVATE meander-program)
-meander_link_json(meander-reproduce PRIVATE)
+
 
 # Adds a baseline where its header and library are found.
 function(meander_optional_baseline target name header library)

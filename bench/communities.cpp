@@ -39,7 +39,7 @@ void unequal_communities(benchmark::State& state, Node nodes) {
 
 const bench::Suite community_suite([] {
     for (const auto& [name, nodes] : {std::pair{"10k", 10'000}, {"100k", 100'000}, {"1M", 1'000'000}})
-        bench::add(concat("communities_", name), {"none"},
+        bench::add(detail::concat("communities_", name), {"none"},
                    [size = nodes](benchmark::State& state, const Graph&) { unequal_communities(state, size); });
 });
 

@@ -1,6 +1,7 @@
 /// What an explanation spends its time on, for graphs the size of a drug molecule.
+#include <meander/explain/detail/problem.hpp>
 #include <meander/explain/explain.hpp>
-#include <meander/explain/gcn_training.hpp>
+#include <meander/substructure/gcn_training.hpp>
 
 #include "support.hpp"
 

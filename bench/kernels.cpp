@@ -1,5 +1,5 @@
 /// The sparse and the tall-skinny kernels, beside other libraries on the same memory.
-#include <meander/linalg/orthonormalize.hpp>
+#include <meander/linalg/detail/orthonormalize.hpp>
 #include <meander/linalg/sparse.hpp>
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/standard.hpp>
@@ -164,7 +164,7 @@ const bench::Suite kernels([] {
         for (const bool weighted : {false, true}) {
             for (const Index cols : {16, 32, 128}) {
                 bench::add(
-                    concat(weighted ? "spmm_weighted/" : "spmm/", cols), {graph},
+                    detail::concat(weighted ? "spmm_weighted/" : "spmm/", cols), {graph},
                     [=](benchmark::State& state, const Graph& g) { sparse_times_dense(state, g, cols, weighted); });
             }
         }

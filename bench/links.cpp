@@ -1,5 +1,7 @@
 /// Gelato's kernel and step beside dense Eigen, and both trained predictors on a large graph.
 #include <meander/graph/block_model.hpp>
+#include <meander/learn/detail/muon.hpp>
+#include <meander/link/detail/gelato_trainer.hpp>
 #include <meander/link/gelato_training.hpp>
 #include <meander/link/multiscale.hpp>
 

@@ -55,7 +55,7 @@ void add(const std::string& suite, const std::vector<std::string>& graphs,
          const std::function<void(benchmark::State&, const Graph&)>& body) {
     for (const std::string& name : graphs) {
         if (name == "file" && session().file.empty()) continue;
-        benchmark::RegisterBenchmark(concat(suite, '/', name).c_str(),
+        benchmark::RegisterBenchmark(detail::concat(suite, '/', name).c_str(),
                                      [=](benchmark::State& state) { body(state, graph_named(name)); })
             ->Iterations(1)
             ->UseManualTime()
@@ -66,7 +66,7 @@ void add(const std::string& suite, const std::vector<std::string>& graphs,
 bool verify(benchmark::State& state, bool right, const std::string& what) {
     if (!right) {
         session().failed = true;
-        state.SkipWithError(concat("wrong result: ", what).c_str());
+        state.SkipWithError(detail::concat("wrong result: ", what).c_str());
     }
     return right;
 }

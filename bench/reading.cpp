@@ -11,7 +11,8 @@ namespace {
 using namespace meander;
 
 void against_ifstream(benchmark::State& state, const Graph& graph) {
-    const auto path = std::filesystem::temp_directory_path() / concat("meander-bench-", std::random_device()(), ".txt");
+    const auto path =
+        std::filesystem::temp_directory_path() / detail::concat("meander-bench-", std::random_device()(), ".txt");
     {
         std::vector<NodePair> pairs = graph.edges().pairs;
         Random(1).shuffle(pairs);

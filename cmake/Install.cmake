@@ -9,7 +9,7 @@ configure_package_config_file(cmake/meanderConfig.cmake.in meanderConfig.cmake
     INSTALL_DESTINATION ${meander_package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(meanderConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES ${PROJECT_BINARY_DIR}/meanderConfig.cmake ${PROJECT_BINARY_DIR}/meanderConfigVersion.cmake
-    cmake/FindCoreDependencies.cmake cmake/Distributed.cmake DESTINATION ${meander_package_dir})
+    cmake/FindCoreDependencies.cmake cmake/Compiled.cmake cmake/Distributed.cmake DESTINATION ${meander_package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include <meander/anomaly/detect.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/graph/injected.hpp>
 #include <meander/graph/planted.hpp>
 

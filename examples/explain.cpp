@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include <meander/core/distinct.hpp>
 #include <meander/explain/explain.hpp>
 
 namespace {

@@ -1,6 +1,8 @@
 /// Predicts links from edges and node features, with Gelato and with the multiscale predictor.
 #include <iostream>
 
+#include <meander/eval/links.hpp>
+#include <meander/eval/split.hpp>
 #include <meander/graph/block_model.hpp>
 #include <meander/link/gelato_training.hpp>
 #include <meander/link/multiscale.hpp>

@@ -5,14 +5,14 @@ if(NOT Catch2_FOUND)
 endif()
 
 add_library(meander-test-main STATIC support/main.cpp)
-meander_link_json(meander-test-main PUBLIC)
+
 target_link_libraries(meander-test-main PUBLIC meander-program Catch2::Catch2)
 target_include_directories(meander-test-main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
     target_compile_definitions(meander-test-main PUBLIC MEANDER_CATCH3)
 endif()
 if(NOT MSVC)
-    # Eigen's assertions stay on, and the tests compile in half the time of a full optimisation.
+    # The tests' own use of Eigen keeps its assertions, and compiles in half the time of a full optimisation.
     target_compile_options(meander-test-main PUBLIC -O1 -UNDEBUG)
 endif()
 
@@ -26,10 +26,12 @@ function(meander_add_tests name)
 endfunction()
 
 meander_add_tests(foundation core graph io)
-meander_link_formats(test-foundation PRIVATE)
+find_package(ZLIB REQUIRED)
+target_link_libraries(test-foundation PRIVATE ZLIB::ZLIB)
+
 meander_add_tests(operators linalg walk similarity)
 meander_add_tests(embedding eval embed)
-meander_add_tests(links nn link)
+meander_add_tests(links learn link)
 meander_add_tests(tasks explain community classify anomaly)
 meander_add_tests(contracts contracts)
 # Make builds the targets on its command line one after another, but the parts of one target in parallel.
@@ -51,8 +53,7 @@ if(MEANDER_BUILD_FUZZER)
     add_executable(meander-fuzz fuzz/parsers.cpp)
     target_link_libraries(meander-fuzz PRIVATE meander-program -fsanitize=fuzzer)
     target_compile_options(meander-fuzz PRIVATE -O1 -UNDEBUG -fsanitize=fuzzer)
-    meander_link_json(meander-fuzz PRIVATE)
-    meander_link_formats(meander-fuzz PRIVATE)
+    target_compile_options(meander-compiled PRIVATE -fsanitize=fuzzer-no-link)
 endif()
 
 if(MEANDER_DISTRIBUTED)

@@ -29,14 +29,14 @@ void community_tables(const Data& data) {
             baselines["igraph's Infomap"] += agreement(theirs.infomap(), known.groups).ami / seeds;
 #endif
         }
-        show(concat(what, ", AMI of the ", top ? "top level" : "leaves"), NAN, ours);
+        show(detail::concat(what, ", AMI of the ", top ? "top level" : "leaves"), NAN, ours);
         for (const auto& [name, ami] : baselines) show("  of " + name, NAN, ami);
     };
     row("unequal blocks", false,
         [](std::uint64_t seed) { return unequal_blocks({10, 10, 20, 20, 40, 80, 150, 400}, 0.5, 0.01, seed); });
     row("ring of cliques", false, [](std::uint64_t) { return ring_of_cliques(30, 5); });
     for (const double mixing : {0.2, 0.4, 0.5})
-        row(concat("LFR at ", mixing), false,
+        row(detail::concat("LFR at ", mixing), false,
             [&](std::uint64_t seed) { return lfr_graph({.mixing = mixing, .seed = seed}); });
     for (const bool top : {true, false}) {
         row("nested blocks", top, [&](std::uint64_t seed) {
@@ -48,7 +48,7 @@ void community_tables(const Data& data) {
     const auto real = [&](const std::string& edges, const std::string& labels, bool top, bool unweighted = false) {
         const Graph graph = read_graph(data.folder / edges, {.unweighted = unweighted});
         const std::vector<Node> groups = read_labels(data.folder / labels, graph.names()).groups();
-        row(concat(labels.substr(0, 24), unweighted ? ", unweighted" : ""), top,
+        row(detail::concat(labels.substr(0, 24), unweighted ? ", unweighted" : ""), top,
             [&](std::uint64_t) { return PlantedGraph{graph, groups}; });
     };
     for (const bool unweighted : {false, true}) {

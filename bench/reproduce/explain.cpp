@@ -1,7 +1,7 @@
 #include <meander/explain/explain_set.hpp>
-#include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
 #include <meander/io/tu.hpp>
+#include <meander/substructure/gcn_training.hpp>
 
 #include "tables.hpp"
 
@@ -48,8 +48,8 @@ void explanations(const Data& data) {
         const auto [classifier, learned, set] = Setting(data.folder / "tu" / name);
         const auto row = [title = name](std::string_view what, double their_coverage, double their_cost,
                                         const Explanation& ours) {
-            show(concat(title, ", coverage: ", what), their_coverage, 100 * ours.coverage);
-            show(concat(title, ", median cost: ", what), their_cost, ours.median_cost);
+            show(detail::concat(title, ", coverage: ", what), their_coverage, 100 * ours.coverage);
+            show(detail::concat(title, ", median cost: ", what), their_cost, ours.median_cost);
         };
         row("own graphs, learned distance", baseline, NAN, explain_by_examples(set.graphs, classifier, {}, learned));
         row("learned distance", coverage, cost, explain(set.graphs, classifier, {}, learned));
@@ -57,7 +57,7 @@ void explanations(const Data& data) {
         row("proved", NAN, NAN, explain(set.graphs, classifier));
         double mean = 0;
         for (const std::uint64_t seed : {0, 1, 2}) mean += train_gcn(set, {.seed = seed}).test_accuracy / 3;
-        show(concat(name, ", test accuracy of a GCN trained here"), accuracy, mean);
+        show(detail::concat(name, ", test accuracy of a GCN trained here"), accuracy, mean);
     }
 }
 
@@ -65,9 +65,9 @@ void graph_classes(const Data& data) {
     for (const char* name : {"MUTAG", "NCI1", "Mutagenicity", "PROTEINS", "AIDS"}) {
         if (!data.wants(name)) continue;
         const GraphSet set = read_tu(data.folder / "tu" / name);
-        show(concat(name, ", ten-fold accuracy"), NAN, classify_graphs(set, {.folds = 10}).accuracy);
-        show(concat(name, ", coverage"), NAN, 100 * explain_set(set).explanation.coverage);
-        show(concat(name, ", coverage by its own graphs"), NAN,
+        show(detail::concat(name, ", ten-fold accuracy"), NAN, classify_graphs(set, {.folds = 10}).accuracy);
+        show(detail::concat(name, ", coverage"), NAN, 100 * explain_set(set).explanation.coverage);
+        show(detail::concat(name, ", coverage by its own graphs"), NAN,
              100 * explain_set(set, {.examples = true}).explanation.coverage);
     }
 }
@@ -80,7 +80,7 @@ void ablations(const Data& data) {
                                          {"no reinforcement", {.reinforcement = false}},
                                          {"no importance", {.importance = false}},
                                          {"no dynamic teleportation", {.dynamic_teleport = false}}}) {
-            show(concat(collection.name, ", proved coverage without local search: ", what), NAN,
+            show(detail::concat(collection.name, ", proved coverage without local search: ", what), NAN,
                  100 * explain(setting.set.graphs, setting.classifier, {.walk = walk, .rounds = 0}).coverage);
         }
     }

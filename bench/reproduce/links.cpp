@@ -27,7 +27,7 @@ void signed_links(const std::string& name, const EdgeSplit& split, const std::ar
                                         {SignedMethod::learned, "learned"}}) {
         const SignedPredictors predictors = signed_predictors(split.train, {.method = method});
         for (const int sign : {1, -1}) {
-            show(concat(name, ", ", sign > 0 ? "positive" : "negative", " precision@100%: ", label),
+            show(detail::concat(name, ", ", sign > 0 ? "positive" : "negative", " precision@100%: ", label),
                  row < published.size() ? published[row] : NAN,
                  on_test((sign > 0 ? predictors.positive : predictors.negative).scores(), split, sign)
                      .precision_at_share());
@@ -48,7 +48,8 @@ void attributed(const Path& data, const AttributedSet& set, bool train_gelato_to
     const auto [train, features] = read_features(folder / "features.mtx", read_graph(folder / "links/train.txt"));
     const EdgeSplit split = read_split(folder / "links", train);
     const auto row = [&](std::string_view what, double published, const AnySimilarity& scores) {
-        show(concat(set.name, ", AP in percent: ", what), published, 100 * on_test(scores, split).average_precision);
+        show(detail::concat(set.name, ", AP in percent: ", what), published,
+             100 * on_test(scores, split).average_precision);
     };
     const auto authors = std::get<GelatoModel>(load_link_model(folder / "links/gelato.safetensors"));
     if (train_gelato_too) {
@@ -60,7 +61,7 @@ void attributed(const Path& data, const AttributedSet& set, bool train_gelato_to
                                         .self_loops = loops,
                                         .validation = split.valid.pairs,
                                         .seed = static_cast<std::uint64_t>(seed)};
-            row(concat("Gelato trained here, seed ", seed), set.published[5],
+            row(detail::concat("Gelato trained here, seed ", seed), set.published[5],
                 gelato_predictor(train_gelato(train, features, options).model, train, features).scores());
         }
         return;
@@ -92,7 +93,8 @@ void embedding(const Data& data) {
     const EdgeSplit split =
         read_split(data.folder / "blogcatalog/links", read_graph(data.folder / "blogcatalog/links/train.txt"));
     const auto row = [&](std::string_view what, double published, const AnySimilarity& scores) {
-        show(concat("blogcatalog, precision@100%: ", what), published, on_test(scores, split).precision_at_share());
+        show(detail::concat("blogcatalog, precision@100%: ", what), published,
+             on_test(scores, split).precision_at_share());
     };
     row("the paper's protocol", 0.1802, link_scores(embed(split.train, {.time = 3})));
     row("autocovariance predictor", NAN, autocovariance_predictor(split.train).scores());
@@ -102,7 +104,7 @@ void embedding(const Data& data) {
     const Graph blogs = read_graph(data.folder / "blogcatalog/edges.txt");
     const Labels interests = read_labels(data.folder / "blogcatalog/labels.txt", blogs.names());
     const auto nodes = [&](std::string_view what, double published, const Embedding<float>& vectors) {
-        show(concat("blogcatalog, Micro-F1: ", what), published,
+        show(detail::concat("blogcatalog, Micro-F1: ", what), published,
              evaluate_classification(vectors.vectors, interests).micro);
     };
     nodes("PMI, t = 4", 0.418, factorize(pmi(standard_walk(blogs), {.time = 4})));

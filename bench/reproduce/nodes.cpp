@@ -1,10 +1,11 @@
+#include <meander/anomaly/detail/surprises.hpp>
 #include <meander/anomaly/energy.hpp>
 #include <meander/anomaly/wavelet_network.hpp>
 #include <meander/classify/classify.hpp>
+#include <meander/features/read_features.hpp>
 #include <meander/graph/injected.hpp>
 #include <meander/graph/text.hpp>
 #include <meander/io/documents.hpp>
-#include <meander/io/features.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/read_graph.hpp>
 #include <meander/walk/meta_path.hpp>
@@ -71,7 +72,7 @@ double mean_accuracy(const auto& structure, const NodeSet& set, Diffusion diffus
 void compare(const std::string& what, const NodeSet& set, const std::vector<std::string>& methods, int runs,
              FunctionRef<Parts(std::uint64_t)> parts) {
     for (const std::string& method : methods)
-        show(concat(what, ": ", method), NAN,
+        show(detail::concat(what, ": ", method), NAN,
              mean_accuracy(set.data.graph, set, detail::parse_setting<Diffusion>(method).value_or(Diffusion::linear),
                            runs, parts));
 }
@@ -83,7 +84,7 @@ void papers(const std::filesystem::path& folder) {
     const NodeSet set = with_classes(folder, read_features(folder / "features.mtx", meta_path_graph(paths)));
     const NodeNames& names = set.data.graph.names();
     const auto row = [&](std::string_view what, const auto& structure) {
-        show(concat("acm, 20 labels a class: ", what), NAN,
+        show(detail::concat("acm, 20 labels a class: ", what), NAN,
              mean_accuracy(structure, set, Diffusion::linear, 4,
                            [&](std::uint64_t seed) { return random_parts(set.classes, 20, seed); }));
     };
@@ -132,7 +133,7 @@ void supervised(const std::string& what, const NodeSet& set) {
             mean +=
                 roc_auc(anomalies(model, graph, features).scores, detail::only_at(set.classes, split.held_out)) / seeds;
         }
-        show(concat(what, ", AUC with 40% of the labels: ", low_pass ? "low-pass" : "wavelets"), NAN, mean);
+        show(detail::concat(what, ", AUC with 40% of the labels: ", low_pass ? "low-pass" : "wavelets"), NAN, mean);
     }
 }
 
@@ -147,7 +148,7 @@ void injected(const NodeSet& cora) {
     show("cora, mean frequency of the features", NAN,
          frequency(cora.data.graph, cora.data.features, [](Node) { return true; }));
     for (const auto [count, size] : InjectOptions().groups) {
-        const std::string what = concat("cora, groups of ", size);
+        const std::string what = detail::concat("cora, groups of ", size);
         NodeSet set{{planted.graph, planted.features}, planted.sizes};
         for (Node& own : set.classes) own = own == 0 || own == size ? own : -1;
         unsupervised(what, NAN, set, found.scores);
@@ -171,7 +172,7 @@ void injected(const NodeSet& cora) {
             ++recovered;
             scales += group.scale;
         }
-        show(concat("  of ", count, " groups, those found with a Jaccard index of 0.5"), NAN, recovered);
+        show(detail::concat("  of ", count, " groups, those found with a Jaccard index of 0.5"), NAN, recovered);
         show("  their mean scale", NAN, scales / recovered);
     }
     supervised("cora, injected", {{planted.graph, planted.features}, planted.sizes});
@@ -191,7 +192,7 @@ void classification(const Data& data) {
     for (const int labels : {20, 200}) {
         if (!data.wants("chameleon")) continue;
         const NodeSet set = read_node_set(data.folder / "chameleon");
-        compare(concat("chameleon, ", labels, " labels a class"), set, {"linear", "mlp", "pagerank", "heat"}, 6,
+        compare(detail::concat("chameleon, ", labels, " labels a class"), set, {"linear", "mlp", "pagerank", "heat"}, 6,
                 [&](std::uint64_t seed) { return random_parts(set.classes, labels, seed); });
     }
     if (data.wants("acm")) papers(data.folder / "acm");

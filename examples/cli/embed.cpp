@@ -3,12 +3,12 @@
 #include <meander/embed/model_file.hpp>
 #include <meander/embed/pictures.hpp>
 #include <meander/embed/recipe.hpp>
+#include <meander/eval/classification.hpp>
 #include <meander/eval/clustering.hpp>
 #include <meander/io/results.hpp>
 #include <meander/io/vectors.hpp>
 
 #include "inputs.hpp"
-#include "prebuilt.hpp"
 
 namespace cli {
 namespace {
@@ -28,8 +28,7 @@ public:
 
     void run(Session& session) override {
         if (!recipe_.choose_time && plot_.empty()) session.refuse({"--labels"}, "without --plot or --choose-time");
-        for (const Argument& argument : extend_.empty() ? Arguments() : recipe_arguments())
-            session.refuse({argument.name}, "with --extend");
+        if (!extend_.empty()) session.refuse_all(recipe_arguments(), "with --extend");
         // An embedding may be refreshed in place, and is then read before it counts as an output.
         const std::string& earlier = extend_.empty() ? start_ : extend_;
         const bool in_place = !earlier.empty() && same_file(earlier, output_);
@@ -38,7 +37,7 @@ public:
         const VectorFormat format = as_graph ? VectorFormat::table : vector_format(output_);
         if (plot_.empty() && format != VectorFormat::table)
             session.refuse({"--names"}, "on this format, without --plot");
-        OutputFile* const names = format == VectorFormat::npy ? &session.output(detail::names_path(output_)) : nullptr;
+        OutputFile* const names = format == VectorFormat::npy ? &session.output(names_path(output_)) : nullptr;
         OutputFile* const plot = session.plot_output(plot_);
         OutputFile& file = session.output(output_);
         if (!earlier.empty() && !in_place) old = read_vectors(session, earlier);
@@ -47,13 +46,14 @@ public:
         const NodeNames nodes = extend_.empty() ? graph.names() : appended_names(old.names, graph.names());
         if (!as_graph) require_writable_names(output_, nodes);
         const std::vector<std::string> shown = edges.display.read(session, nodes);
-        recipe_.labels = labels_.read(session, nodes);
+        const Labels labels = labels_.read(session, nodes);
+        if (recipe_.choose_time) recipe_.labels = labels;
         const Matrix<float> vectors =
             extend_.empty() ? embedded(graph, std::move(old), session) : extended(graph, old, session);
 
         const LayoutOptions drawing{.seed = session.seed, .threads = session.threads};
         const auto drawn = plot != nullptr || as_graph ? layout(vectors, drawing) : std::vector<PlacedNode>();
-        if (plot != nullptr) plot->write(to_svg(embedding_chart(drawn, nodes, recipe_.labels, shown)));
+        if (plot != nullptr) plot->write(to_svg(embedding_chart(drawn, nodes, labels, shown)));
         Workspace workspace(session.threads);
         if (!as_graph) {
             write_vectors<float>(file, names, nodes, vectors, workspace, shown);
@@ -65,29 +65,14 @@ public:
 
 private:
     Arguments recipe_arguments() {
-        return {{"--dim", recipe_.dimensions,
-                 "Numbers per node: 128, or 40 for pole. If directed, half are as source and half as target", positive},
-                {"--start", start_, "An earlier embedding, which the new one should agree with"},
-                {"--preset", recipe_.preset, "A well-known method, in place of the multiscale default"},
-                {"--similarity", recipe_.similarity,
-                 "Embed this instead: autocovariance suits links, and pole negative weights"},
-                {"--algorithm", recipe_.algorithm, "For a --similarity, factorization by default"},
-                {"--time", recipe_.time, "Walk length of a --similarity: 3, or 3.16 for pole", markov_time},
-                {"--choose-time", recipe_.choose_time, "Try several times, on held-out --labels or else edges"},
-                {"--average", recipe_.average, "Average over all lengths up to --time"},
-                {"--continuous", recipe_.continuous, "Walk in continuous time, as pole always does"},
-                {"--p", recipe_.p, "node2vec's return parameter", {1e-9}},
-                {"--q", recipe_.q, "node2vec's in-out parameter", {1e-9}},
-                {"--floor", recipe_.floor, "For pmi, what pairs that no walk joins get"},
-                {"--negatives", recipe_.negatives, "For sampling (5), or the shift of --floor zero (1)", positive},
-                {"--pairs", recipe_.pairs, "For sampling, pairs to train on for each node (2500)", positive},
-                {"--memory", recipe_.memory, "GB that exact pmi may take (2); beyond that it is sketched", {0}}};
+        return flags_of(recipe_.declared()) +
+               Arguments{{"--start", start_, "An earlier embedding, which the new one should agree with"}};
     }
 
     Matrix<float> embedded(const Graph& graph, Vectors start, Session& session) {
         recipe_.start = std::move(start);
         auto [embedding, choices, trial] = embed_by(graph, session.prepare(recipe_));
-        session.show(choices, true);
+        session.show(choices.declared(), true);
         if (trial) session.report("chose the time " + concat(trial->time), {{"time_scores", trial->scores}});
         if (graph.negative_edge() && choices.similarity && !recipe_.similarity)
             session.say("the graph has negative weights, so the similarity is pole");
@@ -124,12 +109,12 @@ class Neighbors : public Command {
 public:
     Arguments arguments() override {
         return Arguments{{"EMBEDDING", path_, "A file that embed wrote, or an index"},
-                         {"--exact", options_.exact, "Compare with every vector, however many there are"},
+
                          {"--save-index", saved_, "Keep the index, as safetensors, to give in place of EMBEDDING"},
                          {"-o,--output", output_, "node, neighbor and cosine: .tsv or .csv"},
-                         {"--top", options_.top, "Neighbours for each node", positive},
+
                          {"--node", nodes_, "Only for this node; may be repeated"}} +
-               display_.arguments();
+               flags_of(options_.declared()) + display_.arguments();
     }
 
     void run(Session& session) override {
@@ -141,10 +126,13 @@ public:
         const std::vector<std::string> shown = display_.read(session, kept.names);
         options_.nodes = find_nodes(nodes_, kept.names, shown);
         NeighborOptions options = session.prepare(options_);
-        if (saved != nullptr && !indexed) kept.index = NeighborIndex(read.vectors, options);
+        if (saved != nullptr && !indexed) {
+            kept.index = NeighborIndex(read.vectors, options);
+            options.recall = NeighborOptions().recall;
+        }
         if (saved != nullptr) saved->write(model_bytes(kept));
         if (kept.index.size() == 0) options = resolved(options, kept.names.size());
-        session.show(options);
+        session.show(options.declared());
         if (options.exact != true) session.say("the search is approximate; --exact compares with every vector");
         write_ranked(session, file, kept.names,
                      kept.index.size() > 0 ? kept.index.neighbors(options) : nearest_neighbors(read.vectors, options),
@@ -165,11 +153,7 @@ public:
     explicit EvaluateEmbedding(bool clusters) : clusters_(clusters) {}
 
     Arguments arguments() override {
-        const Arguments own =
-            clusters_
-                ? Arguments{{"--clusters", kmeans_.clusters, "By default, as many as there are classes", positive}}
-                : Arguments{{"--train", classifier_.train, "The share of labels to train on", share},
-                            {"--repeats", classifier_.repeats, "Random splits to average over", positive}};
+        const Arguments own = flags_of(clusters_ ? kmeans_.declared() : classifier_.declared());
         return Arguments{{"EMBEDDING", path_, "A file that embed wrote"},
                          {"--normalize", normalize_, "Scale each vector to length 1 first"}} +
                labels_.arguments("Required: node label rows") + own;

@@ -1,6 +1,8 @@
+#include <meander/explain/classify_graphs.hpp>
 #include <meander/explain/explain_set.hpp>
 #include <meander/explain/json.hpp>
 #include <meander/explain/model_file.hpp>
+#include <meander/explain/pictures.hpp>
 #include <meander/io/tu.hpp>
 
 #include "inputs.hpp"
@@ -10,6 +12,12 @@ namespace {
 
 using namespace meander;
 
+std::string joined(const std::vector<Label>& labels) {
+    std::string text;
+    for (const Label label : labels) text += concat(text.empty() ? "" : ",", label);
+    return text;
+}
+
 /// A command on a set of graphs and a classifier of them.
 class SetCommand : public Command {
 protected:
@@ -18,7 +26,7 @@ protected:
                    {"TU_FOLDER", folder_, "A set of graphs in the TU format"},
                    {"--model", model_,
                     "The classifier, as safetensors: ours, or from PyTorch Geometric. Without it, one is trained"},
-                   {"--pooling", pooling_, "How that network pools its nodes, if its file does not say"},
+                   {"--pooling", OptionField(pooling_, pooling_option)},
                    {"--save-model", save_model_, "Keep the classifier"},
                    {"--label-names", label_names_, "For the pictures: a table of node labels and their names"}} +
                own;
@@ -66,22 +74,21 @@ private:
 class ClassifyGraphs : public SetCommand {
 public:
     Arguments arguments() override {
-        return with_common(
-            {{"-o,--output", output_, "graph, label and probability: .tsv or .csv"},
-             {"--folds", options_.folds, "Cross-validate: judge each graph by a model that did not see it", {2}},
-             {"--probabilities", each_class_, "Also write each class's probability"},
-             {"--substructures", parts_, "Also write the substructures that speak most for each class, as JSON"},
-             {"--plot", plot_, "Draw those, as SVG"}});
+        return with_common(flags_of(options_.declared()) +
+                           Arguments{{"-o,--output", output_, "graph, label and probability: .tsv or .csv"},
+                                     {"--probabilities", each_class_, "Also write each class's probability"},
+                                     {"--substructures", parts_,
+                                      "Also write the substructures that speak most for each class, as JSON"},
+                                     {"--plot", plot_, "Draw those, as SVG"}});
     }
 
     void run(Session& session) override {
-        if (session.given.contains("--model")) session.refuse({"--folds"}, "with --model");
         OutputFile& file = session.table_output(output_);
         OutputFile* const parts = parts_.empty() ? nullptr : &json_output(session, parts_);
         OutputFile* const plot = session.plot_output(plot_);
         const GraphSet set = begin(session);
-        const GraphClassification found =
-            model ? classify_graphs(*model, set, session.threads) : classify_graphs(set, session.prepare(options_));
+        options_.model = model;
+        const GraphClassification found = classify_graphs(set, session.prepare(options_));
         write_nodes(session, file, Graph(NodeNames::numbered(std::ssize(set.graphs), 1), EdgeList{}),
                     to_table(found, each_class_), {});
         if (saved != nullptr) saved->write(model_bytes(found.model));
@@ -107,36 +114,31 @@ private:
 class Explain : public SetCommand {
 public:
     Arguments arguments() override {
-        ExplainOptions& search = options_.search;
+        OptionFields fields = options_.declared();
+        Argument without("--without",
+                         "Leave reinforcement, importance or dynamic-teleport out of the walk; may be repeated");
+        without.kind = Argument::Kind::list;
+        for (const char* part : {"reinforcement", "importance", "dynamic_teleport"})
+            without.fields.push_back(take(fields, part));
+        without.store = [parts = without.fields](std::string name) {
+            std::ranges::replace(name, '-', '_');
+            find_option(parts, name).set("false");
+        };
         return with_common(
-            {{"-o,--output", output_, "The summary and each input's recourse, as JSON"},
-             {"--desired", options_.desired, "The class to reach; the classifier's last by default"},
-             {"--distance-model", distance_model_,
-              "A learned distance in place of edit distance; its coverage is not proved"},
-             {"--size", search.size, "The most graphs in the summary", {1, 1000}},
-             {"--budget", search.budget, "Edits, as a share of both graphs' nodes and edges", {1e-9, 1}},
-             {"--valence", "Give no node more bonds than its label has anywhere in the set; the default for molecules"},
-             {"--no-valence", "Allow any number of bonds"},
-             {"--published", options_.published, "The paper's setting: no edge labels, no constraints, and a GCN"},
-             {"--steps", search.walk.steps, "Of the walk; up to 50000 by default", {0}},
-             {"--rounds", search.rounds, "Of local search; up to 128 by default, and 0 for the paper's method", {0}},
-             {"--without", without_,
-              "Leave reinforcement, importance or dynamic-teleport out of the walk; may be repeated"},
-             {"--examples", options_.examples, "Choose the summary among the set's own graphs"},
-             {"--plot", plot_, "Draw the summary, as SVG"},
-             {"--plot-recourse", plot_recourse_, "Draw one graph with its edits, as SVG"},
-             {"--graph", drawn_, "The id of that graph; the one with the least distance by default", positive}});
+            flags_of(fields) +
+            Arguments{{"-o,--output", output_, "The summary and each input's recourse, as JSON"},
+                      {"--distance-model", distance_model_,
+                       "A learned distance in place of edit distance; its coverage is not proved"},
+                      without,
+                      {"--plot", plot_, "Draw the summary, as SVG"},
+                      {"--plot-recourse", plot_recourse_, "Draw one graph with its edits, as SVG"},
+                      {"--graph", drawn_, "The id of that graph; the one with the least distance by default", {1}}});
     }
 
     void run(Session& session) override {
-        options_.valence = session.either("valence");
         if (options_.examples) session.refuse({"--without"}, "with --examples");
         if (plot_recourse_.empty()) session.refuse({"--graph"}, "without --plot-recourse");
-        CounterfactualWalkOptions& walk = options_.search.walk;
-        walk.reinforcement = std::erase(without_, "reinforcement") == 0;
-        walk.importance = std::erase(without_, "importance") == 0;
-        walk.dynamic_teleport = std::erase(without_, "dynamic-teleport") == 0;
-        if (!without_.empty()) throw UsageError(concat("the walk has no part '", without_[0], "'"));
+
         OutputFile& file = json_output(session, output_);
         OutputFile* const plot = session.plot_output(plot_);
         OutputFile* const plot_recourse = session.plot_output(plot_recourse_);
@@ -146,7 +148,7 @@ public:
         if (drawn_) options_.shown = *drawn_ - 1;
 
         const SetExplanation result = explain_set(set, session.prepare(options_));
-        session.show(result.choices);
+        session.show(result.choices.declared());
         file.write(to_json(result.explanation));
         if (saved != nullptr) saved->write(model_bytes(*result.choices.model));
         if (plot != nullptr) plot->write(summary_svg(result.explanation, options_.search.budget, names));
@@ -182,7 +184,7 @@ private:
     std::string distance_model_;
     std::string plot_;
     std::string plot_recourse_;
-    std::vector<std::string> without_;
+
     std::optional<Index> drawn_;
     SetExplainOptions options_;
 };

@@ -35,11 +35,8 @@ public:
 class Split : public GraphCommand {
 public:
     Arguments arguments() override {
-        return Arguments{{"-o,--output", folder_, "Required: a folder for train.txt, test.txt and valid.txt"},
-                         {"--test", options_.test, "The share of edges to test on", share},
-                         {"--valid", options_.valid, "The share of edges to validate on", share},
-                         {"--allow-disconnect", "Hold out any edges, even those that hold a component together"}} +
-               edges.arguments();
+        return Arguments{{"-o,--output", folder_, "Required: a folder for train.txt, test.txt and valid.txt"}} +
+               flags_of(options_.declared()) + edges.arguments();
     }
 
     void run(Session& session) override {
@@ -48,15 +45,15 @@ public:
         if (std::error_code error; !create_directories(folder, error) && error)
             throw FileError(concat("cannot make the folder ", folder_, ": ", error.message()));
         // Left beside a new split, it would overlap the training edges.
-        require(options_.valid > 0 || !exists(folder / "valid.txt"), folder_,
-                " holds the valid.txt of another split; remove it, or give --valid");
+        if (options_.valid == 0 && exists(folder / "valid.txt"))
+            throw InvalidInput(folder_ + " holds the valid.txt of another split; remove it, or give --valid");
         OutputFile& train = session.output(folder / "train.txt");
         OutputFile& test = session.output(folder / "test.txt");
         OutputFile* const valid = options_.valid > 0 ? &session.output(folder / "valid.txt") : nullptr;
         const Graph graph = edges.read(session);
-        const EdgeSplit split =
-            split_edges(graph, {options_.test, options_.valid, !session.given.contains("--allow-disconnect"),
-                                session.seed, session.threads});
+        options_.seed = session.seed;
+        options_.threads = session.threads;
+        const EdgeSplit split = split_edges(graph, options_);
 
         Workspace workspace(session.threads);
         write_edge_list(train, split.train, true, workspace);
@@ -77,23 +74,20 @@ private:
 class Generate : public Command {
 public:
     Arguments arguments() override {
-        return {{"KIND", family_, "The family of graphs"},
-                {"-o,--output", output_, "The graph: .txt, .tsv, .csv, .graphml or .gexf"},
-                {"--labels", labels_, "Also write each node's group (blocks, lfr, polarized, ring-of-cliques, karate)"},
-                {"--nodes", options_.nodes, "1000 by default; rounded down to fill a ring or a square grid", positive},
-                {"--edges", edges_, "Pairs to draw (blocks, lfr); ten for each node by default", {0, 1e18}},
-                {"--blocks", options_.blocks, "Groups or cliques, 10 by default; or factions, 2", positive},
-                {"--mixing", options_.mixing, "The share of edges that ignore the blocks (0.2)", share},
-                {"--skew", options_.skew, "0 for equal degrees, 0.7 for large hubs (0.5)", {0, 0.99}},
-                {"--noise", options_.noise, "The share of edges with the wrong sign (polarized; 0.05)", share}};
+        return Arguments{{"KIND", family_, "The family of graphs"},
+                         {"-o,--output", output_, "The graph: .txt, .tsv, .csv, .graphml or .gexf"},
+                         {"--labels", labels_,
+                          "Also write each node's group (blocks, lfr, polarized, ring-of-cliques, karate)"}} +
+               flags_of(options_.declared());
     }
 
     void run(Session& session) override {
-        const bool edge_list = holds_table(output_) || detail::among(extension_of(output_), " .edges .edgelist .el ");
+        const std::string ending = extension_of(output_);
+        const bool edge_list = holds_table(output_) || ending == ".edges" || ending == ".edgelist" || ending == ".el";
         OutputFile& file =
             session.output(output_, edge_list || holds_graph(output_), ".txt, .tsv or .csv, or .graphml or .gexf");
         OutputFile* const labels = labels_.empty() ? nullptr : &session.table_output(labels_);
-        if (edges_) options_.edges = static_cast<Index>(*edges_);
+
         options_.seed = session.seed;
         options_.threads = session.threads;
         const auto [graph, groups] = generate(*family_, options_);
@@ -110,7 +104,7 @@ private:
     std::optional<GraphFamily> family_;
     std::string output_ = "-";
     std::string labels_;
-    std::optional<double> edges_;
+
     GenerateOptions options_;
 };
 

@@ -1,9 +1,9 @@
 #include "inputs.hpp"
 
+#include <meander/features/read_features.hpp>
 #include <meander/graph/text.hpp>
 #include <meander/io/display_names.hpp>
 #include <meander/io/documents.hpp>
-#include <meander/io/features.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/read_any_graph.hpp>
 #include <meander/io/results.hpp>
@@ -62,7 +62,7 @@ Labels LabelInput::read(Session& session, const NodeNames& names, const std::opt
     const std::string path = other.value_or(path_);
     if (path.empty()) return {};
     TableOptions options;
-    if (session.either("missing").has_value()) options.missing = missing_;
+    if (!session.first_given({"--missing", "--no-missing"}).empty()) options.missing = missing_;
     LabelFile file = parse_labels(session.input(path), names, options, column_);
     std::string line = concat("read labels for ", counted(std::ssize(file.labels.labelled_nodes()), "node"), " in ",
                               counted(file.labels.classes.size(), "class"));
@@ -74,43 +74,26 @@ Labels LabelInput::read(Session& session, const NodeNames& names, const std::opt
 }
 
 Arguments GraphInput::arguments() {
-    return {
-        {"EDGES", path_, "An edge list or another graph file, perhaps gzipped; - for standard input"},
-        {"--format", options_.format, "If neither the file's opening nor its extension tells"},
-        {"--directed", "Rows are arcs from source to target"},
-        {"--undirected", "Ignore the directions that the file declares"},
-        {"--bipartite", "Sources and targets are named separately, as users and items are"},
-        {"--no-bipartite", "A source and a target of the same name are one node"},
-        {"--source-column", options_.source_column, "The column of sources, by name or from 1"},
-        {"--target-column", options_.target_column, "The column of targets"},
-        {"--weight-column", options_.weight_column, "The column or the attribute of weights"},
-        {"--unweighted", options_.unweighted, "Ignore the weights"},
-        {"--delimiter", delimiter_, "tab, space or one character, if it is detected wrongly"},
-        {"--header", "The first row is no edge"},
-        {"--no-header", "The first row is an edge"},
-        {"--comments", "Lines that start with # or % are comments"},
-        {"--no-comments", "Such lines are edges"},
-        {"--text", text_, "EDGES is a corpus, with a document on each line: use its graph of documents and words"},
-        {"--meta-path", meta_path_,
-         "EDGES relates nodes to things, such as papers to authors: join the nodes that share things"},
-        {"--then", then_, "With --meta-path: a relation from those things to others, to go on along; may be repeated"},
-        {"--and", also_, "With --meta-path: another relation from the same nodes; may be repeated"}};
+    return Arguments{{"EDGES", path_, "An edge list or another graph file, perhaps gzipped; - for standard input"},
+                     {"--directed", "Rows are arcs from source to target"},
+                     {"--undirected", "Ignore the directions that the file declares"}} +
+           flags_of(options_.declared()) +
+           Arguments{{"--text", text_,
+                      "EDGES is a corpus, with a document on each line: use its graph of documents and words"},
+                     {"--meta-path", meta_path_,
+                      "EDGES relates nodes to things, such as papers to authors: join the nodes that share things"},
+                     {"--then", then_,
+                      "With --meta-path: a relation from those things to others, to go on along; may be repeated"},
+                     {"--and", also_, "With --meta-path: another relation from the same nodes; may be repeated"}} +
+           flags_of(text_options_.declared() + path_options_.declared());
 }
 
 GraphFile GraphInput::parse(Session& session, const std::string& path, bool relation) {
     ReadOptions options = options_;
-    options.table = {.header = session.either("header"), .comments = session.either("comments")};
+
     options.threads = session.threads;
     if (relation) std::tie(options.direction, options.bipartite) = std::pair(Direction::directed, false);
-    if (delimiter_ == "tab" || delimiter_ == "\\t") {
-        options.table.delimiter = '\t';
-    } else if (delimiter_ == "space") {
-        options.table.delimiter = ' ';
-    } else if (delimiter_.size() == 1) {
-        options.table.delimiter = delimiter_[0];
-    } else if (!delimiter_.empty()) {
-        throw UsageError(concat("--delimiter takes tab, space or one character, not '", delimiter_, "'"));
-    }
+
     if (path == "-" && path == path_ && !piped_) piped_ = session.input(path);
     return parse_any_graph(path == "-" && piped_ ? *piped_ : session.input(path), options);
 }
@@ -142,7 +125,9 @@ Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) {
     std::vector<MetaPath> paths{{relation(path_)}};
     for (const std::string& path : then_) paths[0].push_back(relation(path));
     for (const std::string& path : also_) paths.push_back({relation(path)});
-    return meta_path_graph(paths, {.seed = session.seed, .threads = session.threads});
+    path_options_.seed = session.seed;
+    path_options_.threads = session.threads;
+    return meta_path_graph(paths, path_options_);
 }
 
 Graph GraphInput::read(Session& session) { return read_any(session).graph; }
@@ -157,19 +142,21 @@ AttributedGraph GraphInput::read_any(Session& session) {
     if (text_ || meta_path_)
         session.refuse({"--directed", "--undirected", "--bipartite", "--no-bipartite"}, "with --text or --meta-path");
     if (text_) {
-        session.refuse({"--meta-path", "--format", "--source-column", "--target-column", "--weight-column",
-                        "--unweighted", "--delimiter", "--header", "--no-header", "--comments", "--no-comments"},
-                       "with --text");
+        session.refuse({"--meta-path"}, "with --text");
+        session.refuse_all(flags_of(ReadOptions().declared()), "with --text");
     }
+    if (!text_) session.refuse_all(flags_of(text_options_.declared()), "without --text");
+    if (!meta_path_) session.refuse_all(flags_of(path_options_.declared()), "without --meta-path");
     if (session.given.contains("--undirected")) options_.direction = Direction::undirected;
     if (session.given.contains("--directed") && std::exchange(options_.direction, Direction::directed))
         throw UsageError("--directed and --undirected contradict each other");
-    if (!options_.bipartite) options_.bipartite = session.either("bipartite");
+
     AttributedGraph data;
     std::string how;
     if (text_) {
         const std::vector<std::string> documents = parse_documents(session.input(path_));
-        data = text_graph(documents, {.threads = session.threads});
+        text_options_.threads = session.threads;
+        data = text_graph(documents, text_options_);
         how = concat(documents.size(), " documents, named by line from 0, and their words");
     } else if (meta_path_) {
         how = concat("along ", counted(1 + std::ssize(also_), "meta-path"));
@@ -213,9 +200,9 @@ AttributedGraph read_features(Session& session, const std::string& path, const G
     return read;
 }
 
-std::vector<Node> find_nodes(const std::vector<std::string>& wanted, const NodeNames& names,
-                             std::span<const std::string> shown) {
-    std::vector<Node> nodes;
+NodeSelection find_nodes(const std::vector<std::string>& wanted, const NodeNames& names,
+                         std::span<const std::string> shown) {
+    NodeSelection nodes = NodeSelection::all();
     for (const std::string& name : wanted) nodes.push_back(find_node(name, names, shown));
     return nodes;
 }

@@ -8,8 +8,12 @@
 #include <meander/graph/labels.hpp>
 #include <meander/graph/named_vectors.hpp>
 #include <meander/graph/node_table.hpp>
+#include <meander/graph/selection.hpp>
+#include <meander/graph/text.hpp>
+#include <meander/graph/transform.hpp>
 #include <meander/io/graph_file.hpp>
 #include <meander/io/results.hpp>
+#include <meander/walk/meta_path.hpp>
 
 #include "session.hpp"
 
@@ -81,7 +85,8 @@ private:
     std::optional<meander::Source> piped_;
     /// After EDGES is read, its direction and its sides, which further files of its edges share.
     meander::ReadOptions options_;
-    std::string delimiter_;
+    meander::TextOptions text_options_;
+    meander::MetaPathGraphOptions path_options_;
     std::vector<std::string> then_;
     std::vector<std::string> also_;
     bool meta_path_ = false;
@@ -105,10 +110,9 @@ using Vectors = meander::NamedVectors<float>;
 [[nodiscard]] meander::AttributedGraph read_features(Session& session, const std::string& path,
                                                      const meander::Graph& graph);
 
-/// By their names, or else their display names.
-[[nodiscard]] std::vector<meander::Node> find_nodes(const std::vector<std::string>& wanted,
-                                                    const meander::NodeNames& names,
-                                                    std::span<const std::string> shown);
+/// By their names, or else their display names. All nodes if none is wanted.
+[[nodiscard]] meander::NodeSelection find_nodes(const std::vector<std::string>& wanted, const meander::NodeNames& names,
+                                                std::span<const std::string> shown);
 
 void write_nodes(Session& session, meander::OutputFile& file, const meander::Graph& graph,
                  const meander::NodeTable& table, std::span<const std::string> shown);

@@ -1,4 +1,5 @@
 /// The commands that predict links.
+#include <cmath>
 #include <meander/eval/recommendations.hpp>
 #include <meander/io/pairs.hpp>
 #include <meander/link/compare.hpp>
@@ -8,7 +9,6 @@
 #include <meander/similarity/polarization.hpp>
 
 #include "inputs.hpp"
-#include "prebuilt.hpp"
 
 namespace cli {
 namespace {
@@ -17,34 +17,16 @@ using namespace meander;
 
 class LinkCommand : public GraphCommand {
 protected:
-    Arguments method_arguments() {
-        GelatoOptions& gelato = options.gelato;
-        return {
-            {"--features", features, "Node features: Matrix Market, .npy, or a table whose first column is the node"},
-            {"--time", options.time, "Walk length for autocovariance (3) and pole (3.16)", markov_time},
-            {"--dim", options.dimensions, "Rank by an embedding of this size, for autocovariance (128) and pole (40)",
-             positive},
-            {"--exact", options.exact,
-             "Rank by the autocovariance itself. Without this or --dim, held-out edges decide"},
-            {"--pole-scores", options.pole_scores, "Ours, or one of the paper's two"},
-            {"--eta",
-             gelato.eta,
-             "Gelato: similar pairs to add, as a share of the edges; chosen on held-out edges",
-             {0, 10}},
-            {"--alpha", gelato.alpha, "Gelato: the share of an edge's own weight", share},
-            {"--beta", gelato.beta, "Gelato: the network's share of the rest, against the cosine's", share},
-            {"--self-loops", self_loops_, "Gelato: which nodes get one, all or isolated"},
-            {"--variant", gelato.variant, "Gelato: an ablation"},
-            {"--epochs", gelato.epochs, "Gelato: at most this many (60, or more on a large graph)", positive},
-            {"--patience", gelato.patience, "Gelato: validations without gain before it stops", positive}};
+    Arguments method_arguments(OptionFields fields) {
+        const Argument loops = in_words("--self-loops", take(fields, "self_loops"), {"isolated", "all"});
+        return Arguments{{"--features", features,
+                          "Node features: Matrix Market, .npy, or a table whose first column is the node"}} +
+               flags_of(fields) + Arguments{loops};
     }
 
     Argument model_argument() { return {"--model", model, "What train saved, instead of training now"}; }
 
     LinkOptions read_options(Session& session) {
-        if (!self_loops_.empty() && self_loops_ != "all" && self_loops_ != "isolated")
-            throw UsageError("--self-loops needs all or isolated");
-        if (!self_loops_.empty()) options.gelato.self_loops = self_loops_ == "all";
         if (!model.empty()) options.model = parse_model<LinkModel>(session.input(model));
         return options;
     }
@@ -52,23 +34,19 @@ protected:
     LinkOptions options;
     std::string features;
     std::string model;
-
-private:
-    std::string self_loops_;
 };
 
 class Predict : public LinkCommand {
 public:
     Arguments arguments() override {
         return Arguments{{"-o,--output", output_, "source, target and score, best first: .tsv or .csv"},
-                         {"--top", request_.top, "How many links", positive},
-                         {"--method", options.method, "By default, the best for the input"},
+
                          {"--negative", negative_, "Predict conflicts in a signed graph"},
                          {"--node", nodes_, "Only links from this node; may be repeated"},
-                         {"--per-node", request_.per_node, "--top links for each node"},
+
                          {"--candidates", candidates_, "Score these pairs instead, in their order"},
                          model_argument()} +
-               method_arguments() + with_names();
+               flags_of(request_.declared() + signs_.declared()) + method_arguments(options.declared()) + with_names();
     }
 
     void run(Session& session) override {
@@ -78,8 +56,10 @@ public:
         OutputFile& file = session.table_output(output_);
         const AttributedGraph data = read_features(session, features, edges.read(session));
         const Graph& graph = data.graph;
-        require(!negative_ || graph.negative_edge(),
-                "--negative needs a graph with negative edges, and this one has none");
+        if (negative_ && !graph.negative_edge())
+            throw InvalidInput("--negative needs a graph with negative edges, and this one has none");
+        if (candidates_.empty() || !graph.negative_edge())
+            session.refuse_all(flags_of(SignOptions().declared()), "without --candidates in a signed graph");
         const std::vector<std::string> shown = edges.display.read(session, graph.names());
         request_.nodes = find_nodes(nodes_, graph.names(), shown);
         const std::vector<NodePair> pairs =
@@ -87,16 +67,16 @@ public:
         request_.threads = session.threads;
         request_.progress = session.progress();
         const LinkPrediction found = link_predictor(graph, data.features, session.prepare(read_options(session)));
-        session.show(found.choices, true);
+        session.show(found.choices.declared(), true);
         const std::string_view method = name_of(*found.choices.method);
         if (!options.method) session.say(concat("the method is ", method));
-        require(!negative_ || found.conflicts, "--negative needs a signed model");
+        if (negative_ && !found.conflicts) throw InvalidInput("--negative needs a signed model");
         const LinkPredictor& predictor = negative_ ? *found.conflicts : found.links;
         if (!candidates_.empty()) {
             SignPrediction signs;
             if (graph.negative_edge())
-                signs = predict_signs(edges.read_arcs(session, graph), pairs, run_as<SignOptions>(found.choices));
-            session.show(signs.choices);
+                signs = predict_signs(edges.read_arcs(session, graph), pairs, session.prepare(signs_));
+            session.show(signs.choices.declared());
             write_ranked(session, file, graph.names(), predictor.score(pairs, session.threads), shown,
                          {.positive = signs.positive});
             return;
@@ -113,6 +93,7 @@ private:
     std::vector<std::string> nodes_;
     bool negative_ = false;
     RankOptions request_;
+    SignOptions signs_;
 };
 
 class Train : public LinkCommand {
@@ -121,10 +102,9 @@ public:
         return Arguments{
                    {"-o,--output", output_,
                     "Required: the model, as safetensors. If training is interrupted, the best so far"},
-                   {"--method", options.method,
-                    "multiscale, or pole for a signed graph, unless a setting of Gelato's is given"},
+
                    {"--valid", valid_, "Gelato: validation edges. Without them, a twentieth of EDGES is held out"}} +
-               method_arguments() + edges.arguments();
+               method_arguments(options.declared()) + edges.arguments();
     }
 
     void run(Session& session) override {
@@ -139,9 +119,9 @@ public:
             options.on_best = [&](const LinkModel& best) { save_model(file.path(), best); };
         const LinkTraining training = train_links(data.graph, data.features, session.prepare(read_options(session)));
         file.write(model_bytes(training.model));
-        session.show(training.choices, true);
+        session.show(training.choices.declared(), true);
         session.say(concat("trained ", name_of(*training.choices.method)));
-        if (detail::is_nan(training.validation)) return;
+        if (std::isnan(training.validation)) return;
         session.report(
             concat("epoch ", training.best_epoch, " was the best, with a validation AP of ",
                    brief(training.validation)),
@@ -156,15 +136,21 @@ private:
 class EvaluateLinks : public LinkCommand {
 public:
     Arguments arguments() override {
+        OptionFields fields = options.declared();
+        Argument methods("--method", take(fields, "method"));
+        methods.help = "May be repeated. By default, all that suit the input";
+        methods.kind = Argument::Kind::list;
+        methods.store = [this, set = methods.store](const std::string& name) {
+            set(name);
+            comparison_.methods.push_back(*std::exchange(options.method, std::nullopt));
+        };
         return Arguments{{"--test", test_, "Held-out edges. Without them, a tenth of EDGES is held out"},
                          {"--valid", valid_, "Validation edges, which are then no negatives"},
-                         {"--method", comparison_.methods, "May be repeated. By default, all that suit the input"},
-                         {"--hits", hits_, "The k of hits@k", positive},
-                         {"--sources", comparison_.sources,
-                          "Estimate from the pairs of this many nodes: 4096 beyond 50,000 nodes", positive},
+                         methods,
+                         {"--hits", hits_, "The k of hits@k", {1}},
                          {"--plot", plot_, "Draw precision against k, as SVG"},
                          model_argument()} +
-               method_arguments() + edges.arguments();
+               flags_of(comparison_.declared()) + method_arguments(fields) + edges.arguments();
     }
 
     void run(Session& session) override {
@@ -183,7 +169,7 @@ public:
                                     : given_split(data.graph, test, valid, session.threads);
         comparison_.links = read_options(session);
         const LinkComparison found = compare_links(split, data.features, session.prepare(comparison_));
-        session.show(found.choices);
+        session.show(found.choices.declared());
         if (found.choices.sources < split.train.size())
             session.say(concat("estimated from the pairs of ", *found.choices.sources, " random nodes"));
         session.print_row("method", {"AP", "AUC", "precision@100%", concat("hits@", hits_)});
@@ -210,13 +196,13 @@ public:
     Arguments arguments() override {
         Arguments all =
             Arguments{{"-o,--output", output_, "user, item and score, each user's best first: .tsv or .csv"},
-                      {"--top", request_.top, "How many items for each user", positive},
+
                       {"--user", users_, "Only this user; may be repeated"},
                       {"--item", items_, "Instead, a new user who has this item; may be repeated"},
                       {"--similar", similar_, "Instead, the items that are most like this one; may be repeated"},
                       {"--model", model_, "What --save-model saved. EDGES then holds newer interactions, if any"},
                       {"--save-model", saved_, "Keep the model, with the interactions, as safetensors"}} +
-            with_names();
+            flags_of(request_.declared() + training_.declared()) + with_names();
         std::ranges::find(all, "EDGES", &Argument::name)->optional = true;
         return all;
     }
@@ -224,6 +210,7 @@ public:
     void run(Session& session) override {
         if (model_.empty() && !edges.given()) throw UsageError("EDGES is required, unless there is a --model");
         if (!model_.empty()) session.refuse({"--save-model", "--seed"}, "with --model");
+        if (!model_.empty()) session.refuse_all(flags_of(RecommenderOptions().declared()), "with --model");
         if (!items_.empty()) session.refuse({"--user", "--similar"}, "with --item");
         if (!similar_.empty()) session.refuse({"--user"}, "with --similar");
         OutputFile& file = session.table_output(output_);
@@ -242,8 +229,8 @@ public:
             if (is_user(read.names(), u)) request_.users.push_back(Recommender::find(names, read.names()[u], true));
         }
         if (!recommender) {
-            RecommenderTraining training = train_recommender(ratings, session.prepare(RecommenderOptions()));
-            session.show(training.choices);
+            RecommenderTraining training = train_recommender(ratings, session.prepare(training_));
+            session.show(training.choices.declared());
             if (saved != nullptr) saved->write(model_bytes(training.model));
             recommender.emplace(std::move(training.model));
         }
@@ -282,6 +269,7 @@ private:
     std::vector<std::string> users_;
     std::vector<std::string> items_;
     std::vector<std::string> similar_;
+    RecommenderOptions training_;
     RecommendOptions request_;
 };
 
@@ -289,21 +277,21 @@ class EvaluateRecommendations : public GraphCommand {
 public:
     Arguments arguments() override {
         return Arguments{{"--test", test_, "Held-out interactions. Without them, a fifth of EDGES is held out"},
-                         {"--top", top_, "The k of Recall@k and NDCG@k", positive}} +
-               edges.arguments();
+                         {"--top", top_, "The k of Recall@k and NDCG@k", {1}}} +
+               flags_of(training_.declared()) + edges.arguments();
     }
 
     void run(Session& session) override {
         edges.expect_ratings(session);
         const Graph own = edges.read(session);
-        const RecommenderOptions options = session.prepare(RecommenderOptions());
+        const RecommenderOptions options = session.prepare(training_);
         const EdgeSplit split =
             test_.empty()
                 ? split_edges(own,
                               {.test = 0.2, .keep_connected = false, .seed = options.seed, .threads = options.threads})
                 : given_split(own, edges.read_also(session, test_), {}, session.threads);
         RecommenderTraining training = train_recommender(split.train, options);
-        session.show(training.choices);
+        session.show(training.choices.declared());
         const std::vector<ScoredPair> lists =
             Recommender(std::move(training.model))
                 .top({.top = top_, .threads = options.threads, .progress = options.progress});
@@ -314,18 +302,19 @@ public:
 private:
     std::string test_;
     Index top_ = 20;
+    RecommenderOptions training_;
 };
 
 class MeasurePolarization : public GraphCommand {
 public:
     Arguments arguments() override {
         return Arguments{{"-o,--output", output_, "node and polarization: .tsv, .csv, .graphml or .gexf"},
-                         {"--time", options_.time, "Walk length", markov_time},
+
                          {"--node", nodes_, "Only this node; may be repeated"},
-                         {"--sample", options_.sample, "Only this many random nodes: 256 on a large graph", {2}},
+
                          {"--all", all_, "Every node, however long it takes"},
                          {"--plot", plot_, "Draw the similarity of positive, negative and absent pairs, as SVG"}} +
-               with_names();
+               flags_of(options_.declared()) + with_names();
     }
 
     void run(Session& session) override {
@@ -337,10 +326,9 @@ public:
         options_.nodes = find_nodes(nodes_, graph.names(), shown);
         if (all_) options_.sample = std::max<Index>(graph.size(), 2);
         const Polarization result = polarization(graph, session.prepare(options_));
-        session.show(result.choices);
+        session.show(result.choices.declared());
         write_nodes(session, file, graph, to_table(result), shown);
-        if (plot != nullptr)
-            plot->write(to_svg(sign_chart(graph, run_as<SignedLinkOptions>(session.prepare(options_)))));
+        if (plot != nullptr) plot->write(to_svg(sign_chart(graph, session.prepare(SignedLinkOptions()))));
         if (!nodes_.empty()) return;
         const std::string sampled = concat(" +- ", brief(result.margin), " (95%), from a sample of ",
                                            result.nodes.size(), " nodes; --all measures every one");

@@ -25,6 +25,19 @@ void add(CLI::App& app, const Argument& argument) {
     if (!argument.name.starts_with('-') && !argument.optional) option->required();
 }
 
+/// Does what --choose NAME=VALUE says.
+void choose(const Arguments& arguments, Session& session) {
+    meander::OptionFields fields;
+    for (const Argument& argument : arguments)
+        fields.insert(fields.end(), argument.fields.begin(), argument.fields.end());
+    for (const std::string& text : session.chosen) {
+        const std::string name = text.substr(0, text.find('='));
+        meander::find_option(fields, name).set(text.substr(text.find('=') + 1));
+        if (!session.given.insert(flag_for(name)).second || session.given.contains(flag_for(name + " = false")))
+            throw UsageError(concat('`', name, "` is given twice"));
+    }
+}
+
 int run(int argc, char** argv, Session& session) {
     CLI::App app("Learning on graphs with random walks", "meander");
     app.set_version_flag("--version", MEANDER_VERSION);
@@ -36,22 +49,31 @@ int run(int argc, char** argv, Session& session) {
     CLI::App* const evaluate =
         app.add_subcommand("evaluate", "Measure how good predictions and embeddings are")->require_subcommand(1);
     std::vector<CLI::App*> parsers;
+    std::vector<Arguments> arguments;
     for (const auto& [name, description, command] : commands) {
         const std::size_t space = name.find(' ');
         parsers.push_back(
             (space == std::string::npos ? &app : evaluate)->add_subcommand(name.substr(space + 1), description));
-        for (const Argument& argument : command->arguments() + session.arguments()) add(*parsers.back(), argument);
+        for (const Argument& argument : arguments.emplace_back(command->arguments() + session.arguments()))
+            add(*parsers.back(), argument);
     }
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
+    } catch (const UsageError& error) {
+        throw UsageError(with_flags(error.what(), [](const std::string&) { return true; }));
     }
     for (std::size_t k = 0; k < commands.size(); ++k) {
         if (!parsers[k]->parsed()) continue;
         for (const CLI::Option* option : parsers[k]->parse_order()) session.given.insert(option->get_name());
         const auto exists = [&](const std::string& flag) { return parsers[k]->get_option_no_throw(flag) != nullptr; };
         try {
+            for (const std::string& flag : session.given) {
+                if (flag.starts_with("--no-") && session.given.contains("--" + flag.substr(5)))
+                    throw UsageError(concat("--", flag.substr(5), " and ", flag, " contradict each other"));
+            }
+            choose(arguments[k], session);
             commands[k].command->run(session);
         } catch (const UsageError& error) {
             throw UsageError(with_flags(error.what(), exists));

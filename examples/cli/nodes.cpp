@@ -6,7 +6,6 @@
 #include <meander/community/pictures.hpp>
 
 #include "inputs.hpp"
-#include "prebuilt.hpp"
 
 namespace cli {
 namespace {
@@ -16,15 +15,15 @@ using namespace meander;
 class FindCommunities : public GraphCommand {
 public:
     Arguments arguments() override {
-        return Arguments{
+        OptionFields fields = options_.declared();
+        const Argument stability = in_words("--stability", take(fields, "linearized"), {"exact", "linearized"});
+        return flags_of(fields) +
+               Arguments{
+                   stability,
                    {"-o,--output", output_,
                     "node, its smallest community, and its community at each level: .tsv, .csv, .graphml or .gexf"},
                    {"--tree", tree_, "Also write each community's parent, level, size and natural scale"},
-                   {"--scales", scales_,
-                    "How natural scales are found, for --tree and --plot: automatic, exact or local"},
-                   {"--time", options_.time, "Instead, Markov Stability at this time", markov_time},
-                   {"--scan", options_.scan, "Instead, Markov Stability at the times where it is robust"},
-                   {"--stability", stability_, "exact or linearized; exact up to 1000 nodes by default"},
+
                    {"--plot", plot_, "Draw the hierarchy, or the scan, as SVG"},
                    {"--plot-quality", plot_quality_, "Draw the largest communities' quality against time, as SVG"}} +
                labels_.arguments("Known groups, to compare each level with") + with_names();
@@ -36,13 +35,8 @@ public:
         if (by_time) session.refuse({"--tree"}, "on Markov Stability");
         if (by_time || (tree_.empty() && plot_.empty())) {
             session.refuse({"--scales"}, "without the --tree or the --plot of a hierarchy");
-            scales_ = "none";
+            options_.scales = NaturalScales::none;
         }
-        if (scales_ != "automatic") options_ = with_choices(options_, {{"scales", scales_}});
-        if (!stability_.empty() && stability_ != "exact" && stability_ != "linearized")
-            throw UsageError("--stability needs exact or linearized");
-        if (!by_time) session.refuse({"--stability"}, "without --time or --scan");
-        if (!stability_.empty()) options_.linearized = stability_ == "linearized";
         OutputFile& file = session.nodes_output(output_);
         OutputFile* const tree = tree_.empty() ? nullptr : &session.table_output(tree_);
         OutputFile* const plot = session.plot_output(plot_);
@@ -54,13 +48,15 @@ public:
             session.refuse({"--tree", "--plot", "--plot-quality"}, "on factions, which have no hierarchy");
 
         const Communities found = communities(graph, session.prepare(options_));
-        session.show(found.choices);
+        session.show(found.choices.declared());
         write_nodes(session, file, graph, to_table(found), shown);
-        if (tree != nullptr) tree->write(tree_table(found, TableFormat(tree->path())));
+        if (tree != nullptr)
+            write_nodes(session, *tree, Graph(NodeNames::numbered(std::ssize(found.tree)), EdgeList{}),
+                        tree_table(found), {});
         if (plot != nullptr) plot->write(by_time ? to_svg(scan_chart(found.scan)) : hierarchy_svg(found));
         if (plot_quality != nullptr)
-            plot_quality->write(to_svg(quality_chart(flow_graph(graph, session.threads), found,
-                                                     run_as<QualityOptions>(session.prepare(options_)))));
+            plot_quality->write(
+                to_svg(quality_chart(flow_graph(graph, session.threads), found, session.prepare(QualityOptions()))));
         if (options_.scan && found.scan.robust.empty())
             session.say("no scale is robust, so the communities are those of the longest time");
         session.report("", {{"communities", found.count}});
@@ -76,8 +72,7 @@ public:
 private:
     std::string output_ = "-";
     std::string tree_;
-    std::string scales_ = "automatic";
-    std::string stability_;
+
     std::string plot_;
     std::string plot_quality_;
     LabelInput labels_;
@@ -99,7 +94,6 @@ protected:
 
     /// Opens the outputs, and reads the graph.
     AttributedGraph begin(Session& session) {
-        if (!model.empty()) session.refuse({"--labels"}, "with --model");
         if (features_.empty() && !(save_model_.empty() && model.empty()))
             throw UsageError(
                 "a saved model needs --features, whose columns mean the same on the next run, as those of a new "
@@ -131,26 +125,22 @@ class ClassifyNodes : public NodeLearner {
 public:
     Arguments arguments() override {
         return with_common(
-            {{"-o,--output", output, "node, label and probability: .tsv, .csv, .graphml or .gexf"},
-             {"--method", options_.diffusion, "How the hops are mixed: learned (linear, mlp) or fixed; or a GCN"},
-             {"--probabilities", each_class_, "Also write each class's probability"},
-             {"--hops", options_.hops, "The longest walk: 20, or 6 from many labels without features", {1, 1000}},
-             {"--epochs", options_.epochs, "At most this many", positive},
-             {"--plot", plot, "Draw the hops' weights, as SVG"}});
+            flags_of(options_.declared()) +
+            Arguments{{"-o,--output", output, "node, label and probability: .tsv, .csv, .graphml or .gexf"},
+                      {"--probabilities", each_class_, "Also write each class's probability"},
+                      {"--plot", plot, "Draw the hops' weights, as SVG"}});
     }
 
     void run(Session& session) override {
         if (model.empty()) session.need("--labels");
-        if (!model.empty()) session.refuse({"--method", "--hops", "--epochs"}, "with --model");
-        if (options_.diffusion == Diffusion::gcn) session.refuse({"--hops"}, "on a GCN, which has two");
+
         const auto [graph, features] = begin(session);
         const Labels known = labels.read(session, graph.names());
         const Labels truth = labels.read(session, graph.names(), test);
         if (known.classes.size() == 1) session.say("there is only one class, so every node gets it");
-        const Classification result = model.empty() ? classify(graph, features, known, session.prepare(options_))
-                                                    : classify(parse_model<DiffusionModel>(session.input(model)), graph,
-                                                               features, session.threads);
-        session.show(result.choices);
+        if (!model.empty()) options_.model = parse_model<DiffusionModel>(session.input(model));
+        const Classification result = classify(graph, features, known, session.prepare(options_));
+        session.show(result.choices.declared());
         write_nodes(session, *file, graph, to_table(result, known, each_class_), shown);
         if (saved != nullptr) saved->write(model_bytes(result.model));
         if (picture != nullptr) picture->write(to_svg(hop_chart(result)));
@@ -171,10 +161,12 @@ class FindAnomalies : public NodeLearner {
 public:
     Arguments arguments() override {
         return with_common(
-            {{"-o,--output", output,
-              "node, score, scale, group (-1 for none) and reason: .tsv, .csv, .graphml or .gexf"},
-             {"--normal", normal_, "A label of normal nodes, unless words such as 0 or benign tell; may be repeated"},
-             {"--plot", plot, "Draw the anomalies' energy by band, as SVG"}});
+            flags_of(options_.declared()) +
+            Arguments{{"-o,--output", output,
+                       "node, score, scale, group (-1 for none) and reason: .tsv, .csv, .graphml or .gexf"},
+                      {"--normal", normal_,
+                       "A label of normal nodes, unless words such as 0 or benign tell; may be repeated"},
+                      {"--plot", plot, "Draw the anomalies' energy by band, as SVG"}});
     }
 
     void run(Session& session) override {
@@ -182,22 +174,17 @@ public:
         if (!session.given.contains("--labels")) session.refuse({"--save-model"}, "without --labels");
         if (session.first_given({"--labels", "--test"}).empty()) session.refuse({"--normal"}, "without labels");
         const auto [graph, features] = begin(session);
-        const std::vector<Node> known = classes_in(labels.read(session, graph.names()), session);
+        const Labels given = labels.read(session, graph.names());
+        const std::vector<Node> known = classes_in(given, session);
         const std::vector<Node> truth = classes_in(labels.read(session, graph.names(), test), session);
-        std::optional<WaveletModel> network;
-        if (!model.empty()) network = parse_model<WaveletModel>(session.input(model));
-        if (!known.empty()) {
-            const WaveletTraining training =
-                train_wavelet_network(graph, features, known, session.prepare(WaveletOptions()));
-            session.measure(concat("after ", training.epochs, " epochs, the AUC on held-out labels"), "validation_auc",
-                            training.validation_auc);
-            network = training.model;
-        }
-        const Anomalies found = network ? anomalies(*network, graph, features, session.threads)
-                                        : anomalies(graph, features, session.prepare(AnomalyOptions()));
-        session.show(found.choices);
+        if (!known.empty()) options_.normal = normal_;
+        if (!model.empty()) options_.model = parse_model<WaveletModel>(session.input(model));
+        const Anomalies found = anomalies(graph, features, given, session.prepare(options_));
+        session.measure(concat("after ", found.epochs, " epochs, the AUC on held-out labels"), "validation_auc",
+                        found.validation_auc);
+        session.show(found.choices.declared());
         write_nodes(session, *file, graph, to_table(found), shown);
-        if (saved != nullptr) saved->write(model_bytes(*network));
+        if (saved != nullptr) saved->write(model_bytes(*found.model));
         if (picture != nullptr) picture->write(to_svg(energy_chart(found, graph, features, found.choices)));
         session.report(concat("found ", counted(std::ssize(found.groups), "group"), " among the highest scores"),
                        {{"groups", std::ssize(found.groups)}});
@@ -217,6 +204,7 @@ private:
     }
 
     std::vector<std::string> normal_;
+    AnomalyOptions options_;
 };
 
 }  // namespace

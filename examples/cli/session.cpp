@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <csignal>
 #include <iostream>
 
@@ -53,18 +54,25 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
 Session::~Session() { forget_unfinished(); }
 
 Arguments Session::arguments() {
-    return {{"--seed", seed, "The same seed gives the same result"},
-            {"--threads", threads, "0 for all cores", {0, detail::max_threads}},
-            {"--choose", chosen_, "NAME=VALUE: make one of the choices that --json lists; may be repeated"},
+    return {{"--seed", OptionField(seed, seed_option)},
+            {"--threads", OptionField(threads, threads_option)},
+            {"--choose", chosen, "NAME=VALUE: set an option by the name that --json gives it; may be repeated"},
             {"-q,--quiet", quiet_, "Print errors and results only"},
             {"--json", json_, "Print a summary object on standard output"}};
 }
 
-Choices Session::take_choices() {
-    Choices choices;
-    for (const std::string& text : chosen_) choices[text.substr(0, text.find('='))] = text.substr(text.find('=') + 1);
-    choices_taken_ = true;
-    return choices;
+void Session::show(const OptionFields& choices, bool main) {
+    for (const OptionField& field : choices) {
+        const std::optional<std::string> text = field.value();
+        if (!field.option.chosen || !text) continue;
+        Value value = *text;
+        if (field.type() == OptionType::flag) value = *text == "true";
+        if (field.type() == OptionType::integer) value = static_cast<Index>(std::stoll(*text));
+        if (field.type() == OptionType::number) value = std::strtod(text->c_str(), nullptr);
+        const Facts facts{{std::string(field.option.name), value}};
+        if (main) report("", facts);
+        report("", facts, "choices/");
+    }
 }
 
 void Session::need(std::string_view option) const {
@@ -82,11 +90,8 @@ void Session::refuse(std::initializer_list<std::string_view> options, std::strin
         throw UsageError(concat(option, " has no effect ", when));
 }
 
-std::optional<bool> Session::either(std::string_view name) const {
-    const bool yes = given.contains(concat("--", name));
-    const bool no = given.contains(concat("--no-", name));
-    if (yes && no) throw UsageError(concat("--", name, " and --no-", name, " contradict each other"));
-    return yes || no ? std::optional(yes) : std::nullopt;
+void Session::refuse_all(const Arguments& arguments, std::string_view when) const {
+    for (const Argument& argument : arguments) refuse({argument.name}, when);
 }
 
 OutputFile& Session::output(const std::string& path) {
@@ -114,8 +119,9 @@ OutputFile& Session::nodes_output(const std::string& path) {
 }
 
 OutputFile* Session::model_output(const std::string& path) {
+    const std::string ending = extension_of(path);
     const bool suits =
-        extension_of(path).empty() || detail::among(extension_of(path), " .safetensors .st .model .bin ");
+        ending.empty() || ending == ".safetensors" || ending == ".st" || ending == ".model" || ending == ".bin";
     return path.empty() ? nullptr : &output(path, suits, ".safetensors");
 }
 
@@ -166,7 +172,7 @@ void Session::report(std::string_view line, const Facts& facts, std::string_view
 }
 
 void Session::measure(std::string_view what, const std::string& key, double value) {
-    if (!detail::is_nan(value)) report(concat(what, " is ", brief(value)), {{key, value}});
+    if (!std::isnan(value)) report(concat(what, " is ", brief(value)), {{key, value}});
 }
 
 void Session::print(const Facts& facts, bool exactly) {
@@ -176,7 +182,7 @@ void Session::print(const Facts& facts, bool exactly) {
         if (exactly) std::ranges::replace(name, '_', ' ');
         name.resize(exactly ? 19 : name.size(), ' ');
         std::cout << name << ' '
-                  << (exactly && std::holds_alternative<double>(value) ? concat(std::get<double>(value))
+                  << (exactly && std::holds_alternative<double>(value) ? exact(std::get<double>(value))
                                                                        : text_of(value))
                   << '\n';
     }
@@ -199,7 +205,7 @@ void Session::print_row(const std::string& key, const std::string& name, const F
 
 void Session::finish() {
     clear_progress();
-    if (!choices_taken_) refuse({"--choose"}, "in this run");
+
     for (OutputFile& file : outputs_) file.flush();
     // A late Ctrl-C neither parts files that belong together, nor cuts short one that is overwritten in place.
     if (std::ranges::any_of(outputs_, [](const OutputFile& file) { return !file.temporary_path().empty(); }))
@@ -215,16 +221,6 @@ std::string listed(const Facts& facts) {
     std::string text;
     for (const auto& [key, value] : facts) text += concat(text.empty() ? "" : ", ", key, ' ', text_of(value));
     return text;
-}
-
-std::string counted(Index count, std::string_view noun) {
-    return concat(count, ' ', noun, count == 1 ? "" : noun.ends_with('s') ? "es" : "s");
-}
-
-std::string brief(double number) {
-    std::array<char, 32> digits{};
-    return {digits.data(),
-            std::to_chars(digits.data(), digits.data() + digits.size(), number, std::chars_format::general, 4).ptr};
 }
 
 }  // namespace cli

@@ -24,6 +24,8 @@ public:
     int threads = 0;
     /// The long names of the options on the command line.
     std::set<std::string, std::less<>> given;
+    /// Each is NAME=VALUE.
+    std::vector<std::string> chosen;
 
     Session() = default;
     Session(const Session&) = delete;
@@ -32,29 +34,17 @@ public:
 
     [[nodiscard]] Arguments arguments();
 
-    /// A task's options, with the seed, the threads, a progress bar, and what --choose says.
+    /// A task's options, with the seed, the threads and a progress bar.
     template <meander::RunOptions Options>
     [[nodiscard]] Options prepare(Options options) {
         options.seed = seed;
         options.threads = threads;
         options.progress = progress();
-        if constexpr (meander::HasChoices<Options>) return meander::with_choices(std::move(options), take_choices());
         return options;
     }
 
     /// What a task chose, for --json. The main ones also stand at its top level.
-    template <meander::HasChoices Options>
-    void show(const Options& choices, bool main = false) {
-        Options::each_choice(choices, [&]<class T>(std::string_view name, const std::optional<T>& choice) {
-            if (!choice) return;
-            Value value = meander::detail::setting_text(*choice);
-            if constexpr (std::is_arithmetic_v<T>)
-                value = static_cast<std::conditional_t<std::integral<T> && !std::same_as<T, bool>, std::ptrdiff_t, T>>(
-                    *choice);
-            if (main) report("", {{std::string(name), value}});
-            report("", {{std::string(name), value}}, "choices/");
-        });
-    }
+    void show(const meander::OptionFields& choices, bool main = false);
 
     /// Throws UsageError unless the option was given.
     void need(std::string_view option) const;
@@ -65,8 +55,7 @@ public:
     /// Throws UsageError if one of these options was given, since it would have no effect `when`.
     void refuse(std::initializer_list<std::string_view> options, std::string_view when) const;
 
-    /// Whether `--name` or `--no-name` was given, and which.
-    [[nodiscard]] std::optional<bool> either(std::string_view name) const;
+    void refuse_all(const Arguments& arguments, std::string_view when) const;
 
     /// Opens a file that finish() will commit. Open outputs first, so that a bad path costs no time.
     meander::OutputFile& output(const std::string& path);
@@ -108,11 +97,8 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    [[nodiscard]] meander::Choices take_choices();
-
     Facts summary_;
-    std::vector<std::string> chosen_;
-    bool choices_taken_ = false;
+
     bool quiet_ = false;
     bool json_ = false;
     bool bar_shown_ = false;
@@ -149,11 +135,5 @@ void add_graph_commands(Commands& commands);
 [[nodiscard]] std::string listed(const Facts& facts);
 
 [[nodiscard]] bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
-
-/// "1 node", "2 nodes", "2 classes".
-[[nodiscard]] std::string counted(meander::Index count, std::string_view noun);
-
-/// A number to four significant digits, for people.
-[[nodiscard]] std::string brief(double number);
 
 }  // namespace cli

@@ -57,7 +57,7 @@ void run(Request request, std::ostream& log) {
     if (request.average || !request.similarity.empty()) options.average = request.average;
     options.tolerance = request.tolerance;
     if (request.time) options.time = static_cast<int>(*request.time);
-    require(is_pole || request.time == options.time, "--time counts whole steps for autocovariance");
+    if (!is_pole && request.time != options.time) throw InvalidInput("--time counts whole steps for autocovariance");
 
     distributed::EmbeddingFile file(PETSC_COMM_WORLD, request.output);
     const distributed::Graph graph = distributed::read_graph(PETSC_COMM_WORLD, request.edges, request.reading);
@@ -73,7 +73,7 @@ void run(Request request, std::ostream& log) {
         return distributed::factorize(
             PETSC_COMM_WORLD, pole(walk, {.time = request.time.value_or(pole_time), .average = request.average}),
             {.dimensions = options.dimensions,
-             .tolerance = request.tolerance.value_or(detail::default_tolerance),
+             .tolerance = request.tolerance.value_or(FactorizeOptions().tolerance),
              .seed = options.seed});
     };
     const Embedding<float> embedding =

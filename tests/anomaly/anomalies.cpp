@@ -1,5 +1,7 @@
 #include <Eigen/Eigenvalues>
 
+#include <meander/anomaly/detail/wavelet_pass.hpp>
+#include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/energy.hpp>
 #include <meander/anomaly/model_file.hpp>
 #include <meander/graph/injected.hpp>

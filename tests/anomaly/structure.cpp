@@ -1,4 +1,6 @@
+#include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/model_file.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/graph/block_model.hpp>
 
 #include "support/attributed.hpp"

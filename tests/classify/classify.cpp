@@ -1,5 +1,7 @@
 #include <meander/classify/classify.hpp>
+#include <meander/classify/detail/diffusion_pass.hpp>
 #include <meander/classify/model_file.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/graph/planted.hpp>
 #include <meander/walk/pagerank.hpp>
 
@@ -25,7 +27,7 @@ TEST_CASE("every diffusion network's gradient, with dropout") {
     detail::FeatureInput<double> input(features, detail::FeatureScaling::of(features), workspace);
     const detail::Step<double> step = detail::step_for<double>(diffusion, PageRankWalk(club.graph, {}));
     detail::DiffusionPass<double> pass(step, input, workspace);
-    auto network = detail::untrained_network<double>(9, 2, {.diffusion = diffusion, .hops = 4, .channels = 20});
+    auto network = detail::untrained_network<double>(diffusion, 9, 20, 4, 2, 0);
     Random random(1);
     network.bias.randomize(0.1, random);
     const std::vector<Node> nodes{0, 5, 9, 30, 33};
@@ -45,7 +47,7 @@ TEST_CASE("stored hops give the logits of walked ones, and their own gradient") 
     const detail::Step<double> step = detail::step_for<double>(diffusion, PageRankWalk(club.graph, {}));
     detail::StoredHops<double> stored(step, input, {0, 2, 5, 9, 30, 33}, 4, 0.3, 1, {}, workspace);
     detail::DiffusionPass<double> pass(step, input, workspace, &stored);
-    auto network = detail::untrained_network<double>(40, 2, {.diffusion = diffusion, .hops = 3, .channels = 3});
+    auto network = detail::untrained_network<double>(diffusion, 40, 3, 3, 2, 0);
     const std::vector<Node> nodes{30, 0, 9, 5};
     const std::vector<Node> classes = detail::classes_at(club.groups, nodes);
     CHECK(pass.logits(network, nodes)
@@ -65,6 +67,7 @@ TEST_CASE("a few labels spread through communities, and the model can be kept") 
                             .epochs = 80,
                             .precompute = GENERATE(false, true),
                             .threads = 1};
+    if (diffusion == Diffusion::gcn) std::tie(options.hops, options.precompute) = std::pair(std::nullopt, std::nullopt);
     const Classification result = classify(planted.graph, features, labels, options);
     CHECK(accuracy(result.labels, planted.groups) > 0.9);
     CHECK(result.hop_weights.size() == (diffusion == Diffusion::gcn ? 0 : 7));

@@ -1,5 +1,6 @@
 #include <meander/classify/classify.hpp>
 #include <meander/classify/model_file.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/graph/block_model.hpp>
 
 #include "support/attributed.hpp"

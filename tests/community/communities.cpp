@@ -1,7 +1,12 @@
 #include <set>
 
+#include <meander/community/detail/louvain.hpp>
+#include <meander/community/detail/pruning.hpp>
 #include <meander/community/pictures.hpp>
+#include <meander/eval/agreement.hpp>
+#include <meander/graph/block_model.hpp>
 #include <meander/graph/planted.hpp>
+#include <meander/graph/transform.hpp>
 
 #include "support/graphs.hpp"
 

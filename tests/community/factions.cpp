@@ -1,4 +1,5 @@
 #include <meander/community/hierarchy.hpp>
+#include <meander/core/random.hpp>
 #include <meander/eval/agreement.hpp>
 #include <meander/graph/polarized.hpp>
 

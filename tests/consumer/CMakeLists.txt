@@ -18,10 +18,18 @@ endif()
 
 add_executable(consumer main.cpp)
 if(WAY STREQUAL "find_package")
-    # All headers in both files, which shows any definition that is not inline; and beside OpenMP, if there is one.
-    target_sources(consumer PRIVATE second.cpp)
-    target_compile_options(consumer PRIVATE -include meander/meander.hpp)
+    # Beside OpenMP, if there is one.
     find_package(OpenMP QUIET)
     target_link_libraries(consumer PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 endif()
+
+# These two take minutes, so only CI asks for them. All headers in two files show any definition that is not inline.
+add_executable(all-headers EXCLUDE_FROM_ALL main.cpp second.cpp)
+target_compile_options(all-headers PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/everything.hpp)
+find_package(ZLIB QUIET)
+find_package(pugixml QUIET)
+target_link_libraries(all-headers PRIVATE meander::meander $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB>
+    $<TARGET_NAME_IF_EXISTS:pugixml::pugixml>)
+add_executable(compiled EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(compiled PRIVATE meander::compiled)
 target_link_libraries(consumer PRIVATE meander::meander)

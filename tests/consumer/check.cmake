@@ -3,7 +3,8 @@ function(run)
     execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
-file(REMOVE_RECURSE ${SCRATCH})
+# The consumer's build stays from run to run, and is redone only if its headers have changed.
+file(REMOVE_RECURSE ${SCRATCH}/prefix ${SCRATCH}/repository/cmake ${SCRATCH}/repository/include)
 set(ENV{CXX} ${COMPILER})
 list(JOIN PREFIXES ":" path)
 set(ENV{CMAKE_PREFIX_PATH} "${SCRATCH}/prefix:${path}")
@@ -18,7 +19,7 @@ elseif(WAY STREQUAL "FetchContent")
     set(git git -C ${SCRATCH}/repository -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false)
     run(${git} init --quiet --initial-branch=main)
     run(${git} add .)
-    run(${git} commit --quiet --message=snapshot)
+    run(${git} commit --quiet --allow-empty --message=snapshot)
 endif()
 
 run(${CMAKE_COMMAND} -S ${SOURCE}/tests/consumer -B ${SCRATCH}/build --no-warn-unused-cli -DWAY=${WAY}

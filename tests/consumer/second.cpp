@@ -1,1 +1,1 @@
-#include <meander/meander.hpp>
+#include "everything.hpp"

@@ -5,7 +5,7 @@ namespace {
 
 /// `run` gives a result with `choices`, and `answer` its numbers. Each path must repeat from the choices that it
 /// reports, and reach the `least` quality.
-template <HasChoices Options, class Run, class Answer, class Quality>
+template <DeclaredOptions Options, class Run, class Answer, class Quality>
 void check_paths(const Options& options, const std::vector<Choices>& paths, const Run& run, const Answer& answer,
                  const Quality& quality, double least) {
     for (const Choices& path : paths) {
@@ -89,6 +89,6 @@ TEST_CASE("a sample of nodes estimates the polarization") {
 }
 
 TEST_CASE("an unknown choice or value is refused") {
-    CHECK_ERROR(UnusedOption, "only project", with_choices(AnomalyOptions{}, {{"exact", "true"}}));
+    CHECK_ERROR(UnusedOption, "only order, project", with_choices(AnomalyOptions{}, {{"exact", "true"}}));
     CHECK_ERROR(UnusedOption, "cannot be 'yes'", with_choices(AnomalyOptions{}, {{"project", "yes"}}));
 }

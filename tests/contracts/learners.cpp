@@ -1,9 +1,13 @@
 /// Whatever learns is trained, applied, saved and loaded in the same way.
+#include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/model_file.hpp>
 #include <meander/classify/model_file.hpp>
 #include <meander/embed/model_file.hpp>
 #include <meander/explain/model_file.hpp>
+#include <meander/graph/transform.hpp>
 #include <meander/link/model_file.hpp>
+#include <meander/similarity/autocovariance.hpp>
+#include <meander/walk/standard.hpp>
 
 #include "contracts/example.hpp"
 

@@ -1,5 +1,10 @@
 /// Each task refuses an option or an input that it cannot serve, and says which.
+#include <meander/embed/factorize.hpp>
+#include <meander/eval/links.hpp>
 #include <meander/link/model_file.hpp>
+#include <meander/similarity/autocovariance.hpp>
+#include <meander/similarity/neighborhood.hpp>
+#include <meander/walk/standard.hpp>
 
 #include "contracts/example.hpp"
 
@@ -56,7 +61,7 @@ TEST_CASE("what the tasks on nodes refuse") {
                 classify(given.feuds, {}, Labels::from_groups(std::vector(given.feuds.size(), 0))));
     CHECK_ERROR(UnusedOption, "without `weigh`",
                 classify(given.graph, given.features, given.labels, {.weigh = false, .trees = true}));
-    CHECK_ERROR(UnusedOption, "without features", classify(given.graph, {}, given.labels, {.trees = true}));
+    CHECK_ERROR(UnusedOption, "without `features`", classify(given.graph, {}, given.labels, {.trees = true}));
 
     const auto train = [&](const WaveletOptions& options) {
         return train_wavelet_network(given.graph, given.features, given.planted.groups, options);

@@ -28,12 +28,47 @@ std::map<std::string, std::function<Numbers(int threads)>> every_task(const Exam
         };
     };
     const Graph small = ring_of_cliques(8, 8).graph;
+    // Its blocks of vectors, its rows and its batches are all cut into many pieces.
+    const PlantedGraph huge = block_model({.nodes = 12'000, .edges = 60'000, .blocks = 12});
+    const Matrix<float> points = embed(huge.graph, {.dimensions = 8, .threads = 1}).vectors;
     return {
         {"build",
          [](int threads) {
              return numbers_in(block_model({.nodes = 20'000, .edges = 100'000, .threads = threads}).graph.neighbors(0));
          }},
         {"embed", embedded({})},
+        {"embed in pieces",
+         [=](int threads) { return numbers_in(embed(huge.graph, {.dimensions = 32, .threads = threads}).vectors); }},
+        {"batched",
+         [=](int threads) {
+             return numbers_in(communities(huge.graph, {.batched = true, .time = 1, .threads = threads}).labels);
+         }},
+        {"batched hierarchy",
+         [=](int threads) {
+             return numbers_in(
+                 communities(huge.graph,
+                             {.scales = NaturalScales::none, .thorough = false, .batched = true, .threads = threads})
+                     .labels);
+         }},
+        {"index",
+         [=](int threads) {
+             return numbers_in(nearest_neighbors(points, {.top = 3, .exact = false, .threads = threads}));
+         }},
+        {"read in pieces",
+         [](int threads) {
+             std::string text;
+             for (int k = 0; k < 200'000; ++k) text += concat('n', k % 9973, " n", k % 7919, '\n');
+             return numbers_in(parse_graph({"edges", text}, {.threads = threads}).graph.neighbors(1));
+         }},
+        {"graphs",
+         [&](int threads) {
+             GraphSet many;
+             for (int k = 0; k < 200; ++k) {
+                 many.graphs.push_back(given.molecules.graphs[k % 20]);
+                 many.classes.push_back(given.molecules.classes[k % 20]);
+             }
+             return numbers_in(classify_graphs(many, {.folds = 3, .threads = threads}).probabilities);
+         }},
         {"factorize", embedded({.time = 3})},
         {"sample", embedded({.algorithm = EmbedAlgorithm::sampling, .pairs = 20'000})},
         {"autocovariance", linked(large, {}, {.method = LinkMethod::autocovariance})},
@@ -48,8 +83,7 @@ std::map<std::string, std::function<Numbers(int threads)>> every_task(const Exam
         {"recommend",
          [&](int threads) {
              return numbers_in(
-                 Recommender(train_recommender(given.ratings, {.rerank = false, .threads = threads}).model)
-                     .top({.threads = threads}));
+                 Recommender(train_recommender(given.ratings, {.threads = threads}).model).top({.threads = threads}));
          }},
         {"polarization", [&](int threads) { return polarization(given.feuds, {.threads = threads}).values; }},
         {"communities", [=](int threads) { return numbers_in(communities(small, {.threads = threads}).labels); }},

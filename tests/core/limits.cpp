@@ -1,5 +1,5 @@
+#include <meander/core/detail/finite.hpp>
 #include <meander/core/detail/limits.hpp>
-#include <meander/core/finite.hpp>
 
 #include "support/test.hpp"
 

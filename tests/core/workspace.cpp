@@ -1,3 +1,4 @@
+#include <meander/core/error.hpp>
 #include <meander/core/workspace.hpp>
 
 #include <numeric>
@@ -17,8 +18,9 @@ TEST_CASE("a parallel loop runs each item once, also when loops follow each othe
 
 TEST_CASE("a parallel loop passes on the error of its first failing item, and can be used again") {
     Workspace workspace(GENERATE(1, 4));
-    CHECK_ERROR(InvalidInput, "item 7.",
-                workspace.for_each(1000, [](Index item, Workspace&) { require(item < 7, "item ", item, '.'); }));
+    CHECK_ERROR(InvalidInput, "item 7.", workspace.for_each(1000, [](Index item, Workspace&) {
+        detail::require(item < 7, "item ", item, '.');
+    }));
     std::atomic<Index> sum = 0;
     workspace.for_each(10, [&](Index item, Workspace&) { sum += item; });
     CHECK(sum == 45);

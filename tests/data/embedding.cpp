@@ -4,7 +4,10 @@
 #include <meander/eval/links.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/io/labels.hpp>
+#include <meander/io/read_graph.hpp>
+#include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/pagerank.hpp>
+#include <meander/walk/standard.hpp>
 
 #include "support/data.hpp"
 

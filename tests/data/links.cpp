@@ -1,6 +1,10 @@
-#include <meander/io/features.hpp>
+#include <meander/eval/links.hpp>
+#include <meander/features/read_features.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/io/read_graph.hpp>
 #include <meander/link/autocovariance.hpp>
 #include <meander/link/model_file.hpp>
+#include <meander/similarity/neighborhood.hpp>
 
 #include "support/data.hpp"
 

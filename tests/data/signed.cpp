@@ -1,4 +1,7 @@
+#include <meander/embed/factorize.hpp>
 #include <meander/eval/links.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/io/read_graph.hpp>
 #include <meander/link/signed.hpp>
 #include <meander/similarity/polarization.hpp>
 

@@ -1,10 +1,12 @@
 #include <meander/anomaly/detect.hpp>
 #include <meander/community/hierarchy.hpp>
 #include <meander/eval/agreement.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/explain/explain.hpp>
 #include <meander/explain/model_file.hpp>
-#include <meander/io/features.hpp>
+#include <meander/features/read_features.hpp>
 #include <meander/io/labels.hpp>
+#include <meander/io/read_graph.hpp>
 #include <meander/io/tu.hpp>
 
 #include "support/data.hpp"

@@ -1,5 +1,7 @@
 #include <meander/embed/embed.hpp>
+#include <meander/graph/block_model.hpp>
 #include <meander/graph/transform.hpp>
+#include <meander/similarity/autocovariance.hpp>
 
 #include "support/graphs.hpp"
 #include "support/oracles.hpp"

@@ -4,7 +4,10 @@
 #include <meander/embed/layout.hpp>
 #include <meander/embed/presets.hpp>
 #include <meander/eval/agreement.hpp>
+#include <meander/eval/classification.hpp>
 #include <meander/eval/kmeans.hpp>
+#include <meander/graph/block_model.hpp>
+#include <meander/similarity/ranking.hpp>
 #include <meander/walk/continuous.hpp>
 #include <meander/walk/pagerank.hpp>
 

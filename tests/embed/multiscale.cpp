@@ -5,9 +5,11 @@
 #include <meander/eval/links.hpp>
 #include <meander/eval/split.hpp>
 #include <meander/graph/polarized.hpp>
+#include <meander/similarity/autocovariance.hpp>
 #include <meander/similarity/pole.hpp>
 #include <meander/similarity/ranking.hpp>
 #include <meander/walk/pagerank.hpp>
+#include <meander/walk/standard.hpp>
 
 #include "support/graphs.hpp"
 #include "support/oracles.hpp"
@@ -87,7 +89,7 @@ TEST_CASE("cliques, heavy weights, directions and signs do not hide the blocks")
                                                     {"signed", redrawn(beside(8), Direction::undirected, noisy_sign)},
                                                     {"both", redrawn(beside(8), Direction::directed, noisy_sign)}}) {
         CAPTURE(name);
-        const Embedding<float> embedding = embed(graph, {.dimensions = 32});
+        const Embedding<float> embedding = embed(graph, {.dimensions = graph.directed() ? 64 : 32});
         CHECK(block_accuracy(embedding.vectors, planted.groups) > 0.95);
         if (graph.directed()) CHECK(block_accuracy(embedding.targets, planted.groups) > 0.95);
     }
@@ -157,7 +159,7 @@ TEST_CASE("new nodes are placed among the old ones, which stay as they are") {
     constexpr Node known = 1000;
     Workspace workspace;
     const Graph before = subgraph(whole, all_nodes(known), workspace);
-    const Embedding<float> embedding = embed(before, {.dimensions = 32});
+    const Embedding<float> embedding = embed(before, {.dimensions = whole.directed() ? 64 : 32});
     NamedVectors<float> old{before.names(), embedding.vectors};
     if (whole.directed()) old.vectors = (Matrix<float>(known, 64) << embedding.vectors, embedding.targets).finished();
 

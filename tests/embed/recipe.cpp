@@ -2,6 +2,7 @@
 #include <meander/embed/recipe.hpp>
 #include <meander/graph/planted.hpp>
 #include <meander/graph/polarized.hpp>
+#include <meander/similarity/pole.hpp>
 
 #include "support/test.hpp"
 

@@ -1,5 +1,7 @@
 #include <meander/eval/links.hpp>
 #include <meander/eval/split.hpp>
+#include <meander/graph/components.hpp>
+#include <meander/graph/families.hpp>
 #include <meander/similarity/dot_products.hpp>
 
 #include "support/graphs.hpp"

@@ -1,5 +1,7 @@
+#include <meander/core/random.hpp>
 #include <meander/eval/agreement.hpp>
 #include <meander/eval/classification.hpp>
+#include <meander/eval/detail/logistic.hpp>
 #include <meander/eval/holdout.hpp>
 #include <meander/eval/kmeans.hpp>
 

@@ -1,3 +1,4 @@
+#include <meander/explain/classify_graphs.hpp>
 #include <meander/explain/explain_set.hpp>
 #include <meander/explain/json.hpp>
 #include <meander/explain/model_file.hpp>

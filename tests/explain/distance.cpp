@@ -1,6 +1,7 @@
 #include <meander/explain/detail/alignment_tracker.hpp>
 #include <meander/explain/detail/candidates.hpp>
 #include <meander/explain/edit_distance.hpp>
+#include <meander/explain/edits.hpp>
 #include <meander/graph/components.hpp>
 
 #include "support/labelled.hpp"

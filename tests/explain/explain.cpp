@@ -1,10 +1,11 @@
 #include <stdexcept>
 
 #include <meander/explain/explain.hpp>
-#include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
 #include <meander/explain/pictures.hpp>
 #include <meander/graph/planted.hpp>
+#include <meander/substructure/detail/gcn_batch.hpp>
+#include <meander/substructure/gcn_training.hpp>
 
 #include "support/gradients.hpp"
 #include "support/labelled.hpp"
@@ -52,7 +53,8 @@ TEST_CASE("the summary shows a planted motif, proves its coverage, and beats the
     ExplainOptions options = quick_search();
     options.threads = 1;
     const Explanation result = explain(graphs, has_motif, options);
-    const Explanation baseline = explain_by_examples(graphs, has_motif, options);
+    const Explanation baseline =
+        explain_by_examples(graphs, has_motif, {.size = options.size, .budget = options.budget});
     check_proofs(graphs, result, options.budget);
     check_proofs(graphs, baseline, options.budget);
     CHECK(result.counterfactuals.size() == 3);
@@ -126,7 +128,7 @@ TEST_CASE("the graph classifier's gradient, training and file") {
     const GraphSet set = planted_set(200);
     Workspace workspace(1);
     Random random(1);
-    GcnModel<double> small = detail::untrained_gcn<double>(set, {.width = 5}, random);
+    GcnModel<double> small = detail::untrained_gcn<double>(set, 3, 5, random);
     detail::GcnBatch<double> batch(set, all_nodes(6), small);
     check_gradients(detail::parameters_of(small), [&] { return batch.backpropagate(small, workspace); });
 
@@ -143,7 +145,7 @@ TEST_CASE("the graph classifier's gradient, training and file") {
     CHECK_ERROR(InvalidInput, "no class 1", GcnClassifier(loaded, 1));
     CHECK_ERROR(FileError, "no learned distance", parse_learned_distance({"model", model_bytes(loaded)}));
     detail::TensorFile deeper = detail::parse_safetensors({"model", model_bytes(loaded)});
-    deeper.tensors["lin1.bias"] = {{1}, {0.5}};
+    deeper.tensors["lin1.bias"] = detail::Tensor::of({1}, std::array{0.5F}.data());
     CHECK_ERROR(FileError, "'lin1.bias'", parse_model<GcnModel<float>>({"model", detail::to_safetensors(deeper)}));
     CHECK_ERROR(InvalidInput, "two classes", train_gcn({{set.graphs[0]}, {1}}));
 }

@@ -1,4 +1,5 @@
 #include <meander/explain/model_file.hpp>
+#include <meander/io/detail/dialect.hpp>
 
 #include "support/labelled.hpp"
 

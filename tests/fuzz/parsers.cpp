@@ -4,18 +4,21 @@
 #include <cstring>
 #include <map>
 
+#include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/model_file.hpp>
 #include <meander/classify/classify.hpp>
 #include <meander/classify/model_file.hpp>
-#include <meander/explain/gcn_training.hpp>
 #include <meander/explain/model_file.hpp>
+#include <meander/features/read_features.hpp>
+#include <meander/io/detail/npy.hpp>
 #include <meander/io/display_names.hpp>
 #include <meander/io/documents.hpp>
-#include <meander/io/features.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/read_any_graph.hpp>
 #include <meander/io/tu.hpp>
 #include <meander/link/model_file.hpp>
+#include <meander/substructure/detail/gcn_batch.hpp>
+#include <meander/substructure/gcn_training.hpp>
 
 // NOLINTBEGIN(readability-identifier-naming): the names are libFuzzer's.
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t capacity);
@@ -87,11 +90,9 @@ std::vector<std::string> model_seeds() {
     distance.set("node_labels", 0);
     for (const char* name : {"pre", "post.0", "post.2"}) distance.add(name, detail::Linear<float>(1, 1, random));
     return {
-        distance.bytes(),
-        model_bytes(detail::untrained_gcn<float>({{pair, pair}, {0, 1}}, {.layers = 2, .width = 2}, random)),
-        model_bytes(DiffusionModel{
-            NodeNames::numbered(2), scaling,
-            detail::untrained_network<float>(2, 2, {.diffusion = Diffusion::mlp, .hops = 1, .channels = 2})}),
+        distance.bytes(), model_bytes(detail::untrained_gcn<float>({{pair, pair}, {0, 1}}, 2, 2, random)),
+        model_bytes(DiffusionModel{NodeNames::numbered(2), scaling,
+                                   detail::untrained_network<float>(Diffusion::mlp, 2, 2, 1, 2, 0)}),
         model_bytes(WaveletModel{scaling, {beta_wavelets(1), 2, 2, random}}),
         model_bytes(GelatoModel{.scaling = {.factors = {1, 1}}, .network = detail::EdgeNetwork<float>(2, 2, random)})};
 }

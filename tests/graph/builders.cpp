@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include <meander/core/random.hpp>
 #include <meander/graph/injected.hpp>
 #include <meander/graph/planted.hpp>
 #include <meander/graph/text.hpp>

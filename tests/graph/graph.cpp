@@ -1,5 +1,7 @@
 #include <map>
 
+#include <meander/core/random.hpp>
+#include <meander/graph/block_model.hpp>
 #include <meander/graph/components.hpp>
 #include <meander/graph/transform.hpp>
 

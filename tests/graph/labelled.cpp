@@ -1,4 +1,4 @@
-#include <meander/graph/isomorphism.hpp>
+#include <meander/graph/detail/isomorphism.hpp>
 
 #include "support/labelled.hpp"
 

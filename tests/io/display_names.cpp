@@ -1,7 +1,9 @@
+#include <meander/features/read_features.hpp>
+#include <meander/graph/transform.hpp>
 #include <meander/io/display_names.hpp>
-#include <meander/io/features.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/results.hpp>
+#include <meander/io/vectors.hpp>
 
 #include "support/reading.hpp"
 

@@ -1,4 +1,7 @@
+#include <meander/core/random.hpp>
 #include <meander/graph/transform.hpp>
+#include <meander/io/edge_list.hpp>
+#include <meander/io/read_graph.hpp>
 
 #include "support/reading.hpp"
 

@@ -1,4 +1,6 @@
 #include <meander/graph/block_model.hpp>
+#include <meander/io/edge_list.hpp>
+#include <meander/io/read_graph.hpp>
 
 #include "support/reading.hpp"
 

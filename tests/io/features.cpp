@@ -1,5 +1,7 @@
-#include <meander/io/features.hpp>
-#include <meander/io/safetensors.hpp>
+#include <meander/features/read_features.hpp>
+#include <meander/graph/families.hpp>
+#include <meander/io/detail/npy.hpp>
+#include <meander/io/detail/safetensors.hpp>
 
 #include "support/graphs.hpp"
 
@@ -43,13 +45,16 @@ TEST_CASE("feature columns are arranged by their names") {
 
 TEST_CASE("safetensors read back, and damaged ones are refused") {
     const detail::TensorFile file{.metadata = {{"key", "va\"lue"}},
-                                  .tensors = {{"a", {{1, 3}, {1, 2, 0.5}}}, {"b", {{1}, {0.1}, true}}}};
+                                  .tensors = {{"a", detail::Tensor::of({1, 3}, std::array{1.0F, 2.0F, 0.5F}.data())},
+                                              {"b", detail::Tensor::of({1}, std::array{0.1}.data())},
+                                              {"c", detail::Tensor::of({1}, std::array{std::uint64_t{0} - 1}.data())}}};
     const std::string bytes = detail::to_safetensors(file);
     const detail::TensorFile read = detail::parse_safetensors({"f", bytes});
     CHECK(read.metadata == file.metadata);
     for (const auto& [name, tensor] : file.tensors) {
         CHECK(read.tensors.at(name).shape == tensor.shape);
-        CHECK(read.tensors.at(name).values == tensor.values);
+        CHECK(read.tensors.at(name).type == tensor.type);
+        CHECK(read.tensors.at(name).bytes == tensor.bytes);
     }
     for (std::size_t size = 0; size < bytes.size(); ++size)
         CHECK_THROWS_AS(detail::parse_safetensors({"f", bytes.substr(0, size)}), FileError);

@@ -1,4 +1,7 @@
+#include <meander/io/read_any_graph.hpp>
 #include <meander/io/results.hpp>
+
+#include <zlib.h>
 
 #include "support/reading.hpp"
 

@@ -1,3 +1,5 @@
+#include <meander/io/detail/npy.hpp>
+#include <meander/io/table_format.hpp>
 #include <meander/io/vectors.hpp>
 
 #include "support/test.hpp"

@@ -1,5 +1,6 @@
-#include <meander/linalg/compressed.hpp>
-#include <meander/linalg/orthonormalize.hpp>
+#include <meander/graph/families.hpp>
+#include <meander/linalg/detail/compressed.hpp>
+#include <meander/linalg/detail/orthonormalize.hpp>
 #include <meander/linalg/sparse.hpp>
 
 #include "support/graphs.hpp"

@@ -1,6 +1,13 @@
+#include <meander/eval/links.hpp>
+#include <meander/eval/split.hpp>
 #include <meander/graph/block_model.hpp>
 #include <meander/graph/families.hpp>
+#include <meander/graph/transform.hpp>
+#include <meander/link/detail/likeness.hpp>
+#include <meander/link/detail/local_walk.hpp>
+#include <meander/link/detail/push.hpp>
 #include <meander/link/predict.hpp>
+#include <meander/similarity/neighborhood.hpp>
 
 #include "support/attributed.hpp"
 #include "support/graphs.hpp"

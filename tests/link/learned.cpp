@@ -1,4 +1,10 @@
+#include <meander/eval/split.hpp>
+#include <meander/graph/block_model.hpp>
+#include <meander/graph/transform.hpp>
 #include <meander/link/autocovariance.hpp>
+#include <meander/link/detail/gelato_trainer.hpp>
+#include <meander/link/detail/likeness.hpp>
+#include <meander/link/detail/local_walk.hpp>
 #include <meander/link/gelato_training.hpp>
 #include <meander/link/model_file.hpp>
 
@@ -201,8 +207,8 @@ TEST_CASE("a model of another shape or a later version is refused") {
         change(file);
         return parse_model<LinkModel>({"f", detail::to_safetensors(file)});
     };
-    CHECK_ERROR(FileError, "format version 3",
-                changed([](detail::TensorFile& file) { file.metadata["format_version"] = "3"; }));
+    CHECK_ERROR(FileError, "format version 4",
+                changed([](detail::TensorFile& file) { file.metadata["format_version"] = "4"; }));
     CHECK_ERROR(FileError, "'lins.1.weight' is 2 x 8, but should be 4 x 4",
                 changed([](detail::TensorFile& file) { file.tensors["lins.1.weight"].shape = {2, 8}; }));
     CHECK_ERROR(FileError, "no array 'bns.0.bias'",

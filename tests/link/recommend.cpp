@@ -1,5 +1,7 @@
 #include <meander/eval/recommendations.hpp>
+#include <meander/eval/split.hpp>
 #include <meander/graph/builder.hpp>
+#include <meander/link/detail/ratings.hpp>
 #include <meander/link/model_file.hpp>
 
 #include "support/test.hpp"

@@ -1,4 +1,5 @@
 #include <meander/eval/links.hpp>
+#include <meander/eval/split.hpp>
 #include <meander/graph/polarized.hpp>
 #include <meander/link/signed.hpp>
 

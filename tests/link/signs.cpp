@@ -1,3 +1,4 @@
+#include <meander/core/random.hpp>
 #include <meander/eval/holdout.hpp>
 #include <meander/eval/split.hpp>
 #include <meander/graph/polarized.hpp>

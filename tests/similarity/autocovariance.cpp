@@ -1,3 +1,4 @@
+#include <meander/graph/families.hpp>
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/standard.hpp>
 

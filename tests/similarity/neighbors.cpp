@@ -33,7 +33,7 @@ TEST_CASE("nearest neighbours go by cosine") {
     for (const NeighborOptions& options :
          {NeighborOptions{.top = 9, .nodes = {0, 0}}, {.top = 9}, {.top = 9, .exact = false}}) {
         const std::vector<ScoredPair> found = nearest_neighbors(vectors, options);
-        REQUIRE(found.size() == (options.nodes.empty() ? 12 : 3));
+        REQUIRE(found.size() == (options.nodes.is_all() ? 12 : 3));
         CHECK(std::array{found[0].target, found[1].target, found[2].target} == std::array{2, 1, 3});
         CHECK_NEAR(found[1].score, 2 / std::sqrt(5), 1e-6);
     }

@@ -1,3 +1,4 @@
+#include <meander/graph/families.hpp>
 #include <meander/similarity/neighborhood.hpp>
 #include <meander/similarity/ranking.hpp>
 
@@ -9,7 +10,7 @@ namespace {
 /// Lists every pair, and sorts.
 std::vector<ScoredPair> rank_by_sorting(const Matrix<float>& scores, const Graph& graph, const RankOptions& options,
                                         bool skip_zeros) {
-    const std::vector<Node> sources = options.nodes.empty() ? all_nodes(graph.size()) : options.nodes;
+    const std::vector<Node> sources = options.nodes.among(graph.size());
     std::vector<ScoredPair> ranking;
     std::vector<ScoredPair> pairs;
     for (const Node u : sources) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <meander/core/random.hpp>
 #include <meander/graph/features.hpp>
 #include <meander/linalg/dense.hpp>
 

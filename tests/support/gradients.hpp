@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/nn/parameter.hpp>
+#include <meander/learn/detail/parameter.hpp>
 
 #include "support/test.hpp"
 

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/random.hpp>
 #include <meander/graph/block_model.hpp>
 
 #include "support/test.hpp"

@@ -19,6 +19,7 @@
 #include <meander/core/function_ref.hpp>
 
 using namespace meander;
+using detail::concat;
 
 /// Checks that `action` throws an Expected whose message holds `part`.
 template <std::derived_from<Error> Expected = InvalidInput>

@@ -1,3 +1,5 @@
+#include <meander/graph/transform.hpp>
+#include <meander/linalg/operator.hpp>
 #include <meander/walk/meta_path.hpp>
 
 #include "support/test.hpp"

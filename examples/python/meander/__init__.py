@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from ._embedding import Embedding, NeighborIndex, embed, extend, nearest_neighbors, read_embedding
 from ._errors import Cancelled, Error, FileError, InvalidInput, TooLarge
-from ._graph import Graph, generate
+from ._graph import Graph, generate, meta_path_graph
 from ._links import LinkPredictor, Recommender, link_predictor, predict_signs, train_links, train_recommender
 from ._nodes import Anomalies, Classification, Communities, Polarization, anomalies, classify, communities, polarization
 from ._results import Model, NodeTable, Picture, Table, load_model
@@ -57,6 +57,7 @@ __all__ = [
     "generate",
     "link_predictor",
     "load_model",
+    "meta_path_graph",
     "nearest_neighbors",
     "polarization",
     "predict_signs",

@@ -1,16 +1,25 @@
 """Node embeddings and their nearest neighbours."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _core
 from ._attributes import labels_for
+from ._errors import InvalidInput
 from ._graph import Path, as_graph, is_frame
 from ._ids import Array, Nodes, as_array
+from ._options import takes, untyped
 from ._progress import shown
 from ._results import Model, Picture, Table, model_data, pair_table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
 
 
 class Embedding:
@@ -57,8 +66,9 @@ class Embedding:
         return f"<Embedding of {self.vectors.shape[0]} nodes in {self.vectors.shape[1]} dimensions>"
 
 
+@takes("Embed")
 def embed(
-    graph: Any, *, dimensions: int | None = None, start: Embedding | None = None, labels: Any = None, **options: Any
+    graph: Any, *, start: Embedding | None = None, labels: Any = None, **keywords: Unpack[_keywords.Embed]
 ) -> Embedding:
     """A vector for each node, by default of 128 dimensions and by the multiscale method.
 
@@ -66,10 +76,11 @@ def embed(
     "node2vec", the last with `p` and `q`. `similarity`, `algorithm` and `time` select other published methods, and
     `choose_time=True` tunes the time on `labels`, or else on held-out edges.
     """
+    options = untyped(keywords)
     given = as_graph(graph, options)
     known, _ = labels_for(given.nodes, labels, options)
     earlier = (start.nodes.native, start.vectors) if start else (_core.Names([], 0, []), np.empty((0, 0), np.float32))
-    with shown({"dimensions": dimensions, **options}) as settings:
+    with shown(options) as settings:
         return Embedding(given.nodes, *_core.embed(given.native, known, earlier[0], earlier[1], settings))
 
 
@@ -95,38 +106,47 @@ def _as_embedding(given: Any) -> Embedding:
     return Embedding(Nodes.of(ids), np.ascontiguousarray(given, dtype=np.float32))
 
 
+@takes("Neighbor")
 def nearest_neighbors(
-    embedding: Embedding | Array, *, top: int | None = None, nodes: Iterable[Any] | None = None, **options: Any
+    embedding: Embedding | Array, *, nodes: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Neighbor]
 ) -> Table:
     """The columns node, neighbor and cosine: the `top` most similar others of each of the `nodes`, by default of all.
 
     With very many to find, the search is approximate, to the `recall`, unless `exact=True`.
     """
+    options = untyped(keywords)
     given = _as_embedding(embedding)
-    with shown({"top": top, "nodes": given.nodes.chosen(nodes), **options}) as settings:
+    with shown({"nodes": given.nodes.chosen(nodes), **options}) as settings:
         return pair_table(_core.nearest_neighbors(given.vectors, settings), given.nodes, "node", "neighbor", "cosine")
 
 
 class NeighborIndex:
     """An index for approximate nearest neighbours, to ask many times. It is built from an embedding, or loaded."""
 
-    def __init__(self, source: Embedding | Array | Model | Path, **options: Any) -> None:
+    @takes("Neighbor")
+    def __init__(self, source: Embedding | Array | Model | Path, **keywords: Unpack[_keywords.Neighbor]) -> None:
+        options = untyped(keywords)
         if isinstance(source, Embedding | np.ndarray):
             given = _as_embedding(source)
-            self._native = _core.build_index(given.nodes.native, given.vectors, options)
+            with shown(options) as settings:
+                self._native = _core.build_index(given.nodes.native, given.vectors, settings)
             self._nodes = given.nodes
         else:
+            if options:
+                raise InvalidInput(f"`{next(iter(options))}` has no effect on an index that is loaded")
             self._native = _core.parse_index(model_data(source))
             self._nodes = Nodes(self._native.names)
 
-    def neighbors(self, nodes: Iterable[Any] | None = None, *, top: int | None = None, **options: Any) -> Table:
+    @takes("Neighbor")
+    def neighbors(self, nodes: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Neighbor]) -> Table:
         """As `nearest_neighbors`."""
-        with shown({"top": top, "nodes": self._nodes.chosen(nodes), **options}) as settings:
+        options = untyped(keywords)
+        with shown({"nodes": self._nodes.chosen(nodes), **options}) as settings:
             return pair_table(self._native.neighbors(settings), self._nodes, "node", "neighbor", "cosine")
 
     def search(self, vector: Array, *, top: int | None = None) -> Table:
         """The columns neighbor and cosine, for a vector that is not in the index."""
-        rows = self._native.search(np.ascontiguousarray(vector, dtype=np.float32), {"top": top})
+        rows = self._native.search(np.ascontiguousarray(vector, dtype=np.float32), top)
         return pair_table(rows, self._nodes, None, "neighbor", "cosine")
 
     def save(self, path: Path) -> None:

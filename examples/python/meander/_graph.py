@@ -1,13 +1,22 @@
 """Graphs, from the forms in which callers have them. No other package is imported to recognise its objects."""
 
+from __future__ import annotations
+
 import os
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _core
 from ._errors import InvalidInput
 from ._ids import Array, Nodes, as_array, factorized
+from ._options import DECLARED, takes, untyped
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
 
 Path = str | os.PathLike[str]
 NO_WEIGHTS = np.empty(0)
@@ -43,11 +52,14 @@ class Graph:
     - a NetworkX graph, whose weights are the attribute `weight_column`, by default "weight";
     - a pandas data frame of edges, whose columns are chosen as those of a file are;
     - a NumPy array or a list with a row for each edge: source, target, and perhaps a weight;
-    - PyTorch Geometric's `Data` or `edge_index`.
+    - PyTorch Geometric's `Data` or `edge_index`;
+    - with `text=True`, a list of documents or a path with one on each line, for the graph of documents and words.
     """
 
     native: _core.Graph
     nodes: Nodes
+    #: The features that a corpus brings.
+    words: _core.Features | None = None
 
     def __init__(
         self,
@@ -57,8 +69,14 @@ class Graph:
         bipartite: bool | None = None,
         unweighted: bool | None = None,
         threads: int | None = None,
+        text: bool | None = None,
         **reading: Any,
     ) -> None:
+        if text:
+            options = {"directed": directed, "bipartite": bipartite, "unweighted": unweighted, "threads": threads}
+            self.native, self.words = _core.text_graph(source if is_path(source) else list(source), options | reading)
+            self.nodes = Nodes(self.native.names)
+            return
         if is_frame(source) and (source.index.nlevels > 1 or source.index.name is not None):
             source = source.reset_index(allow_duplicates=True)
         reading = {
@@ -84,7 +102,7 @@ class Graph:
             raise InvalidInput(f"`{next(iter(reading))}` has no effect on this kind of input")
 
     @staticmethod
-    def wrapping(native: _core.Graph, nodes: Nodes) -> "Graph":
+    def wrapping(native: _core.Graph, nodes: Nodes) -> Graph:
         graph = Graph.__new__(Graph)
         graph.native, graph.nodes = native, nodes
         return graph
@@ -220,18 +238,7 @@ def _is_wide(given: Any) -> bool:
     return isinstance(given, np.ndarray) and given.ndim == 2 and given.shape[0] == 2 and given.shape[1] > 3
 
 
-READING = (
-    "directed",
-    "bipartite",
-    "unweighted",
-    "source_column",
-    "target_column",
-    "weight_column",
-    "format",
-    "header",
-    "comments",
-    "delimiter",
-)
+READING = ("directed", "text", *(option.name for option in DECLARED["Read"] if option.name != "threads"))
 
 
 def as_graph(given: Any, options: dict[str, Any]) -> Graph:
@@ -244,11 +251,29 @@ def as_graph(given: Any, options: dict[str, Any]) -> Graph:
     return given
 
 
-def generate(family: str, **options: Any) -> tuple[Graph, Array]:
+@takes("MetaPath")
+def meta_path_graph(*paths: Sequence[Any], **keywords: Unpack[_keywords.MetaPath]) -> Graph:
+    """Joins the nodes that meet along meta-paths, such as the papers that share an author.
+
+    Each path is a list of relations, in any form of a graph. The first leads from the nodes to things, and each further
+    one from those things to others.
+    """
+    options = untyped(keywords)
+    relations = [
+        [each if isinstance(each, Graph) else Graph(each, directed=True, bipartite=False) for each in path]
+        for path in paths
+    ]
+    native = _core.meta_path_graph([[each.native for each in path] for path in relations], options)
+    return Graph.wrapping(native, Nodes(native.names, known=[path[0].nodes for path in relations]))
+
+
+@takes("Generate")
+def generate(family: str, **keywords: Unpack[_keywords.Generate]) -> tuple[Graph, Array]:
     """A generated graph and its planted groups, if it has any.
 
     The families are "blocks", "lfr", "polarized", "ring-of-cliques", "karate", "path", "cycle", "star", "complete",
-    "bipartite" and "grid". Options: `nodes`, `edges`, `blocks`, `mixing`, `skew`, `noise`, `seed`.
+    "bipartite" and "grid".
     """
+    options = untyped(keywords)
     native, groups = _core.generate({"family": family, **options})
     return Graph.wrapping(native, Nodes(native.names)), groups

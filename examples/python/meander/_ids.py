@@ -110,10 +110,7 @@ class Nodes:
 
     def chosen(self, ids: Iterable[Any] | None) -> list[int] | None:
         """For an option that means all nodes unless it is given."""
-        found = None if ids is None else self.find(ids)
-        if found == []:
-            raise InvalidInput("the list of nodes is empty; leave it out for all of them")
-        return found
+        return None if ids is None else self.find(ids)
 
     def require_clear_order(self, what: str, remedy: str) -> None:
         if self.reordered:

@@ -1,7 +1,9 @@
 """Link prediction and recommendation."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,8 +12,14 @@ from ._attributes import with_features
 from ._errors import InvalidInput
 from ._graph import Graph, Path, as_graph, is_frame
 from ._ids import Array, Nodes
+from ._options import takes, untyped
 from ._progress import shown
 from ._results import Model, Table, model_data, optional_data, pair_table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
 
 
 def _ends(nodes: Nodes, pairs: Any) -> tuple[Array, Array]:
@@ -32,16 +40,17 @@ class LinkPredictor:
         #: In a signed graph, the predictor of negative links.
         self.conflicts: LinkPredictor | None = None
 
+    @takes("Rank")
     def top(
         self,
         top: int | None = None,
         *,
         nodes: Iterable[Any] | None = None,
-        per_node: bool | None = None,
-        **options: Any,
+        **keywords: Unpack[_keywords.Rank],
     ) -> Table:
         """The best pairs that are not edges yet: in all, or with `per_node` for each of the `nodes`."""
-        with shown({"top": top, "nodes": self._nodes.chosen(nodes), "per_node": per_node, **options}) as settings:
+        options = untyped(keywords)
+        with shown({"top": top, "nodes": self._nodes.chosen(nodes), **options}) as settings:
             return pair_table(self._native.top(settings), self._nodes, "source", "target", "score")
 
     def score(self, pairs: Any, *, threads: int = 0) -> Table:
@@ -51,31 +60,33 @@ class LinkPredictor:
         )
 
 
+@takes("Link")
 def link_predictor(
-    graph: Any, features: Any = None, *, method: str | None = None, model: Model | Path | None = None, **options: Any
+    graph: Any, features: Any = None, *, model: Model | Path | None = None, **keywords: Unpack[_keywords.Link]
 ) -> LinkPredictor:
-    """Trains the method that suits the input, or applies a `model` from `train_links`.
-
-    The methods are "multiscale", "gelato", "autocovariance", "common-neighbors", "adamic-adar",
-    "resource-allocation", "cosine" and "pole".
-    """
+    """Trains the method that suits the input, or applies a `model` from `train_links`."""
+    options = untyped(keywords)
     given, rows = with_features(as_graph(graph, options), features)
-    with shown({"method": method, **options}) as settings:
+    with shown(options) as settings:
         links, conflicts, choices = _core.link_predictor(given.native, rows, optional_data(model), settings)
     predictor = LinkPredictor(links, given.nodes, choices)
     predictor.conflicts = None if conflicts is None else LinkPredictor(conflicts, given.nodes, choices)
     return predictor
 
 
-def train_links(graph: Any, features: Any = None, *, method: str | None = None, **options: Any) -> Model:
+@takes("Link")
+def train_links(graph: Any, features: Any = None, **keywords: Unpack[_keywords.Link]) -> Model:
     """A model for `link_predictor`, on this graph or another."""
+    options = untyped(keywords)
     given, rows = with_features(as_graph(graph, options), features)
-    with shown({"method": method, **options}) as settings:
+    with shown(options) as settings:
         return Model(_core.train_links(given.native, rows, settings))
 
 
-def predict_signs(graph: Any, pairs: Any, **options: Any) -> Array:
+@takes("Sign")
+def predict_signs(graph: Any, pairs: Any, **keywords: Unpack[_keywords.Sign]) -> Array:
     """For each pair, the probability that a link between them in this signed graph is positive."""
+    options = untyped(keywords)
     given = as_graph(graph, options)
     with shown(options) as settings:
         return _core.predict_signs(given.native, *_ends(given.nodes, pairs), settings)
@@ -88,8 +99,12 @@ class Recommender:
         self._native = model if isinstance(model, _core.Recommender) else _core.parse_recommender(model_data(model))
         self._nodes = Nodes(self._native.names, known=[nodes] if nodes else [])
 
-    def top(self, top: int | None = None, *, users: Iterable[Any] | None = None, **options: Any) -> Table:
+    @takes("Recommend")
+    def top(
+        self, top: int | None = None, *, users: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Recommend]
+    ) -> Table:
         """The columns user, item and score: the best new items of each of the `users`, by default of all."""
+        options = untyped(keywords)
         chosen = None if users is None else [self._native.user(user) for user in _listed(users)]
         with shown({"top": top, "users": chosen, **options}) as settings:
             return pair_table(self._native.top(settings), self._nodes, "user", "item", "score")
@@ -111,17 +126,18 @@ class Recommender:
 
 
 def _listed(ids: Iterable[Any]) -> list[Any]:
-    listed = list(ids)
-    if isinstance(ids, str) or not listed:
-        raise InvalidInput(f"give a list of one or more ids, not {ids!r}")
-    return listed
+    if isinstance(ids, str):
+        raise InvalidInput(f"give a list of ids, such as [{ids!r}]")
+    return list(ids)
 
 
-def train_recommender(ratings: Any, **options: Any) -> Recommender:
+@takes("Recommender")
+def train_recommender(ratings: Any, **keywords: Unpack[_keywords.Recommender]) -> Recommender:
     """Learns from implicit feedback: a table of users and items, or a sparse matrix of users by items.
 
     Every row counts as one interaction, so leave out the bad ratings first.
     """
+    options = untyped(keywords)
     if not isinstance(ratings, Graph):
         options = {"bipartite": True, "unweighted": True, **options}
     given = as_graph(ratings, options)

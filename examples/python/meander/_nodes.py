@@ -5,16 +5,25 @@ Labels are a path, a dictionary or a Series by node, or a sequence with None or 
 lists other values that mean so, such as [-1]. Rows without ids are in the order of `Graph.names`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from . import _core
 from ._attributes import label_text, labels_for, with_features
-from ._errors import InvalidInput
 from ._graph import Graph, Path, as_graph
 from ._ids import Array, as_array, from_texts
+from ._options import takes, untyped
 from ._progress import shown
-from ._results import Model, NodeTable, optional_data
+from ._results import Model, NodeTable, Table, optional_data
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
 
 
 class Communities(NodeTable):
@@ -23,15 +32,20 @@ class Communities(NodeTable):
     def __init__(self, graph: Graph, native: _core.Table, rest: dict[str, Any]) -> None:
         super().__init__(graph, native, rest)
         self.count: int = rest["count"]
+        tree = rest["tree"].columns()
+        #: The columns community, parent (-1 at the top), level, size and natural_scale. Empty without a hierarchy.
+        self.tree = Table({"community": np.arange(len(tree["parent"])), **tree})
         #: In a signed graph, the share of the edges whose sign disagrees with the factions.
         self.disagreement: float = rest["disagreement"]
 
 
-def communities(graph: Any, **options: Any) -> Communities:
+@takes("Community")
+def communities(graph: Any, **keywords: Unpack[_keywords.Community]) -> Communities:
     """A hierarchy of communities, with no resolution to choose; in a signed graph, factions.
 
     `time=1` gives one flat partition by Markov Stability instead, and with `linearized=True` that is modularity.
     """
+    options = untyped(keywords)
     given = as_graph(graph, options)
     with shown(options) as settings:
         return Communities(given, *_core.communities(given.native, settings))
@@ -47,8 +61,12 @@ class Polarization(NodeTable):
         self.margin: float = rest["margin"]
 
 
-def polarization(graph: Any, *, nodes: Iterable[Any] | None = None, **options: Any) -> Polarization:
-    """How polarized a signed graph and its nodes are, from -1 to 1. Options: `time`, `sample`."""
+@takes("Polarization")
+def polarization(
+    graph: Any, *, nodes: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Polarization]
+) -> Polarization:
+    """How polarized a signed graph and its nodes are, from -1 to 1."""
+    options = untyped(keywords)
     given = as_graph(graph, options)
     with shown({"nodes": given.nodes.chosen(nodes), **options}) as settings:
         return Polarization(given, *_core.polarization(given.native, settings))
@@ -70,24 +88,25 @@ class Classification(NodeTable):
 
 
 def _learner_inputs(
-    graph: Any, features: Any, labels: Any, model: Model | Path | None, options: dict[str, Any]
+    graph: Any, features: Any, labels: Any, options: dict[str, Any]
 ) -> tuple[Graph, _core.Features, _core.Labels, dict[str, Any]]:
-    if labels is not None and model is not None:
-        raise InvalidInput("`labels` have no effect with a `model`")
-    given, rows = with_features(as_graph(graph, options), features)
+    given = as_graph(graph, options)
+    given, rows = (given, given.words) if features is None and given.words else with_features(given, features)
     return given, rows, *labels_for(given.nodes, labels, options)
 
 
+@takes("Classify")
 def classify(
-    graph: Any, features: Any = None, labels: Any = None, *, model: Model | Path | None = None, **options: Any
+    graph: Any,
+    features: Any = None,
+    labels: Any = None,
+    *,
+    model: Model | Path | None = None,
+    **keywords: Unpack[_keywords.Classify],
 ) -> Classification:
-    """Semi-supervised node classification: labels all nodes from a few, or by the `model` of an earlier result.
-
-    Hyperparameters, such as `diffusion`, `hops` and `epochs`, have the names and the defaults of ClassifyOptions.
-    """
-    if labels is None and model is None:
-        raise InvalidInput("give `labels` to train on, or a `model`")
-    given, rows, known, own = _learner_inputs(graph, features, labels, model, options)
+    """Semi-supervised node classification: labels all nodes from a few, or by the `model` of an earlier result."""
+    options = untyped(keywords)
+    given, rows, known, own = _learner_inputs(graph, features, labels, options)
     with shown(options) as settings:
         return Classification(given, *_core.classify(given.native, rows, known, optional_data(model), settings), own)
 
@@ -100,6 +119,7 @@ class Anomalies(NodeTable):
         self.validation_auc: float | None = rest.get("validation_auc")
 
 
+@takes("Anomaly")
 def anomalies(
     graph: Any,
     features: Any = None,
@@ -107,12 +127,13 @@ def anomalies(
     *,
     normal: Iterable[Any] | None = None,
     model: Model | Path | None = None,
-    **options: Any,
+    **keywords: Unpack[_keywords.Anomaly],
 ) -> Anomalies:
     """Scores each node: without supervision, from `labels`, or by the `model` of an earlier result.
 
     `normal` lists the labels of normal nodes, unless values such as 0 or "benign" tell.
     """
-    given, rows, known, _ = _learner_inputs(graph, features, labels, model, options)
+    options = untyped(keywords)
+    given, rows, known, _ = _learner_inputs(graph, features, labels, options)
     with shown({"normal": None if normal is None else list(map(label_text, normal)), **options}) as settings:
         return Anomalies(given, *_core.anomalies(given.native, rows, known, optional_data(model), settings))

@@ -1,9 +1,11 @@
 """Classifies and explains small labelled graphs, such as molecules. Graphs count from 0 here."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,8 +13,14 @@ from . import _core
 from ._errors import InvalidInput
 from ._graph import Path, is_path
 from ._ids import Array
+from ._options import takes, untyped
 from ._progress import shown
 from ._results import Model, Picture, Table, model_data, optional_data
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
 
 LabelNames = Mapping[int, str] | None
 
@@ -75,19 +83,21 @@ class GraphClassification(Table):
         super().__init__({"graph": np.arange(len(labels)), "label": labels, "probability": self.probabilities.max(1)})
 
 
+@takes("ClassifyGraphs")
 def classify_graphs(
     graphs: Graphs,
     classes: Iterable[int] | None = None,
     *,
-    folds: int | None = None,
     model: Model | Path | None = None,
-    **options: Any,
+    pooling: str | None = None,
+    **keywords: Unpack[_keywords.ClassifyGraphs],
 ) -> GraphClassification:
     """Trains on graphs or a TU folder, or applies a `model`: ours, or one from PyTorch Geometric with its `pooling`.
 
     With `folds`, each verdict comes from a model that did not see the graph.
     """
-    with shown({"folds": folds, **options}) as settings:
+    options = untyped(keywords)
+    with shown({"pooling": pooling, **options}) as settings:
         return GraphClassification(_core.classify_graphs(_native(graphs, classes), optional_data(model), settings))
 
 
@@ -126,19 +136,24 @@ class Explanation:
         return Picture(self._draw(dict(names or {})))
 
 
+@takes("Explain")
 def explain(
     graphs: Graphs,
     classes: Iterable[int] | None = None,
     *,
     model: Model | Path | None = None,
-    desired: int | None = None,
-    **options: Any,
+    pooling: str | None = None,
+    distance: Model | Path | None = None,
+    labels: Iterable[int] | None = None,
+    **keywords: Unpack[_keywords.Explain],
 ) -> Explanation:
     """Global counterfactual explanations of a `model`, or of one that is trained on the classes.
 
-    `size` is the most counterfactuals, and `budget` the distance within which a graph counts as covered.
+    A learned `distance` takes the place of the edit distance. `labels` are those that an edit may give a node.
     """
-    with shown({"desired": desired, **options}) as settings:
+    options = untyped(keywords)
+    options |= {"pooling": pooling, "distance": optional_data(distance), "labels": labels and _integers(labels)}
+    with shown(options) as settings:
         return Explanation(_core.explain(_native(graphs, classes), optional_data(model), settings))
 
 

@@ -21,7 +21,8 @@
 #include <meander/graph/features.hpp>
 #include <meander/graph/labels.hpp>
 #include <meander/graph/node_table.hpp>
-#include <meander/nn/model_file.hpp>
+#include <meander/graph/selection.hpp>
+#include <meander/io/model_file.hpp>
 
 namespace binding {
 
@@ -41,8 +42,7 @@ inline View<const float> view_of(const Array<float, 2>& array) {
 }
 
 inline std::vector<NodePair> pairs_of(const Array<Node>& sources, const Array<Node>& targets) {
-    require(sources.size() == targets.size(), "there are ", sources.size(), " sources for ", targets.size(),
-            " targets");
+    if (sources.size() != targets.size()) throw InvalidInput("each source needs a target");
     std::vector<NodePair> pairs(sources.size());
     for (std::size_t k = 0; k < pairs.size(); ++k) pairs[k] = {sources(k), targets(k)};
     return pairs;
@@ -103,95 +103,66 @@ nb::bytes stored(const Model& model) {
     return nb::bytes(bytes.data(), bytes.size());
 }
 
+/// Lets Ctrl-C through, and calls `show` unless that is None. It borrows `show`, which the caller's keywords keep
+/// alive.
+ProgressCallback progress_to(nb::handle show);
+
+/// Runs the work without the GIL, where it can be cancelled.
 template <std::invocable Work>
-auto unlocked(const Work& work) {
+auto unlocked(const Work& work, const ProgressCallback& progress = progress_to(nb::handle(Py_None))) {
     const nb::gil_scoped_release release;
+    const ProgressScope scope(progress);
     return work();
 }
 
 /// A call's keyword arguments, which go into a task's options. One that is None keeps the library's default.
 class Keywords {
 public:
-    explicit Keywords(const nb::dict& given) {
-        for (const auto [name, value] : given) {
-            if (!value.is_none()) left_[name] = value;
-        }
-    }
+    explicit Keywords(const nb::dict& given);
 
-    template <class Field>
+    /// For data, such as a list of nodes, which the library does not declare as an option.
+    template <std::default_initializable Field>
     Keywords& take(const char* name, Field& field) {
-        known_ += concat(name, ", ");
-        if (!left_.contains(name)) return *this;
-        const nb::object value = left_.attr("pop")(name);
-        if (!assign(value, field)) throw InvalidInput(concat('`', name, "` cannot be ", nb::repr(value).c_str()));
+        const nb::object value = pop(name);
+        if (!value.is_none() && !nb::try_cast(value, field))
+            throw InvalidInput(std::string("`") + name + "` cannot be " + nb::repr(value).c_str());
         return *this;
     }
 
-    /// Takes the seed, the threads, the progress callback and the choices, where the options have them, and refuses the
-    /// rest.
-    template <class Options>
+    Keywords& take(const char* name, NodeSelection& nodes);
+    Keywords& take(const OptionFields& fields);
+
+    /// Takes the declared options, the seed, the threads and the progress callback, and refuses the rest.
+    template <std::copy_constructible Options>
     Options finish(Options options) {
-        if constexpr (requires { options.seed; }) take("seed", options.seed);
-        if constexpr (requires { options.threads; }) take("threads", options.threads);
-        if constexpr (HasChoices<Options>)
-            Options::each_choice(options,
-                                 [&](std::string_view name, auto& field) { take(std::string(name).c_str(), field); });
-        const nb::object show = left_.attr("pop")("progress", nb::none());
-        if constexpr (requires { options.progress; }) options.progress = progress(show);
-        for (const auto [name, value] : left_)
-            throw nb::type_error(
-                concat("there is no option '", bytes_of(name), "', only ", known_, "progress").c_str());
+        if constexpr (DeclaredOptions<Options>) take(options.declared());
+        if constexpr (requires { options.seed; }) take({{options.seed, seed_option}});
+        if constexpr (requires { options.threads; }) take({{options.threads, threads_option}});
+        const nb::object show = pop("progress");
+        if constexpr (requires { options.progress; }) options.progress = progress_to(show);
+        refuse_rest();
         return options;
     }
 
+    /// Calls task(options) as unlocked() does.
+    template <std::copy_constructible Options, std::invocable<const Options&> Task>
+    auto run(Options request, const Task& task) {
+        const Options options = finish(std::move(request));
+        return unlocked([&] { return task(options); }, options.progress);
+    }
+
 private:
-    template <class T>
-    static bool assign(nb::handle value, std::optional<T>& field) {
-        return assign(value, field.emplace());
-    }
-
-    template <class T>
-    static bool assign(nb::handle value, T& field) {
-        if constexpr (std::is_enum_v<T>) {
-            const std::optional<T> parsed = detail::parse_setting<T>(bytes_of(value));
-            field = parsed.value_or(field);
-            return parsed.has_value();
-        } else {
-            return nb::try_cast(value, field);
-        }
-    }
-
-    /// It also lets Ctrl-C through. It borrows `show`, which the caller's keywords keep alive.
-    static ProgressCallback progress(nb::handle show) {
-        using Clock = std::chrono::steady_clock;
-        return [show, last = std::make_shared<std::optional<Clock::time_point>>()](const Progress& now) {
-            if (*last && Clock::now() - **last < std::chrono::milliseconds(50)) return true;
-            const nb::gil_scoped_acquire lock;
-            if (PyErr_CheckSignals() != 0) throw nb::python_error();
-            const bool goes_on = show.is_none() || !show(std::string(now.stage), now.fraction).is(nb::handle(Py_False));
-            *last = Clock::now();
-            return goes_on;
-        };
-    }
+    nb::object pop(const std::string& name);
+    void refuse_rest() const;
 
     nb::dict left_;
     std::string known_;
 };
 
 /// As Python's values, so that they can be passed in again.
-template <HasChoices Options>
-nb::dict choices(const Options& options) {
-    nb::dict found;
-    Options::each_choice(options, [&]<class T>(std::string_view name, const std::optional<T>& choice) {
-        if constexpr (std::is_enum_v<T>) {
-            if (choice) found[std::string(name).c_str()] = std::string(name_of(*choice));
-        } else {
-            if (choice) found[std::string(name).c_str()] = *choice;
-        }
-    });
-    return found;
-}
+nb::dict choices(const OptionFields& fields);
 
+void bind_keywords(nb::module_& module);
 void bind_embedding(nb::module_& module);
 void bind_links(nb::module_& module);
 void bind_nodes(nb::module_& module);

@@ -17,7 +17,7 @@ Matrix<float> matrix_of(const Array<float, 2>& array) {
 NeighborOptions neighbor_options(const nb::dict& keywords) {
     NeighborOptions options;
     Keywords given(keywords);
-    given.take("top", options.top).take("nodes", options.nodes).take("recall", options.recall);
+    given.take("nodes", options.nodes);
     return given.finish(options);
 }
 
@@ -27,13 +27,11 @@ void bind_embedding(nb::module_& module) {
     module.def("embed", [](const Graph& graph, const Labels& labels, const NodeNames& start_names,
                            const Array<float, 2>& start, const nb::dict& keywords) {
         EmbedRecipe recipe{.labels = labels, .start = {start_names, matrix_of(start)}};
-        Keywords given(keywords);
-        given.take("preset", recipe.preset).take("p", recipe.p).take("q", recipe.q).take("negatives", recipe.negatives);
-        given.take("pairs", recipe.pairs).take("memory", recipe.memory).take("choose_time", recipe.choose_time);
-        auto found = unlocked([&, options = given.finish(std::move(recipe))] { return embed_by(graph, options); });
+        auto found =
+            Keywords(keywords).run(std::move(recipe), [&](const auto& options) { return embed_by(graph, options); });
         const nb::object values = owning(found.embedding.values);
         return nb::make_tuple(owning(named_vectors(std::move(found.embedding)).vectors), values,
-                              choices(found.choices));
+                              choices(found.choices.declared()));
     });
     module.def("extend", [](const NodeNames& names, const Array<float, 2>& vectors, const Graph& graph, int threads) {
         auto grown = unlocked([&] { return extend(NamedVectors<float>{names, matrix_of(vectors)}, graph, threads); });
@@ -51,8 +49,8 @@ void bind_embedding(nb::module_& module) {
         return text(unlocked([&] { return to_svg(embedding_chart(layout(view_of(vectors)), names, labels)); }));
     });
     module.def("nearest_neighbors", [](const Array<float, 2>& vectors, const nb::dict& keywords) {
-        return owning(unlocked(
-            [&, options = neighbor_options(keywords)] { return nearest_neighbors(view_of(vectors), options); }));
+        const NeighborOptions options = neighbor_options(keywords);
+        return owning(unlocked([&] { return nearest_neighbors(view_of(vectors), options); }, options.progress));
     });
 
     nb::class_<NamedIndex>(module, "Index")
@@ -60,14 +58,17 @@ void bind_embedding(nb::module_& module) {
         .def("stored", &stored<NamedIndex>)
         .def("neighbors",
              [](const NamedIndex& self, const nb::dict& keywords) {
-                 return owning(
-                     unlocked([&, options = neighbor_options(keywords)] { return self.index.neighbors(options); }));
+                 const NeighborOptions options = neighbor_options(keywords);
+                 return owning(unlocked([&] { return self.index.neighbors(options); }, options.progress));
              })
-        .def("search", [](const NamedIndex& self, const Array<float>& query, const nb::dict& keywords) {
-            return owning(self.index.search({query.data(), query.size()}, neighbor_options(keywords).top));
-        });
+        .def(
+            "search",
+            [](const NamedIndex& self, const Array<float>& query, std::optional<Index> top) {
+                return owning(self.index.search({query.data(), query.size()}, top.value_or(NeighborOptions().top)));
+            },
+            nb::arg("query"), nb::arg("top").none());
     module.def("build_index", [](const NodeNames& names, const Array<float, 2>& vectors, const nb::dict& keywords) {
-        return unlocked([&, options = neighbor_options(keywords)] {
+        return Keywords(keywords).run(NeighborOptions(), [&](const auto& options) {
             return NamedIndex{names, NeighborIndex(view_of(vectors), options)};
         });
     });

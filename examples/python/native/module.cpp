@@ -1,9 +1,12 @@
 /// The extension module: errors, and the graphs, features, labels and tables that tasks take and give.
+#include <meander/features/read_features.hpp>
 #include <meander/graph/generate.hpp>
-#include <meander/io/features.hpp>
+#include <meander/graph/text.hpp>
+#include <meander/io/documents.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/read_any_graph.hpp>
 #include <meander/io/results.hpp>
+#include <meander/walk/meta_path.hpp>
 
 #include "binding.hpp"
 
@@ -38,12 +41,7 @@ ReadOptions read_options(const nb::dict& keywords) {
     ReadOptions options;
     std::optional<bool> directed;
     Keywords given(keywords);
-    given.take("directed", directed).take("unweighted", options.unweighted).take("bipartite", options.bipartite);
-    given.take("source_column", options.source_column).take("target_column", options.target_column);
-    given.take("weight_column", options.weight_column).take("format", options.format);
-    given.take("header", options.table.header)
-        .take("comments", options.table.comments)
-        .take("delimiter", options.table.delimiter);
+    given.take("directed", directed);
     if (directed) options.direction = direction_of(*directed);
     return given.finish(options);
 }
@@ -104,6 +102,18 @@ void bind_graphs(nb::module_& module) {
     module.def("read_graph", [](const Path& path, const nb::dict& keywords) {
         return unlocked([&, options = read_options(keywords)] { return read_any_graph(path, options); });
     });
+    module.def("text_graph", [](nb::handle corpus, const nb::dict& keywords) {
+        const TextOptions options = Keywords(keywords).finish(TextOptions());
+        const std::vector<std::string> documents =
+            nb::isinstance<nb::list>(corpus) ? strings_of(corpus) : parse_documents(source_in(corpus, "the corpus"));
+        const auto [graph, features] = unlocked([&] { return text_graph(documents, options); });
+        return nb::make_tuple(graph, features);
+    });
+    module.def("meta_path_graph", [](const std::vector<MetaPath>& paths, const nb::dict& keywords) {
+        return unlocked([&, options = Keywords(keywords).finish(MetaPathGraphOptions())] {
+            return meta_path_graph(paths, options);
+        });
+    });
     module.def("layout_of", [](const nb::bytes& head, const nb::dict& keywords) {
         const GraphLayout layout = parse_any_graph(source_of(head, "the data frame"), read_options(keywords)).layout;
         return nb::make_tuple(layout.source_column, layout.target_column, layout.weighted ? layout.weight_column : -1,
@@ -111,14 +121,8 @@ void bind_graphs(nb::module_& module) {
     });
     module.def("generate", [](const nb::dict& keywords) {
         GraphFamily family{};
-        GenerateOptions options;
-        Keywords given(keywords);
-        given.take("family", family)
-            .take("nodes", options.nodes)
-            .take("edges", options.edges)
-            .take("blocks", options.blocks);
-        given.take("mixing", options.mixing).take("skew", options.skew).take("noise", options.noise);
-        options = given.finish(options);
+        const GenerateOptions options =
+            Keywords(keywords).take({{family, {.name = "family", .help = ""}}}).finish(GenerateOptions());
         auto [graph, groups] = unlocked([&] { return generate(family, options); });
         return nb::make_tuple(graph, owning(std::move(groups)));
     });
@@ -127,11 +131,8 @@ void bind_graphs(nb::module_& module) {
 void bind_attributes(nb::module_& module) {
     nb::class_<Features>(module, "Features").def(nb::init<>());
     const auto attached = [](const Graph& graph, const Features& rows, const NodeNames* row_names) {
-        if (row_names == nullptr && rows.size() == graph.size()) return nb::make_tuple(graph, rows);
-        const Source source{"the features", {}};
-        const auto [whole, features] = detail::matched_features(
-            source, graph, rows,
-            row_names != nullptr ? *row_names : detail::row_numbers(source, rows.size(), graph.names()), 0);
+        const auto [whole, features] =
+            attach_features(graph, rows, row_names != nullptr ? std::optional(*row_names) : std::nullopt);
         return nb::make_tuple(whole, features);
     };
     module.def("dense_features", [](const Array<double, 2>& rows, nb::handle columns) {
@@ -191,6 +192,7 @@ void bind_attributes(nb::module_& module) {
 NB_MODULE(_core, module) {
     using namespace binding;
     nb::register_exception_translator(translate);
-    for (const auto bind : {bind_graphs, bind_attributes, bind_embedding, bind_links, bind_nodes, bind_sets})
+    for (const auto bind :
+         {bind_keywords, bind_graphs, bind_attributes, bind_embedding, bind_links, bind_nodes, bind_sets})
         bind(module);
 }

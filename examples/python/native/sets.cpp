@@ -12,18 +12,14 @@ namespace {
 std::optional<GraphModel> graph_model(const std::optional<nb::bytes>& model, Keywords& given) {
     std::optional<Pooling> pooling;
     if (!model) return std::nullopt;
-    given.take("pooling", pooling);
+    given.take({{pooling, pooling_option}});
     return parse_graph_model(source_of(*model, "the model"), pooling);
 }
 
 nb::dict classify_set(const GraphSet& set, const std::optional<nb::bytes>& saved, const nb::dict& keywords) {
     Keywords given(keywords);
-    const std::optional<GraphModel> model = graph_model(saved, given);
-    ClassifyGraphsOptions options;
-    if (!model) given.take("folds", options.folds).take("c", options.c);
-    options = given.finish(options);
-    GraphClassification found =
-        unlocked([&] { return model ? classify_graphs(*model, set, options.threads) : classify_graphs(set, options); });
+    GraphClassification found = given.run(ClassifyGraphsOptions{.model = graph_model(saved, given)},
+                                          [&](const auto& options) { return classify_graphs(set, options); });
     nb::dict result;
     result["labels"] = owning(std::move(found.labels));
     result["probabilities"] = owning(std::move(found.probabilities));
@@ -36,14 +32,16 @@ nb::dict classify_set(const GraphSet& set, const std::optional<nb::bytes>& saved
 nb::dict explain_graphs(const GraphSet& set, const std::optional<nb::bytes>& saved, const nb::dict& keywords) {
     Keywords given(keywords);
     SetExplainOptions request{.model = graph_model(saved, given)};
-    given.take("size", request.search.size).take("budget", request.search.budget).take("labels", request.search.labels);
-    given.take("examples", request.examples).take("published", request.published);
-    const SetExplanation found = unlocked([&, options = given.finish(request)] { return explain_set(set, options); });
+    std::optional<nb::bytes> distance;
+    given.take("labels", request.search.labels).take("distance", distance);
+    if (distance) request.distance = parse_learned_distance(source_of(*distance, "the distance"));
+    const SetExplanation found =
+        given.run(std::move(request), [&](const auto& options) { return explain_set(set, options); });
     nb::dict result;
     result["json"] = to_json(found.explanation);
     result["accuracy"] = found.test_accuracy;
     result["left_out"] = found.left_out;
-    result["choices"] = choices(found.choices);
+    result["choices"] = choices(found.choices.declared());
     result["model"] = stored(found.choices.model.value_or(GraphModel()));
     result["draw"] = nb::cpp_function([explanation = found.explanation](const LabelNames& names) {
         return text(summary_svg(explanation, explanation.choices.budget, names));
@@ -64,11 +62,7 @@ void bind_sets(nb::module_& module) {
                      (self.graphs.empty() || self.lacks_edge_labels) && edge_labels.empty() && sources.size() > 0;
                  self.graphs.emplace_back(std::move(labels), pairs_of(sources, targets), edge_labels);
              })
-        .def("json", [](const GraphSet& self) {
-            return detail::json_list(self.graphs, [](const LabelledGraph& graph) {
-                return concat('{', detail::graph_json(graph, true), '}');
-            });
-        });
+        .def("json", [](const GraphSet& self) { return to_json(std::span<const LabelledGraph>(self.graphs)); });
     module.def("read_tu",
                [](const std::filesystem::path& folder) { return unlocked([&] { return read_tu(folder); }); });
     for (const auto& [name, task] : {std::pair{"classify_graphs", &classify_set}, {"explain", &explain_graphs}})
@@ -80,8 +74,8 @@ void bind_sets(nb::module_& module) {
     });
     module.def("recourse", [](const GraphSet& graph, const GraphSet& counterfactuals, const LabelNames& names) {
         const Recourse way = recourse(graph.graphs.at(0), counterfactuals.graphs);
-        const auto edit = [](const Edit& each) { return detail::edit_json(each, true); };
-        return nb::make_tuple(way.counterfactual, way.distance, way.mapping, detail::json_list(way.edits, edit),
+
+        return nb::make_tuple(way.counterfactual, way.distance, way.mapping, to_json(way.edits),
                               text(recourse_svg(graph.graphs[0], way, names)));
     });
 }

@@ -1,7 +1,6 @@
 import _thread
-import os
+import inspect
 import runpy
-import subprocess
 import sys
 import threading
 import time
@@ -94,12 +93,15 @@ def test_work_releases_the_gil_and_can_be_stopped():
         meander.embed(GRAPH, preset="deepwalk", pairs=200_000, progress=False)
 
 
-@pytest.mark.skipif("MEANDER_COMMAND" not in os.environ, reason="needs the path of the command")
-def test_the_command_gives_the_same_bytes(tmp_path):
-    np.savetxt(tmp_path / "edges.txt", np.column_stack(GRAPH.edges()[:2]), fmt="%d")
-    subprocess.run([os.environ["MEANDER_COMMAND"], "embed", "edges.txt", "-o", "theirs.tsv"], cwd=tmp_path, check=True)
-    meander.embed(np.loadtxt(tmp_path / "edges.txt")).save(tmp_path / "ours.tsv")
-    assert (tmp_path / "ours.tsv").read_bytes() == (tmp_path / "theirs.tsv").read_bytes()
+def test_keywords_and_their_stubs_come_from_the_library():
+    folder = Path(__file__).parents[1]
+    assert runpy.run_path(str(folder / "tools/write_stubs.py"))["stubs"]() == (folder / "meander/_keywords.pyi").read_text()
+    assert "hops" in inspect.signature(meander.classify).parameters and "from 1 to 1000" in meander.classify.__doc__
+    with pytest.raises(meander.InvalidInput, match="`hops` has no effect on a GCN"):
+        meander.classify(GRAPH, labels=BLOCKS, diffusion="gcn", hops=7)
+    with pytest.raises(meander.InvalidInput, match="`top` must be at least 1"):
+        meander.nearest_neighbors(np.eye(3), top=0)
+    assert len(meander.nearest_neighbors(np.eye(3), nodes=[])) == 0
 
 
 def run_example(name, monkeypatch):

@@ -1,243 +1,81 @@
-/// Anomalies without labels, at all scales (after Arriola, Kosan, Huang and Singh).
+/// Anomalies at all scales (after Arriola, Kosan, Huang and Singh), with labels or without.
 ///
-/// A node is judged on four counts: how unusual its features are; how unlike its neighbours' they are; its energy in
-/// the wavelet band where it stands out most; and how tightly it is knit to neighbours that are unlike each other. Each
-/// becomes the surprise of its rank, and these are added (Fisher, 1925), so no count needs a weight.
+/// Without them, a node is judged on four counts: how unusual its features are; how unlike its neighbours' they are;
+/// its energy in the wavelet band where it stands out most; and how tightly it is knit to neighbours that are unlike
+/// each other. Each becomes the surprise of its rank, and these are added (Fisher, 1925), so no count needs a weight.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include <meander/anomaly/groups.hpp>
-#include <meander/anomaly/structure.hpp>
-#include <meander/anomaly/wavelets.hpp>
-#include <meander/core/progress.hpp>
-#include <meander/nn/cross_entropy.hpp>
-#include <meander/nn/feature_scaling.hpp>
-#include <meander/nn/layers.hpp>
-#include <meander/walk/standard.hpp>
+#include <meander/anomaly/wavelet_network.hpp>
+#include <meander/core/config.hpp>
 
 namespace meander {
 
-namespace detail {
+struct AnomalyOptions {
+    int order = detail::usual_wavelet_order;
+    std::optional<bool> project{};
+    /// For labels, as anomaly_classes takes them.
+    std::vector<std::string> normal{};
+    /// For labels. Its `project`, seed, threads and progress are those here.
+    WaveletOptions network{};
+    /// Trained before, in place of labels.
+    std::optional<WaveletModel> model{};
+    std::uint64_t seed = 0;
+    int threads = 0;
+    ProgressCallback progress{};
 
-inline constexpr Index projected_directions = 256;
+    static constexpr Situation with_labels = "with `labels`";
 
-inline AnomalyOptions resolved(AnomalyOptions options, const Features& features) {
-    settle(options.project, features.width() > projected_directions &&
-                                features.size() * features.width() > 50'000'000 &&
-                                std::ssize(measurement_columns(features)) < features.width());
-    return options;
-}
-
-/// The features as the detector sees them: scaled and centred, and perhaps projected.
-[[nodiscard]] inline Matrix<float> feature_signal(const Features& features, const AnomalyOptions& options = {}) {
-    constexpr Index directions = detail::projected_directions;
-    const FeatureScaling scaling = FeatureScaling::of(features);
-    Workspace workspace(options.threads);
-    Matrix<float> signal;
-    if (!*detail::resolved(options, features).project) {
-        signal = scaling.dense<float>(features, workspace);
-    } else {
-        const Scratch<float> projection(workspace, features.width(), directions);
-        set_random(projection, options.seed, workspace);
-        signal.setZero(features.size(), directions);
-        for_rows(signal.rows(), directions, workspace, [&](Index i) {
-            scaling.for_each_entry(features, i, [&](Node j, double value, bool) {
-                detail::axpy(static_cast<float>(value), projection.row(j), view(signal).row(i), directions);
-            });
-        });
-    }
-    const std::vector<double> sums = column_sums<float>(signal, workspace);
-    for_rows(signal.rows(), signal.cols(), workspace, [&](Index i) {
-        for (Index j = 0; j < signal.cols(); ++j)
-            signal(i, j) -= static_cast<float>(sums[j] / static_cast<double>(signal.rows()));
-    });
-    return signal;
-}
-
-inline double median(std::vector<double> values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
-}
-
-/// Logarithms of energies, as deviations from their median in units of the mean deviation.
-inline std::vector<double> standing_out(std::vector<double> energies) {
-    const double typical = median(energies) + 1e-30;
-    double spread = 1e-30;
-    for (double& energy : energies) spread += std::abs(energy = std::log((energy / typical + 1e-3) / (1 + 1e-3)));
-    for (double& energy : energies) energy *= static_cast<double>(energies.size()) / spread;
-    return energies;
-}
-
-/// Sums over the signal's columns, for each node.
-struct LocalEnergies {
-    std::vector<double> own;
-    /// Of the mean of the neighbours, and its product with the node's own.
-    std::vector<double> around;
-    std::vector<double> agreement;
-    std::vector<std::vector<double>> bands;
-
-    LocalEnergies(const StandardWalk& walk, View<const float> signal, const AnomalyOptions& options,
-                  Workspace& workspace)
-        : own(walk.size()), around(own), agreement(own), bands(options.order + 1, own) {
-        constexpr Index block = 32;
-        const FilterBank bank(walk, beta_wavelets(options.order));
-        const std::vector<Node> nodes = all_nodes(walk.size());
-        for (Index first = 0; first < signal.cols(); first += block) {
-            report(options.progress, "filtering", static_cast<double>(first) / static_cast<double>(signal.cols()));
-            const View<const float> part = signal.middle_cols(first, std::min(block, signal.cols() - first));
-            const Index width = part.cols();
-            const Scratch<float> mean(workspace, walk.size(), width);
-            const Scratch<float> filtered(workspace, walk.size(), bank.bands() * width);
-            walk.apply(part, mean, workspace);
-            bank.analyze(part, nodes, filtered, workspace);
-            for_rows(walk.size(), filtered.cols(), workspace, [&](Index u) {
-                own[u] += dot(part.row(u), part.row(u), width);
-                around[u] += dot(mean.row(u), mean.row(u), width);
-                agreement[u] += dot(part.row(u), mean.row(u), width);
-                for (Index b = 0; b < bank.bands(); ++b)
-                    bands[b][u] += dot(&filtered(u, b * width), &filtered(u, b * width), width);
-            });
-        }
+    [[nodiscard]] OptionFields declared() const {
+        return OptionFields{{order,
+                             {.name = "order",
+                              .help = "Of the wavelets. More bands are narrower, and reach further",
+                              .range = {1, 16},
+                              .unused = {detail::with_model, with_labels, detail::without_features}}},
+                            {project, WaveletOptions::project_option}} +
+               network.training_fields();
     }
 };
 
-/// The triangles on a node's edges, counted for more the more its neighbours' features vary.
-inline std::vector<double> unlikely_cohesion(const Graph& graph, const StandardWalk& walk,
-                                             const LocalEnergies& energies, Workspace& workspace) {
-    std::vector<double> variance(graph.size());
-    walk.apply({energies.own.data(), graph.size(), 1}, View<double>(variance.data(), graph.size(), 1), workspace);
-    for (Node u = 0; u < graph.size(); ++u) variance[u] = std::max(0.0, variance[u] - energies.around[u]) + 1e-30;
-    const double typical = median(variance);
-    std::vector<double> cohesion(graph.size());
-    for_each_edge_support(graph, [&](Node u, Node v, int common) {
-        for (const Node end : {u, v}) cohesion[end] += common / static_cast<double>(graph.neighbors(end).size());
-    });
-    for (Node u = 0; u < graph.size(); ++u)
-        cohesion[u] = std::log1p(cohesion[u]) * variance[u] / (typical + variance[u]);
-    return cohesion;
-}
+struct Anomalies {
+    /// For each node; higher is more anomalous.
+    std::vector<double> scores{};
+    /// Of three or more nodes, with the highest score first.
+    std::vector<AnomalousGroup> groups{};
+    /// Each node's position in `groups`, or -1.
+    std::vector<Node> group_of{};
+    /// For each node, the count on which it stands out most, and how far.
+    std::vector<std::string> reasons{};
+    /// What was learned from labels; its AUC on the held-out ones, or NaN if there were too few; and its best epoch.
+    std::optional<WaveletModel> model{};
+    double validation_auc = NAN;
+    int epochs = 0;
+    AnomalyOptions choices{};
+};
 
-inline constexpr Index anomaly_counts = 4;
+/// A score is the log odds of being anomalous, were both classes equally common. No model can vouch for a measurement
+/// far beyond those of the normal nodes that it saw, so such a node scores at least the logarithm of the excess.
+[[nodiscard]] Anomalies anomalies(const WaveletModel& model, const Graph& graph, const Features& given,
+                                  int threads = 0);
 
-/// -log(rank / nodes), from the highest count.
-inline void set_surprises(const std::vector<double>& counts, Matrix<double>& surprises, Index column) {
-    const std::vector<double> rank = ranks(counts);
-    const auto size = static_cast<double>(counts.size());
-    for (Index u = 0; u < surprises.rows(); ++u) surprises(u, column) = std::log(size / (size + 1 - rank[u]));
-}
+/// Applies the options' `model`, or learns one from the labels. With neither, a score is the sum of four surprises in
+/// nats, and is 4 on average; without features it is the greatest surprise of the structure's patterns.
+[[nodiscard]] Anomalies anomalies(const Graph& graph, const Features& features, const Labels& labels,
+                                  const AnomalyOptions& options);
 
-/// A row for each node, with its surprise on each count, in nats. Saved wavelet networks depend on these definitions.
-inline Matrix<double> surprises(const Graph& graph, const Features& features, const AnomalyOptions& options) {
-    require(options.order >= 1 && options.order <= 16, "the order must be from 1 to 16, not ", options.order);
-    features.require_rows(graph.size());
-    const StandardWalk walk(graph);
-    Workspace workspace(options.threads);
-    const LocalEnergies energies(walk, feature_signal(features, options), options, workspace);
-    std::vector<double> discord(graph.size());
-    for (Node u = 0; u < graph.size(); ++u)
-        discord[u] = -energies.agreement[u] / std::sqrt(energies.own[u] * energies.around[u] + 1e-30);
-    // The lowest band is what a node shares with its surroundings.
-    std::vector<double> loudest = standing_out(energies.bands[1]);
-    for (int band = 2; band <= options.order; ++band)
-        std::ranges::transform(loudest, standing_out(energies.bands[band]), loudest.begin(), std::ranges::max);
-
-    const std::array<std::vector<double>, anomaly_counts> counts{energies.own, discord, loudest,
-                                                                 unlikely_cohesion(graph, walk, energies, workspace)};
-    Matrix<double> result(graph.size(), anomaly_counts);
-    for (Index c = 0; c < anomaly_counts; ++c) set_surprises(counts[c], result, c);
-    return result;
-}
-
-inline std::string rarity(double surprise, Index nodes) {
-    return concat(" (rank ", std::llround(static_cast<double>(nodes) * std::exp(-surprise)), " of ", nodes, ')');
-}
-
-/// A node's measurement that is furthest from the mean, and by how many deviations, damped as by the scaling.
-inline std::pair<Node, double> furthest_measurement(const Features& features, const FeatureScaling& scaling,
-                                                    Index node) {
-    std::pair<Node, double> furthest{-1, 0};
-    scaling.for_each_entry(
-        features, node,
-        [&](Node j, double value, bool measured) {
-            if (measured && std::abs(value) > std::abs(furthest.second)) furthest = {j, value};
-        },
-        true);
-    return furthest;
-}
-
-inline std::vector<std::string> feature_reasons(const Features& features, const FeatureScaling& scaling,
-                                                const Matrix<double>& surprises) {
-    constexpr std::array<std::string_view, anomaly_counts> patterns{
-        "rare features", "features unlike its neighbours'", "features that change sharply around it",
-        "tightly knit to neighbours that are unlike each other"};
-    std::vector<std::string> reasons;
-    for (Index u = 0; u < features.size(); ++u) {
-        const Node count = likeliest(view(surprises), u);
-        const auto [column, damped_deviations] = furthest_measurement(features, scaling, u);
-        if (std::abs(damped_deviations) < (count == 0 ? 3 : usual_range)) {
-            reasons.push_back(concat(patterns[count], rarity(surprises(u, count), features.size())));
-            continue;
-        }
-        const double value = features.matrix()->coeff(u, column);
-        const double mean =
-            scaling.shifts[std::ranges::lower_bound(scaling.measurements, column) - scaling.measurements.begin()];
-        reasons.push_back(concat(scaling.names.size() > 0 ? scaling.names[column] : concat("feature ", column + 1),
-                                 " is ", static_cast<float>(value), ": ",
-                                 static_cast<float>(std::round(std::abs(value - mean) * scaling.factors[column])),
-                                 " deviations ", value > mean ? "above" : "below", " the mean"));
-    }
-    return reasons;
-}
-
-template <std::same_as<Graph> G>
-Anomalies by_structure(const G& graph, const AnomalyOptions& options) {
-    refuse(options.project.has_value(), "project", "without `features`");
-    const Matrix<double> counts = structure_of(graph, options);
-    Matrix<double> each(graph.size(), 3);
-    for (Index c = 0; c < each.cols(); ++c) set_surprises({counts.col(c).begin(), counts.col(c).end()}, each, c);
-    std::vector<double> scores;
-    std::vector<std::string> reasons;
-    for (Index u = 0; u < graph.size(); ++u) {
-        // Every graph has its stars and bridges, so they must be rarer to count as much.
-        const std::array weighed{each(u, dense_count), each(u, star_count) - 2, each(u, bridge_count) - 2};
-        const auto count = std::ranges::max_element(weighed) - weighed.begin();
-        scores.push_back(weighed[count]);
-        const std::span<const Node> neighbors = graph.neighbors(u);
-        const auto leaves = std::ranges::count_if(neighbors, [&](Node v) { return graph.neighbors(v).size() == 1; });
-        const std::string pattern =
-            count == star_count ? concat("star: ", leaves, " of its ", neighbors.size(), " neighbours have no other")
-            : count == bridge_count
-                ? concat("bridge: its ", neighbors.size(), " neighbours are in unrelated parts")
-                : concat(counts(u, clique_count) > 0 ? "near-clique" : "dense block", ": it shares ",
-                         counts(u, shared_count), " of its ", neighbors.size(), " neighbours with one node");
-        reasons.push_back(counts(u, count) > 0 ? pattern + rarity(each(u, count), graph.size()) : "nothing stands out");
-    }
-    Anomalies found = with_groups(graph, std::move(scores), options.threads);
-    found.reasons = std::move(reasons);
-    found.choices = kept(options);
-    return found;
-}
-
-}  // namespace detail
-
-/// A score is the sum of four surprises in nats, and is 4 on average. Without features it is the greatest surprise of
-/// the structure's patterns.
 [[nodiscard]] inline Anomalies anomalies(const Graph& graph, const Features& features = {},
                                          const AnomalyOptions& options = {}) {
-    if (features.empty()) return detail::by_structure(graph, options);
-    const AnomalyOptions choices = detail::resolved(options, features);
-    const Matrix<double> surprises = detail::surprises(graph, features, choices);
-    const Vector<double> scores = surprises.rowwise().sum();
-    Anomalies found = detail::with_groups(graph, {scores.begin(), scores.end()}, options.threads);
-    found.reasons = detail::feature_reasons(features, detail::FeatureScaling::of(features), surprises);
-    found.choices = detail::kept(choices);
-    return found;
+    return anomalies(graph, features, Labels(), options);
 }
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/anomaly/detail/detect.ipp>
+#endif

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/linalg/operator.hpp>
 
 namespace meander {
@@ -14,32 +16,17 @@ namespace meander {
 using Filter = std::vector<double>;
 
 /// (L/2)^high (I - L/2)^low, which peaks at the frequency 2 high / (high + low), scaled to an area of 1.
-[[nodiscard]] inline Filter beta_wavelet(int high, int low) {
-    require(high >= 0 && low >= 0 && high + low <= 16, "a wavelet's order must be from 0 to 16");
-    Filter filter{(high + low + 1) / 2.0};
-    for (int k = 1; k <= high + low; ++k) {
-        // Beside the factor (1 -+ S) / 2, this builds up the binomial coefficient of 1 / B(high + 1, low + 1).
-        const double scale = k <= high ? 0.5 : 0.5 * k / (k - high);
-        filter.push_back(0);
-        for (int j = k; j >= 0; --j)
-            filter[j] = scale * (filter[j] + (j == 0 ? 0 : k <= high ? -filter[j - 1] : filter[j - 1]));
-    }
-    return filter;
-}
+[[nodiscard]] Filter beta_wavelet(int high, int low);
 
 /// The order + 1 Beta wavelets of Tang, Li, Gao and Li (ICML 2022), from the lowest band to the highest.
-[[nodiscard]] inline std::vector<Filter> beta_wavelets(int order) {
-    std::vector<Filter> filters{beta_wavelet(0, order)};
-    for (int high = 1; high <= order; ++high) filters.push_back(beta_wavelet(high, order - high));
-    return filters;
-}
+[[nodiscard]] std::vector<Filter> beta_wavelets(int order);
 
 /// Filters of one degree, which share the powers of the step.
 template <TransposableOperator Step>
 class FilterBank {
 public:
     FilterBank(Step step, std::vector<Filter> filters) : step_(std::move(step)), filters_(std::move(filters)) {
-        require(
+        detail::require(
             !filters_.empty() && !filters_[0].empty() &&
                 std::ranges::all_of(filters_, [&](const Filter& each) { return each.size() == filters_[0].size(); }),
             "a bank needs filters of one degree");
@@ -86,3 +73,7 @@ private:
 };
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/anomaly/detail/wavelets.ipp>
+#endif

@@ -1,62 +1,101 @@
 /// Labels all nodes from a few, by a diffusion network.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include <meander/classify/detail/diffusion_pass.hpp>
-#include <meander/classify/detail/opinions.hpp>
-#include <meander/core/distinct.hpp>
+#include <meander/classify/detail/erased_walk.hpp>
+#include <meander/core/config.hpp>
 #include <meander/embed/multiscale.hpp>
-#include <meander/eval/holdout.hpp>
-#include <meander/graph/components.hpp>
 #include <meander/graph/labels.hpp>
-#include <meander/graph/transform.hpp>
-#include <meander/walk/standard.hpp>
 
 namespace meander {
 
 struct ClassifyOptions {
     Diffusion diffusion = Diffusion::linear;
-    /// The longest walk. Time is proportional to it, and to the channels. Unless given, 20; or 6 without features, from
-    /// 2,000 labels on.
     std::optional<int> hops{};
     Index channels = 32;
     /// Labelled nodes that only say when to stop. Without them a fifth of the labels do.
     std::vector<Node> validation{};
     int epochs = 1000;
-    /// Training stops after this many epochs without a lower validation loss.
     int patience = 50;
     double learning_rate = 0.01;
-    /// Unless given, 0.04 times the root of the number of features, from 0.1 to 0.6; or 0.6 without features.
     std::optional<double> dropout{};
     double weight_decay = 2e-3;
-    /// Spread the features once, rather than their projection in every epoch. Dropout is then approximated, and each
-    /// labelled node takes 8 bytes for each feature and hop. Unless given, for up to 128 features, and beyond
-    /// 50,000 nodes wherever that is little.
-    /// A GCN cannot do this.
+    /// Dropout is then approximated, and each labelled node takes 8 bytes for each feature and hop.
     std::optional<bool> precompute{};
-    /// After stopping on a fifth of the labels, train again with all of them. Unless given, if they are at most 2,500.
     std::optional<bool> refit{};
-    /// Weigh the network against boosted trees and label spreading on held-out labels, which also calibrates it. Unless
-    /// given, for the linear method if a hundred are held out.
     std::optional<bool> weigh{};
-    /// Whether the trees take part in that. Unless given, if there are features and at most 32 classes.
     std::optional<bool> trees{};
+    /// Trained before, in place of labels.
+    std::optional<DiffusionModel> model{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
 
-    static void each_choice(auto& self, const auto& visit) {
-        visit("hops", self.hops);
-        visit("dropout", self.dropout);
-        visit("precompute", self.precompute);
-        visit("refit", self.refit);
-        visit("weigh", self.weigh);
-        visit("trees", self.trees);
+    static constexpr Situation on_gcn = "on a GCN";
+    static constexpr Situation with_validation = "where the `validation` nodes are given";
+    static constexpr Situation without_weighing = "without `weigh`";
+
+    [[nodiscard]] OptionFields declared() const {
+        using detail::with_model;
+        return {
+            {diffusion,
+             {.name = "diffusion",
+              .help = "How the hops are mixed: learned (linear, mlp) or fixed; or a GCN",
+              .unused = {with_model}}},
+            {hops,
+             {.name = "hops",
+              .help = "The longest walk: 20, or 6 from 2000 labels on without features",
+              .range = {1, 1000},
+              .chosen = true,
+              .unused = {with_model, on_gcn}}},
+            {channels,
+             {.name = "channels",
+              .help = "Of the projected features. Time is proportional to these and to the hops",
+              .range = {1},
+              .unused = {with_model}}},
+            {epochs, {.name = "epochs", .help = "At most this many", .range = {1}, .unused = {with_model}}},
+            {patience,
+             {.name = "patience",
+              .help = "Epochs without a lower validation loss before it stops",
+              .range = {1},
+              .unused = {with_model}}},
+            {learning_rate,
+             {.name = "learning_rate", .help = "Adam's step size", .range = Range::positive(), .unused = {with_model}}},
+            {dropout,
+             {.name = "dropout",
+              .help = "0.04 times the root of the number of features, from 0.1 to 0.6; or 0.6 without features",
+              .range = Range::below_one(),
+              .chosen = true,
+              .unused = {with_model}}},
+            {weight_decay, {.name = "weight_decay", .help = "The L2 penalty", .range = {0}, .unused = {with_model}}},
+            {precompute,
+             {.name = "precompute",
+              .help = "Spread the features once, and not their projection in every epoch, as for up to 128 features",
+              .chosen = true,
+              .unused = {with_model, on_gcn},
+              .neutral = "false"}},
+            {refit,
+             {.name = "refit",
+              .help = "After stopping on a fifth of the labels, train again with all, as up to 2500 labels",
+              .chosen = true,
+              .unused = {with_model, with_validation},
+              .neutral = "false"}},
+            {weigh,
+             {.name = "weigh",
+              .help =
+                  "Weigh the network against boosted trees and label spreading, as where a hundred labels are held out",
+              .chosen = true,
+              .unused = {with_model}}},
+            {trees,
+             {.name = "trees",
+              .help = "Whether the trees take part in that, as with features and up to 32 classes",
+              .chosen = true,
+              .unused = {with_model, detail::without_features, without_weighing},
+              .neutral = "false"}}};
     }
 };
 
@@ -76,231 +115,11 @@ struct Classification {
 
 namespace detail {
 
-template <Real Scalar>
-DiffusionNetwork<Scalar> untrained_network(Index features, Index classes, const ClassifyOptions& options) {
-    constexpr Index mixer_units = 32;
-    constexpr double restart = 0.1;
-    const int hops = options.hops.value_or(0);
-    Random random(options.seed);
-    DiffusionNetwork<Scalar> network{.diffusion = options.diffusion,
-                                     .projection = {features, options.channels},
-                                     .hops = {1, hops + 1},
-                                     .bias = {1, options.channels},
-                                     .output = {options.channels, classes, random}};
-    network.projection.randomize(std::sqrt(6.0 / static_cast<double>(features + options.channels)), random);
-    network.output.bias.value.setZero();
-    const std::vector<double> heat = step_weights(MarkovTime<double>{.time = 5});
-    for (int k = 0; k <= hops; ++k) {
-        const double pagerank = restart * std::pow(1 - restart, k);
-        network.hops.value(0, k) = static_cast<Scalar>(options.diffusion != Diffusion::heat ? pagerank
-                                                       : k < std::ssize(heat)               ? heat[k]
-                                                                                            : 0);
-    }
-    if (options.diffusion == Diffusion::mlp) {
-        network.mixer_hidden = {hops + 1, mixer_units, random};
-        network.mixer_output = {mixer_units, 1, random};
-        network.mixer_output.weight.value *= Scalar(0.1);
-    }
-    return network;
-}
+Classification apply_model(const DiffusionModel& model, const ErasedWalk& walk, const Features& features, int threads);
 
-inline std::vector<Node> likeliest_classes(View<const float> probabilities) {
-    std::vector<Node> labels;
-    for (Index k = 0; k < probabilities.rows(); ++k) labels.push_back(likeliest(probabilities, k));
-    return labels;
-}
-
-/// `opinions` may bring that of label spreading.
-inline void predict_all(const ErasedWalk& walk, const Features& features, FeatureInput<float>& input, Opinions opinions,
-                        Classification& result, Workspace& workspace) {
-    const DiffusionModel& model = result.model;
-    if (!model.trees.empty())
-        opinions.trees = model.trees.logits(walk.tree_inputs(model, features, workspace), workspace);
-    DiffusionPass<float> pass(walk.step, input, workspace);
-    opinions.network = pass.logits(model.network, all_nodes(input.size()));
-    result.probabilities = std::move(opinions).probabilities();
-    result.labels = likeliest_classes(result.probabilities);
-    Random random(0);
-    result.hop_weights = pass.hop_weights(model.network, loss_sample(all_nodes(input.size()), random));
-}
-
-inline NodeSplit training_split(std::span<const Node> classes, const ClassifyOptions& options) {
-    constexpr std::size_t fewest_to_judge = 10;
-    std::vector<Node> rest(classes.begin(), classes.end());
-    for (const Node node : options.validation) {
-        require(node >= 0 && node < std::ssize(classes) && classes[node] >= 0, "the validation node ", node,
-                " has no label");
-        rest[node] = -1;
-    }
-    NodeSplit split = split_nodes(rest, options.validation.empty() ? 0.2 : 0, options.seed);
-    if (split.held_out.size() < fewest_to_judge)
-        split = {.train = split_nodes(rest, 0).train, .held_out = options.validation};
-    require(!split.train.empty(), "there are no labels to train on");
-    return split;
-}
-
-inline bool precomputes(const FeatureInput<float>& features, Index labelled, const ClassifyOptions& options) {
-    // Few features, or so few labels that their hops take about a kilobyte for each node of the graph.
-    const bool pays = features.width() <= 128 || (features.size() > 50'000 && features.width() <= 1024 &&
-                                                  labelled * features.width() <= 8 * features.size());
-    if (options.diffusion == Diffusion::gcn || !options.precompute.value_or(pays)) return false;
-    require_memory(12.0 * static_cast<double>(labelled * features.width()) * (options.hops.value_or(0) + 1),
-                   "precomputing the hops", "turn that off");
-    return true;
-}
-
-inline void require_one_label_each(const Labels& labels) {
-    for (const std::vector<Node>& own : labels.of_node) {
-        if (own.size() < 2) continue;
-        throw InvalidInput(concat(
-            "a node has several labels, '", labels.classes[own[0]], "' and '", labels.classes[own[1]],
-            "', but classification gives each one; if they are in different columns, name one with `label_column`"));
-    }
-}
-
-inline constexpr Index most_stand_ins = 64;
-
-/// Sets the model's scaling. Without features, the vectors of embed(dimensions) stand in for them.
-inline FeatureInput<float> scaled_input(const Features& features, FunctionRef<Matrix<float>(Index)> embed, Index nodes,
-                                        std::uint64_t seed, FeatureScaling& scaling, Workspace& workspace) {
-    if (!features.empty()) {
-        scaling = FeatureScaling::by_rank(features);
-        require(features.matrix()->nonZeros() > 0 && std::ranges::max(scaling.factors) > 0,
-                "all features are constant, so they say nothing; leave them out");
-        return {features, scaling, workspace};
-    }
-    Matrix<float> vectors = embed(std::clamp<Index>(nodes / 8, 2, most_stand_ins));
-    normalize_rows(view(vectors), workspace);
-    // A little noise tells apart the nodes that the embedding does not, as in a clique, so that labels can still
-    // spread.
-    for_rows(nodes, vectors.cols(), workspace, [&](Index u) {
-        Random random(seed, u);
-        for (Index j = 0; j < vectors.cols(); ++j) vectors(u, j) += static_cast<float>(2e-4 * random.uniform() - 1e-4);
-    });
-    scaling = FeatureScaling::standardize(vectors, workspace);
-    return {std::move(vectors), workspace};
-}
-
-inline Classification classify(const ErasedWalk& walk, const Features& features,
-                               FunctionRef<Matrix<float>(Index)> embed, const Labels& labels, ClassifyOptions options) {
-    constexpr int epochs_without_validation = 200;
-    constexpr std::size_t most_to_repeat = 2000;
-    const bool stand_ins = features.empty();
-    const std::vector<Node> labelled = labels.labelled_nodes();
-    require(!labelled.empty(), "no node has a label");
-    require_one_label_each(labels);
-    const bool many = labelled.size() >= 2000;
-    // An embedding has been spread already, and among many labels some are always near.
-    const bool quick = stand_ins && many;
-    const int hops = settle(options.hops, quick ? 6 : 20);
-    // Many words, or an embedding's columns, stand in for each other. The few columns of a table do not.
-    const double rate =
-        settle(options.dropout, stand_ins ? 0.6 : std::clamp(0.04 * std::sqrt(features.width()), 0.1, 0.6));
-    const Step<float>& step = walk.step;
-    require(hops >= 1 && hops <= 1000 && options.channels >= 1 && rate >= 0 && rate < 1,
-            "hops must be from 1 to 1000, channels positive, and dropout from 0 to below 1");
-    refuse(stand_ins && options.trees.value_or(false), "trees", "without features");
-    const Index floats_per_node = (stand_ins ? most_stand_ins : 0) +
-                                  (options.diffusion == Diffusion::mlp ? 16 * hops : 0) + 4 * options.channels +
-                                  4 * labels.classes.size();
-    require_memory(4 * static_cast<double>(labels.size()) * static_cast<double>(floats_per_node), "classification",
-                   "use fewer hops or channels");
-    // On many labels the validation loss is smooth, and creeps down long after the classes have settled.
-    const double least_gain = quick ? 0.01 : many ? 0.001 : 0;
-    Schedule schedule{options.epochs, options.patience, options.learning_rate, options.weight_decay, least_gain};
-    require_schedule(schedule);
-    const std::vector<Node> classes = labels.groups();
-    NodeSplit split = training_split(classes, options);
-    Workspace workspace(options.threads);
-    Classification result{.model = {.classes = labels.classes}};
-    FeatureInput<float> input =
-        scaled_input(features, embed, labels.size(), options.seed, result.model.scaling, workspace);
-    Random random(options.seed, 1);
-    const std::vector<Node> valid = loss_sample(split.held_out, random);
-    const std::vector<Node> valid_classes = classes_at(classes, valid);
-    const Index class_count = labels.classes.size();
-    std::optional<StoredHops<float>> stored;
-    result.choices = kept(options);
-    const bool own_split = options.validation.empty() && !split.held_out.empty();
-    result.choices.refit = own_split && options.refit.value_or(split.train.size() <= most_to_repeat);
-    const bool weighs = settle(result.choices.weigh, options.diffusion == Diffusion::linear && class_count > 1 &&
-                                                         std::ssize(valid) >= fewest_labels_to_weigh);
-    const bool grows = settle(result.choices.trees, weighs && !stand_ins && class_count <= 32);
-    require(!weighs || !valid.empty(), "`weigh` needs enough labels to hold some out");
-    refuse(grows && !weighs, "trees", "without `weigh`");
-    // Stored hops take memory for each node that the network learns from, and beyond one sample gain little.
-    const std::vector<Node> sampled = *result.choices.refit ? split.train : loss_sample(split.train, random);
-    std::vector<Node> in_view = *result.choices.refit ? labelled : sampled;
-    in_view.insert(in_view.end(), valid.begin(), valid.end());
-    in_view = distinct(std::move(in_view));
-    result.choices.precompute = precomputes(input, std::ssize(in_view), options);
-    result.model.choices = choices_of(result.choices);
-    if (*result.choices.precompute)
-        stored.emplace(step, input, in_view, hops + 1, rate, options.seed, options.progress, workspace);
-    DiffusionPass<float> pass(step, input, workspace, stored ? &*stored : nullptr);
-    DiffusionNetwork<float>& network = result.model.network;
-    const auto fit = [&](const std::vector<Node>& train, bool validates) {
-        network = untrained_network<float>(input.width(), labels.classes.size(), options);
-        // A few labels can be fitted by their own features alone, which would teach the mixture to ignore the graph.
-        network.hops.pace = std::min(1.0, static_cast<double>(train.size()) / 4000);
-        for (Parameter<float>* part :
-             {&network.mixer_hidden.weight, &network.mixer_hidden.bias, &network.mixer_output.weight})
-            part->pace = network.hops.pace / 4;
-        return train_epochs(
-            network.parameters(), schedule, options.progress,
-            [&] {
-                const std::vector<Node> nodes = loss_sample(train, random);
-                pass.backpropagate(network, nodes, classes_at(classes, nodes), rate, random.bits());
-            },
-            [&] {
-                if (!validates) return 0.0;
-                Matrix<float> logits = pass.logits(network, valid);
-                return -cross_entropy(view(logits), valid_classes);
-            });
-    };
-    if (split.held_out.empty() || labels.classes.size() == 1)
-        schedule.epochs = std::min(schedule.epochs, epochs_without_validation);
-    result.epochs = fit(stored ? sampled : split.train, !valid.empty());
-
-    // The model keeps the weights that suit it without labels to spread, since it has none on another graph.
-    Opinions opinions{.weights = {1, 0}};
-    if (!valid.empty()) {
-        HopTrees& trees = result.model.trees;
-        opinions.network = pass.logits(network, valid);
-        if (weighs) trees.weights[0] = opinion_weights({&opinions.network, 1}, valid_classes)[0];
-        if (grows) {
-            trees = HopTrees::on_commonest(features);
-            opinions.trees =
-                trees.learn(walk.tree_inputs(result.model, features, workspace), classes, opinions.network, split.train,
-                            valid, own_split ? labelled : split.train, options.seed, options.progress, workspace);
-        }
-        if (weighs || stand_ins)
-            opinions.spread = HopTrees::at(walk.spread(only_at(classes, split.train), class_count), valid);
-        if (weighs) opinions.weigh(valid_classes);
-        result.validation_accuracy = accuracy(likeliest_classes(Opinions(opinions).probabilities()), valid_classes);
-    }
-    if (*result.choices.refit) {
-        schedule.epochs = result.epochs;
-        fit(labelled, false);
-    }
-    stored.reset();
-    workspace.trim();
-    Opinions last{.weights = opinions.weights};
-    if (weighs ? last.weights[2] > 0 : stand_ins)
-        last.spread = walk.spread(only_at(classes, own_split ? labelled : split.train), class_count);
-    predict_all(walk, features, input, std::move(last), result, workspace);
-    return result;
-}
-
-/// The walk of the paper, which may also stay where it is.
-inline StandardWalk walk_with_loops(const Graph& graph, int threads) {
-    require_undirected(graph, "classification");
-    require_unsigned(graph, "classification");
-    EdgeList edges = graph.edges();
-    const double weight = edges.mean_weight();
-    for (Node u = 0; u < graph.size(); ++u) edges.add({u, u}, weight);
-    return StandardWalk(Graph(graph.names(), edges, Direction::undirected, threads));
-}
+/// Applies the options' model, or trains one.
+Classification classify_on(const ErasedWalk& walk, const Features& features, FunctionRef<Matrix<float>(Index)> embed,
+                           const Labels& labels, const ClassifyOptions& options);
 
 }  // namespace detail
 
@@ -309,55 +128,33 @@ inline StandardWalk walk_with_loops(const Graph& graph, int threads) {
 template <DiscreteWalk W>
 [[nodiscard]] Classification classify(const W& walk, const Features& features, const Labels& labels,
                                       const ClassifyOptions& options = {}) {
-    require(labels.size() == walk.size(), "there are labels for ", labels.size(), " nodes, but the graph has ",
-            walk.size());
-    if (!features.empty()) features.require_rows(walk.size());
+    detail::require_stochastic(walk);
     const auto embed = [&](Index dimensions) {
-        return multiscale_embedding(walk, run_as<MultiscaleEmbeddingOptions>(options, {.dimensions = dimensions}))
+        return multiscale_embedding(walk,
+                                    detail::run_as<MultiscaleEmbeddingOptions>(options, {.dimensions = dimensions}))
             .vectors;
     };
-    return detail::classify({walk, options.diffusion, options.threads}, features, embed, labels, options);
+    const Diffusion diffusion = options.model ? options.model->network.diffusion : options.diffusion;
+    return detail::classify_on({walk, diffusion, options.threads}, features, embed, labels, options);
 }
 
 /// Without features, nothing is known about a component without labels, so its nodes get the classes' base rates.
-[[nodiscard]] inline Classification classify(const Graph& graph, const Features& features, const Labels& labels,
-                                             const ClassifyOptions& options = {}) {
-    Classification result = classify(detail::walk_with_loops(graph, options.threads), features, labels, options);
-    if (!features.empty()) return result;
-    const Components components = connected_components(graph);
-    std::vector<bool> labelled(components.count());
-    Vector<float> rates = Vector<float>::Zero(labels.classes.size());
-    for (const Node u : labels.labelled_nodes()) {
-        labelled[components.labels[u]] = true;
-        ++rates[labels.of_node[u][0]];
-    }
-    rates /= rates.sum();
-    for (Node u = 0; u < graph.size(); ++u) {
-        if (labelled[components.labels[u]]) continue;
-        result.probabilities.row(u) = rates.transpose();
-        result.labels[u] = detail::likeliest(view(result.probabilities), u);
-    }
-    return result;
-}
+[[nodiscard]] Classification classify(const Graph& graph, const Features& features, const Labels& labels,
+                                      const ClassifyOptions& options = {});
 
 /// With a model that was trained before, on this graph or another.
 template <DiscreteWalk W>
 [[nodiscard]] Classification classify(const DiffusionModel& model, const W& walk, const Features& features,
                                       int threads = 0) {
-    features.require_rows(walk.size());
-    require(walk.size() > 0, "the graph has no nodes");
-    Workspace workspace(threads);
-    const Features arranged = features.arranged_as(model.scaling.names);
-    detail::FeatureInput<float> input(arranged, model.scaling, workspace);
-    Classification result{.model = model};
-    detail::predict_all({walk, model.network.diffusion, threads}, arranged, input,
-                        {.weights = {model.trees.weights[0], model.trees.weights[1]}}, result, workspace);
-    return result;
+    detail::require_stochastic(walk);
+    return detail::apply_model(model, {walk, model.network.diffusion, threads}, features, threads);
 }
 
-[[nodiscard]] inline Classification classify(const DiffusionModel& model, const Graph& graph, const Features& features,
-                                             int threads = 0) {
-    return classify(model, detail::walk_with_loops(graph, threads), features, threads);
-}
+[[nodiscard]] Classification classify(const DiffusionModel& model, const Graph& graph, const Features& features,
+                                      int threads = 0);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/classify/detail/classify.ipp>
+#endif

@@ -2,15 +2,15 @@
 /// steps of a walk, learn how to mix those hops, and classify the mixture.
 #pragma once
 
-#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-#include <meander/core/options.hpp>
-#include <meander/nn/feature_input.hpp>
-#include <meander/nn/hop_trees.hpp>
+#include <meander/core/config.hpp>
+#include <meander/learn/detail/hop_trees.hpp>
+#include <meander/walk/walk.hpp>
 
 namespace meander {
 
@@ -52,6 +52,35 @@ struct DiffusionNetwork {
     }
 };
 
+template <Real Scalar>
+DiffusionNetwork<Scalar> untrained_network(Diffusion diffusion, Index features, Index channels, int hops, Index classes,
+                                           std::uint64_t seed) {
+    constexpr Index mixer_units = 32;
+    constexpr double restart = 0.1;
+    constexpr double heat_time = 5;
+    Random random(seed);
+    DiffusionNetwork<Scalar> network{.diffusion = diffusion,
+                                     .projection = {features, channels},
+                                     .hops = {1, hops + 1},
+                                     .bias = {1, channels},
+                                     .output = {channels, classes, random}};
+    network.projection.randomize(std::sqrt(6.0 / static_cast<double>(features + channels)), random);
+    network.output.bias.value.setZero();
+    const std::vector<double> heat = step_weights(MarkovTime<double>{.time = heat_time});
+    for (int k = 0; k <= hops; ++k) {
+        const double pagerank = restart * std::pow(1 - restart, k);
+        network.hops.value(0, k) = static_cast<Scalar>(diffusion != Diffusion::heat ? pagerank
+                                                       : k < std::ssize(heat)       ? heat[k]
+                                                                                    : 0);
+    }
+    if (diffusion == Diffusion::mlp) {
+        network.mixer_hidden = {hops + 1, mixer_units, random};
+        network.mixer_output = {mixer_units, 1, random};
+        network.mixer_output.weight.value *= Scalar(0.1);
+    }
+    return network;
+}
+
 }  // namespace detail
 
 /// It applies to any graph whose features have the same columns.
@@ -64,4 +93,13 @@ struct DiffusionModel {
     Choices choices{};
 };
 
+namespace detail {
+
+void require_valid(const DiffusionModel& model);
+
+}  // namespace detail
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/classify/detail/diffusion_model.ipp>
+#endif

@@ -56,6 +56,8 @@ public:
     Cancelled() : Error("cancelled") {}
 };
 
+namespace detail {
+
 template <class T>
 concept Printable = std::is_arithmetic_v<T> || std::convertible_to<const T&, std::string_view>;
 
@@ -70,8 +72,6 @@ void append(std::string& text, const T& part) {
         text += part;
     }
 }
-
-namespace detail {
 
 /// A part of a message, borrowed. Erasing its type keeps a thousand messages from each compiling string code.
 class Printed {
@@ -99,17 +99,17 @@ private:
     void (*append_)(std::string&, const void*);
 };
 
-}  // namespace detail
-
 template <Printable... Parts>
 [[nodiscard]] std::string concat(const Parts&... parts) {
-    return detail::Printed::joined({parts...});
+    return Printed::joined({parts...});
 }
 
 /// Throws InvalidInput, with the parts as its message, unless the condition holds.
 template <Printable... Parts>
 void require(bool condition, const Parts&... parts) {
-    if (!condition) detail::Printed::reject({parts...});
+    if (!condition) Printed::reject({parts...});
 }
+
+}  // namespace detail
 
 }  // namespace meander

@@ -1,11 +1,15 @@
+/// Following and cancelling long work.
 #pragma once
 
-#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <exception>
 #include <functional>
+#include <string>
 #include <string_view>
 
-#include <meander/core/error.hpp>
-#include <meander/core/workspace.hpp>
+#include <meander/core/config.hpp>
+#include <meander/core/types.hpp>
 
 namespace meander {
 
@@ -15,32 +19,72 @@ struct Progress {
     double fraction = 0;
 };
 
-/// Called on the thread that started the task. Returning false makes the task throw Cancelled.
+/// Called on the thread that started the task: as the work advances, and in between about ten times a second. Returning
+/// false makes the task throw Cancelled.
 using ProgressCallback = std::function<bool(const Progress&)>;
 
-inline void report(const ProgressCallback& callback, std::string_view stage, double fraction) {
-    if (callback && !callback({.stage = stage, .fraction = std::clamp(fraction, 0.0, 1.0)})) throw Cancelled();
-}
+class ProgressScope;
 
 namespace detail {
 
-/// Reports the work of part `part`, from 0, as its share of `parts` equal ones.
-[[nodiscard]] inline ProgressCallback part_of(const ProgressCallback& whole, int part, int parts) {
-    if (!whole) return {};
-    return [=](const Progress& own) { return whole({.stage = own.stage, .fraction = (part + own.fraction) / parts}); };
-}
+/// The scope in which a thread works. A task's helper threads share that of its caller, but never call back.
+struct ScopeMember {
+    ProgressScope* scope = nullptr;
+    bool calls_back = false;
+};
 
-/// Runs items in a few dozen waves, to report progress from the calling thread in between.
-inline void for_each_with_progress(Index count, Workspace& workspace, const ProgressCallback& progress,
-                                   std::string_view stage, FunctionRef<void(Index item, Workspace& local)> body) {
-    const Index wave = progress ? std::clamp<Index>(count / 50, 1, 32) * workspace.threads() : count;
-    for (Index first = 0; first < count; first += wave) {
-        report(progress, stage, static_cast<double>(first) / static_cast<double>(count));
-        workspace.for_each(std::min(wave, count - first),
-                           [&](Index item, Workspace& local) { body(first + item, local); });
-    }
-}
+inline thread_local ScopeMember scope_member;
 
 }  // namespace detail
 
+/// While this lives, whatever meander does on this thread keeps calling the callback, and can be cancelled by it. Each
+/// task opens one for its `progress`; open one yourself around calls that take none, such as reading a file. Inside
+/// another scope, or without a callback, it does nothing.
+class ProgressScope {
+public:
+    explicit ProgressScope(const ProgressCallback& callback);
+
+    ProgressScope(const ProgressScope&) = delete;
+    ProgressScope& operator=(const ProgressScope&) = delete;
+
+    ~ProgressScope();
+
+    /// What the calls in between will say.
+    void note(const Progress& progress);
+
+    /// Throws on every thread once the callback has returned false or has thrown.
+    void check(bool call_back);
+
+private:
+    ProgressCallback callback_;
+    std::string stage_ = "preparing";
+    double fraction_ = 0;
+    std::chrono::steady_clock::time_point next_call_;
+    std::exception_ptr reason_;
+    std::atomic<bool> stopped_ = false;
+};
+
+namespace detail {
+
+/// A point at which work may be cancelled. Every piece of a Workspace's loops begins with one.
+inline void checkpoint() {
+    if (const ScopeMember member = scope_member; member.scope != nullptr) member.scope->check(member.calls_back);
+}
+
+/// The same for a plain loop, whose steps are too short to look at the clock in each.
+inline void checkpoint(Index step) {
+    constexpr Index steps_between = 256;
+    if (step % steps_between == steps_between - 1) checkpoint();
+}
+
+void report(const ProgressCallback& callback, std::string_view stage, double fraction);
+
+/// Reports the work of part `part`, from 0, as its share of `parts` equal ones.
+[[nodiscard]] ProgressCallback part_of(const ProgressCallback& whole, int part, int parts);
+
+}  // namespace detail
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/core/detail/progress.ipp>
+#endif

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/detail/finite.hpp>
 #include <meander/core/error.hpp>
-#include <meander/core/finite.hpp>
 #include <meander/core/types.hpp>
 
 namespace meander {

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
-#include <cstddef>
 #include <list>
 #include <memory>
+#include <string_view>
+#include <type_traits>
 #include <vector>
 
+#include <meander/core/config.hpp>
+#include <meander/core/detail/memory.hpp>
 #include <meander/core/detail/thread_pool.hpp>
-#include <meander/core/error.hpp>
-#include <meander/core/memory.hpp>
 
 namespace meander {
 
@@ -31,14 +31,7 @@ public:
     using Loan = std::unique_ptr<T, GiveBack>;
 
     /// 0 threads means OMP_NUM_THREADS if that is set, and otherwise every available core.
-    MEANDER_OUTLINED explicit Workspace(int threads = 0)
-        : threads_(threads == 0 ? detail::default_thread_count() : threads) {
-        require(threads >= 0 && threads <= detail::max_threads, "threads must be from 0 (all cores) to ",
-                detail::max_threads, ", not ", threads);
-        if (threads_ == 1) return;
-        pool_ = std::make_unique<detail::ThreadPool>(threads_);
-        for (int thread = 0; thread < threads_; ++thread) locals_.push_back(std::make_unique<Workspace>(1));
-    }
+    explicit Workspace(int threads = 0);
 
     Workspace(Workspace&&) noexcept = default;
     Workspace& operator=(Workspace&&) noexcept = default;
@@ -47,19 +40,10 @@ public:
     [[nodiscard]] int threads() const { return threads_; }
 
     /// Runs body(item, local) for items 0 .. count - 1, in any order. Inside, use `local` instead of this workspace.
-    MEANDER_OUTLINED void for_each(Index count, FunctionRef<void(Index item, Workspace& local)> body) {
-        if (pool_ && count > 1) {
-            pool_->run(count, [&](Index item, int thread) { body(item, *locals_[thread]); });
-        } else {
-            for (Index item = 0; item < count; ++item) body(item, *this);
-        }
-    }
+    void for_each(Index count, FunctionRef<void(Index item, Workspace& local)> body);
 
     /// Runs body(begin, end) over 0 .. size in pieces of `grain`. The pieces do not depend on the thread count.
-    MEANDER_OUTLINED void for_ranges(Index size, Index grain, FunctionRef<void(Index begin, Index end)> body) {
-        for_each(detail::ceil_div(size, grain),
-                 [&](Index piece, Workspace&) { body(piece * grain, std::min(size, (piece + 1) * grain)); });
-    }
+    void for_ranges(Index size, Index grain, FunctionRef<void(Index begin, Index end)> body);
 
     template <class T>
         requires std::is_trivially_copyable_v<T>
@@ -74,19 +58,7 @@ public:
     }
 
 private:
-    MEANDER_OUTLINED Slot& lend(Index bytes) {
-        Slot* best = nullptr;
-        for (Slot& slot : slots_) {
-            if (slot.lent || slot.memory.size() < bytes) continue;
-            if (best == nullptr || slot.memory.size() < best->memory.size()) best = &slot;
-        }
-        if (best == nullptr) {
-            trim();
-            best = &slots_.emplace_back(Slot{.memory = detail::Buffer<std::byte>(bytes)});
-        }
-        best->lent = true;
-        return *best;
-    }
+    Slot& lend(Index bytes);
 
     int threads_;
     std::list<Slot> slots_;
@@ -94,4 +66,15 @@ private:
     std::unique_ptr<detail::ThreadPool> pool_;
 };
 
+namespace detail {
+
+/// Runs items in a few dozen waves, to report progress from the calling thread in between.
+void for_each_with_progress(Index count, Workspace& workspace, const ProgressCallback& progress, std::string_view stage,
+                            FunctionRef<void(Index item, Workspace& local)> body);
+
+}  // namespace detail
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/core/detail/workspace.ipp>
+#endif

@@ -13,8 +13,12 @@
 
 #include <meander/distributed/detail/slepc_solver.hpp>
 #include <meander/distributed/walk.hpp>
+#include <meander/embed/detail/tamed_graph.hpp>
 #include <meander/embed/embed.hpp>
+#include <meander/embed/multiscale.hpp>
+#include <meander/similarity/autocovariance.hpp>
 #include <meander/similarity/pole.hpp>
+#include <meander/walk/standard.hpp>
 
 namespace meander::distributed {
 
@@ -25,9 +29,9 @@ template <Real Scalar = float, LinearOperator S>
 [[nodiscard]] Embedding<Scalar> factorize(MPI_Comm comm, const S& similarity, const FactorizeOptions& options = {}) {
     detail::together(comm, [&] {
         detail::require_dimensions(options.dimensions, similarity.size());
-        require(options.start.cols() == 0, "there is no warm start on several machines");
-        require(options.tolerance > 0 && options.tolerance < 1, "the tolerance must be between 0 and 1, not ",
-                options.tolerance);
+        detail::require(options.start.cols() == 0, "there is no warm start on several machines");
+        detail::require(options.tolerance > 0 && options.tolerance < 1, "the tolerance must be between 0 and 1, not ",
+                        options.tolerance);
     });
     Workspace workspace(1);
     const auto apply = [&](View<const double> in, View<double> out) { similarity.apply(in, out, workspace); };
@@ -114,11 +118,11 @@ template <Real Scalar = float>
     std::vector<std::uint64_t> keys;
     detail::together(comm, [&] {
         detail::require_dimensions(options.dimensions, walk.size());
-        require(options.start.cols() == 0, "there is no warm start on several machines");
-        require(ids.empty() || std::ssize(ids) == walk.size(), "there are ", ids.size(), " ids for ", walk.size(),
-                " rows");
+        detail::require(options.start.cols() == 0, "there is no warm start on several machines");
+        detail::require(ids.empty() || std::ssize(ids) == walk.size(), "there are ", ids.size(), " ids for ",
+                        walk.size(), " rows");
         for (Index k = 0; k < walk.size(); ++k)
-            keys.push_back(detail::random_key(concat(ids.empty() ? first + k : ids[k])));
+            keys.push_back(detail::random_key(detail::concat(ids.empty() ? first + k : ids[k])));
     });
     MultiscaleEmbeddingOptions own{.dimensions = options.dimensions,
                                    .steps = options.steps,
@@ -127,7 +131,7 @@ template <Real Scalar = float>
                                    .threads = std::max(options.threads, 1)};
     if (detail::reduced(comm, options.progress ? 1 : 0, MPI_MAX) > 0) {
         own.progress = [&](const Progress& progress) {
-            detail::together(comm, [&] { report(options.progress, progress.stage, progress.fraction); });
+            detail::together(comm, [&] { detail::report(options.progress, progress.stage, progress.fraction); });
             return true;
         };
     }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include <meander/distributed/petsc.hpp>
+#include <meander/io/detail/npy.hpp>
 #include <meander/io/vectors.hpp>
 
 namespace meander::distributed {
@@ -86,17 +87,18 @@ inline std::filesystem::path npy_path(const std::filesystem::path& path) {
 class EmbeddingFile {
 public:
     EmbeddingFile(MPI_Comm comm, const std::filesystem::path& path)
-        : comm_(comm), vectors_(comm, detail::npy_path(path)), names_(comm, detail::names_path(path)) {}
+        : comm_(comm), vectors_(comm, detail::npy_path(path)), names_(comm, names_path(path)) {}
 
     /// Takes this rank's rows. meander::read_embedding reads the result.
     template <Real Scalar>
     void write(std::span<const PetscInt> ids, const Matrix<Scalar>& rows) {
         detail::together(comm_, [&] {
-            require(std::ssize(ids) == rows.rows(), "there are ", ids.size(), " ids for ", rows.rows(), " rows");
+            detail::require(std::ssize(ids) == rows.rows(), "there are ", ids.size(), " ids for ", rows.rows(),
+                            " rows");
         });
         const auto nodes = static_cast<Index>(detail::reduced(comm_, static_cast<double>(rows.rows()), MPI_SUM));
         std::string lines;
-        for (const PetscInt id : ids) lines += concat(id, '\n');
+        for (const PetscInt id : ids) lines += detail::concat(id, '\n');
         vectors_.write(detail::npy_header<Scalar>(nodes, rows.cols()),
                        {reinterpret_cast<const char*>(rows.data()), rows.size() * sizeof(Scalar)});
         names_.write("", lines);

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/detail/finite.hpp>
 #include <meander/distributed/detail/halo.hpp>
 #include <meander/walk/walk.hpp>
 
@@ -32,8 +32,8 @@ public:
         detail::check(MatGetLocalSize(adjacency, shape.data(), &shape[1]));
         double volume = 0;
         detail::together(comm(), [&] {
-            require(shape[0] == shape[1],
-                    "an adjacency matrix must be square, with its rows and columns divided alike");
+            detail::require(shape[0] == shape[1],
+                            "an adjacency matrix must be square, with its rows and columns divided alike");
             std::string fault;
             detail::for_each_own_row(
                 adjacency, [&](PetscInt row, std::span<const PetscInt> columns, std::span<const double> weights) {
@@ -41,13 +41,13 @@ public:
                     for (std::size_t k = 0; k < weights.size(); ++k) {
                         degree += std::abs(weight(weights[k]));
                         if (fault.empty() && (!detail::is_finite(degree) || (weights[k] < 0 && !IsSigned)))
-                            fault = concat("entry (", row, ", ", columns[k], ") has the weight ", weights[k]);
+                            fault = detail::concat("entry (", row, ", ", columns[k], ") has the weight ", weights[k]);
                     }
                     state_->inverse_degrees.push_back(degree > 0 ? 1 / degree : 0);
                     volume += degree;
                 });
-            require(fault.empty(), fault, ", but weights must be finite",
-                    IsSigned ? "" : ", and negative ones need POLE");
+            detail::require(fault.empty(), fault, ", but weights must be finite",
+                            IsSigned ? "" : ", and negative ones need POLE");
         });
         volume = detail::reduced(comm(), volume, MPI_SUM);
         for (double& share : state_->pi) share = volume > 0 ? share / volume : 0;

@@ -1,15 +1,12 @@
 /// Choosing the Markov time on data that the embedding has not seen.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <functional>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/embed/embedding.hpp>
-#include <meander/eval/classification.hpp>
-#include <meander/eval/links.hpp>
-#include <meander/eval/split.hpp>
+#include <meander/graph/labels.hpp>
 
 namespace meander {
 
@@ -28,38 +25,15 @@ struct TimeChoice {
 
 using EmbedAtTime = FunctionRef<Embedding<float>(const Graph& graph, int time)>;
 
-namespace detail {
-
-inline TimeChoice best_time(const std::vector<int>& candidates, FunctionRef<double(int)> score) {
-    require(!candidates.empty(), "there are no times to choose from");
-    TimeChoice choice;
-    for (const int time : candidates) choice.scores.push_back(score(time));
-    choice.time = candidates[std::max_element(choice.scores.begin(), choice.scores.end()) - choice.scores.begin()];
-    return choice;
-}
-
-}  // namespace detail
-
 /// By average precision on a held-out tenth of the edges.
-[[nodiscard]] inline TimeChoice choose_time(const Graph& graph, EmbedAtTime embed_at,
-                                            const ChooseTimeOptions& options = {}) {
-    const EdgeSplit split = split_edges(graph, {.seed = options.seed, .threads = options.threads});
-    const LinkEvaluationOptions evaluation{
-        .most_sources = graph.size() > 20'000 ? 2048 : graph.size(), .seed = options.seed, .threads = options.threads};
-    return detail::best_time(options.candidates, [&](int time) {
-        return evaluate_links(link_scores(embed_at(split.train, time)), split.train, split.test.pairs, evaluation)
-            .average_precision;
-    });
-}
+[[nodiscard]] TimeChoice choose_time(const Graph& graph, EmbedAtTime embed_at, const ChooseTimeOptions& options = {});
 
 /// By Micro-F1 on a held-out half of the labels. Pass training labels only.
-[[nodiscard]] inline TimeChoice choose_time(const Graph& graph, const Labels& labels, EmbedAtTime embed_at,
-                                            const ChooseTimeOptions& options = {}) {
-    return detail::best_time(options.candidates, [&](int time) {
-        return evaluate_classification(embed_at(graph, time).vectors, labels,
-                                       {.repeats = 3, .seed = options.seed, .threads = options.threads})
-            .micro;
-    });
-}
+[[nodiscard]] TimeChoice choose_time(const Graph& graph, const Labels& labels, EmbedAtTime embed_at,
+                                     const ChooseTimeOptions& options = {});
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/embed/detail/choose_time.ipp>
+#endif

@@ -2,17 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <concepts>
 #include <cstdint>
-#include <span>
-#include <utility>
+#include <string_view>
 #include <vector>
 
-#include <Eigen/Core>
-
-#include <meander/core/options.hpp>
+#include <meander/core/config.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/graph/named_vectors.hpp>
+#include <meander/linalg/detail/model_checks.hpp>
 #include <meander/similarity/dot_products.hpp>
 
 namespace meander {
@@ -57,26 +55,9 @@ struct Embedding {
     /// The vector of the node with this id.
     template <NodeId Id>
     [[nodiscard]] auto of(const Id& id) const {
-        return vectors.row(names.at(concat(id)));
+        return vectors.row(names.at(detail::concat(id)));
     }
 };
-
-/// The rows as they are written: for a directed graph, each node's source and target side by side.
-template <Real Scalar>
-[[nodiscard]] NamedVectors<Scalar> named_vectors(Embedding<Scalar> embedding) {
-    const Index rows = embedding.vectors.rows();
-    const Index cols = embedding.vectors.cols();
-    NamedVectors<Scalar> named{embedding.names.size() == rows ? embedding.names : NodeNames::numbered(rows), {}};
-    if (embedding.targets.size() == 0) {
-        named.vectors.swap(embedding.vectors);
-        return named;
-    }
-    Workspace workspace(1);
-    named.vectors = detail::allocate_matrix<Scalar>(rows, 2 * cols);
-    copy(view(embedding.vectors), view(named.vectors).left_cols(cols), workspace);
-    copy(view(embedding.targets), view(named.vectors).middle_cols(cols, cols), workspace);
-    return named;
-}
 
 namespace detail {
 
@@ -100,37 +81,39 @@ template <Real Scalar, std::copy_constructible T>
     return embedding;
 }
 
-inline void require_dimensions(Index dimensions, Index nodes) {
-    require(dimensions >= 1, "dimensions must be at least 1, not ", dimensions);
-    require_memory((static_cast<double>(nodes) + 4) * static_cast<double>(dimensions) * 8,
-                   concat("an embedding of ", dimensions, " dimensions"), "ask for fewer");
-}
-
 template <Real Scalar>
-void restore_lengths(View<Scalar> vectors, std::span<const float> prominence) {
-    for (Index u = 0; u < std::min(vectors.rows(), std::ssize(prominence)); ++u) {
-        const Scalar length = std::sqrt(prominence[u]);
-        for (Index j = 0; j < vectors.cols(); ++j) vectors(u, j) *= length;
-    }
+void require_valid(const Embedding<Scalar>& embedding) {
+    const Index rows = embedding.vectors.rows();
+    const Index cols = embedding.vectors.cols();
+    const auto none_or = [](Index size, Index wanted) { return size == 0 || size == wanted; };
+    require_model(
+        embedding.targets.size() == 0 || (embedding.targets.rows() == rows && embedding.targets.cols() == cols),
+        "its targets differ in shape from its vectors");
+    require_model(none_or(embedding.values.size(), cols), "it needs a value for each column");
+    require_model(none_or(embedding.names.size(), rows) && none_or(std::ssize(embedding.prominence), rows) &&
+                      none_or(std::ssize(embedding.target_prominence), rows),
+                  "it needs a name and a prominence for each row");
 }
 
 }  // namespace detail
+
+/// The rows as they are written: for a directed graph, each node's source and target side by side.
+template <Real Scalar>
+[[nodiscard]] NamedVectors<Scalar> named_vectors(Embedding<Scalar> embedding);
 
 /// The similarity as the embedding approximates it, for ranking and evaluation. A column whose value is negative
 /// counts negatively, so factorize with Select::largest_magnitude. For a multiscale embedding it is the cosine times
 /// the root of both degrees. Move the embedding in to save a copy.
 template <Real Scalar>
-[[nodiscard]] DotProducts link_scores(Embedding<Scalar> embedding) {
-    detail::restore_lengths(view(embedding.vectors), embedding.prominence);
-    detail::restore_lengths(view(embedding.targets), embedding.target_prominence);
-    std::vector<double> weights(embedding.vectors.cols(), 1 / (embedding.scale * embedding.scale));
-    for (Index k = 0; k < embedding.values.size(); ++k) weights[k] *= embedding.values[k] < 0 ? -1 : 1;
-    if constexpr (std::same_as<Scalar, float>) {
-        return DotProducts(std::move(embedding.vectors), std::move(weights), std::move(embedding.targets));
-    } else {
-        return DotProducts(embedding.vectors.template cast<float>(), std::move(weights),
-                           embedding.targets.template cast<float>());
-    }
-}
+[[nodiscard]] DotProducts link_scores(Embedding<Scalar> embedding);
 
+namespace detail {
+
+void require_dimensions(Index dimensions, Index nodes);
+
+}  // namespace detail
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/embed/detail/embedding.ipp>
+#endif

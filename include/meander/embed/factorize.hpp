@@ -121,6 +121,7 @@ template <Real Scalar = float, class S>
                   "factorize needs a similarity that is an operator, or PMI with <meander/embed/factorize_pmi.hpp>. A "
                   "second-order walk such as node2vec's has no matrix: use embed_by_sampling");
     detail::require_options(options, similarity.size());
+    const ProgressScope scope(options.progress);
     Workspace workspace(options.threads);
     if constexpr (requires { similarity.require_signal(workspace); }) similarity.require_signal(workspace);
     return detail::named_after(similarity,

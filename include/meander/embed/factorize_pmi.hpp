@@ -5,15 +5,16 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/embed/detail/pmi_sketch.hpp>
-#include <meander/linalg/dense_operator.hpp>
+#include <meander/linalg/detail/dense_operator.hpp>
 
 namespace meander {
 namespace detail {
@@ -41,11 +42,7 @@ void fill_pmi(const Pmi<W>& similarity, View<float> matrix, const ProgressCallba
 class SparsePmi {
 public:
     /// `visited` has a 1 for each node whose row is not zero.
-    SparsePmi(const std::shared_ptr<const SparseMatrix>& above_floor, double floor, std::vector<double> visited)
-        : columns_(above_floor),
-          rows_(std::make_shared<const SparseMatrix>(above_floor->transpose())),
-          floor_(floor),
-          visited_(std::move(visited)) {}
+    SparsePmi(const std::shared_ptr<const SparseMatrix>& above_floor, double floor, std::vector<double> visited);
 
     [[nodiscard]] Index size() const { return std::ssize(visited_); }
 
@@ -61,14 +58,7 @@ public:
 
 private:
     template <Real Scalar>
-    void multiply(const SparseOperator& matrix, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const {
-        matrix.apply(in, out, workspace);
-        const std::vector<double> sums = weighted_column_sums<Scalar>(visited_, in, workspace);
-        std::vector<Scalar> shifts(sums.size());
-        std::ranges::transform(sums, shifts.begin(), [&](double sum) { return static_cast<Scalar>(floor_ * sum); });
-        for_rows(size(), in.cols(), workspace,
-                 [&](Index i) { axpy(static_cast<Scalar>(visited_[i]), shifts.data(), out.row(i), in.cols()); });
-    }
+    void multiply(const SparseOperator& matrix, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) const;
 
     SparseOperator columns_;
     SparseOperator rows_;
@@ -123,22 +113,14 @@ std::optional<SparsePmi> sparse_pmi(const Pmi<W>& similarity, const ProgressCall
 }
 
 /// Makes the lower triangle equal the upper, from which it differs by rounding that the solver would notice.
-inline void mirror(View<float> matrix, Workspace& workspace) {
-    constexpr Index tile = 64;
-    workspace.for_ranges(matrix.rows(), tile, [&](Index begin, Index end) {
-        for (Index first = 0; first < end; first += tile) {
-            for (Index i = begin; i < end; ++i) {
-                for (Index j = first; j < std::min(first + tile, i); ++j) matrix(i, j) = matrix(j, i);
-            }
-        }
-    });
-}
+void mirror(View<float> matrix, Workspace& workspace);
 
 }  // namespace detail
 
 /// The result's `method` says whether it was exact or sketched.
 template <Real Scalar = float, Walk W>
 [[nodiscard]] Embedding<Scalar> factorize(const Pmi<W>& similarity, const FactorizeOptions& options = {}) {
+    const ProgressScope scope(options.progress);
     const Index n = similarity.size();
     detail::require_options(options, n);
     Workspace workspace(options.threads);
@@ -163,3 +145,7 @@ template <Real Scalar = float, Walk W>
 }
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/embed/detail/factorize_pmi.ipp>
+#endif

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <meander/embed/detail/tamed_graph.hpp>
 #include <meander/embed/extend.hpp>
 #include <meander/embed/multiscale.hpp>
 #include <meander/graph/transform.hpp>
@@ -38,17 +39,20 @@ template <Real Scalar, Similarity S>
                                         const S& similarity, const NodeNames& names, int threads = 0) {
     static_assert(S::symmetric || TransposableOperator<S>,
                   "folding into a directed embedding needs a similarity that is an operator");
-    require(embedding.values.size() == embedding.vectors.cols(), "folding in needs a factorization with its values");
-    require(similarity.size() == names.size(), "the similarity has ", similarity.size(), " nodes, but there are ",
-            names.size(), " names");
-    require(S::symmetric == (embedding.targets.size() == 0),
-            "the embedding and the similarity must both be directed, or neither");
+    detail::require_valid(embedding);
+    detail::require(embedding.values.size() == embedding.vectors.cols(),
+                    "folding in needs a factorization with its values");
+    detail::require(similarity.size() == names.size(), "the similarity has ", similarity.size(),
+                    " nodes, but there are ", names.size(), " names");
+    detail::require(S::symmetric == (embedding.targets.size() == 0),
+                    "the embedding and the similarity must both be directed, or neither");
     std::vector<Node> fresh = all_nodes(names.size());
     std::erase_if(fresh, [&](Node node) { return old_names.match(names, node).has_value(); });
-    require(std::ssize(fresh) < names.size(), "the graph has none of the embedding's nodes");
+    detail::require(std::ssize(fresh) < names.size(), "the graph has none of the embedding's nodes");
     if (embedding.method == EmbedMethod::multiscale) {
         const Graph* const graph = detail::graph_under(similarity);
-        require(graph != nullptr, "a multiscale embedding grows along edges, which this similarity lacks; use extend");
+        detail::require(graph != nullptr,
+                        "a multiscale embedding grows along edges, which this similarity lacks; use extend");
         return detail::fold_into_multiscale(embedding, old_names, *graph, names, threads);
     }
 

@@ -1,12 +1,12 @@
 /// A whole Embedding, or an index of neighbours, as safetensors, for use in another process. Needs nlohmann/json.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <string>
+#include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/embed/embedding.hpp>
-#include <meander/nn/model_file.hpp>
+#include <meander/io/model_file.hpp>
 #include <meander/similarity/neighbors.hpp>
 
 namespace meander {
@@ -14,12 +14,13 @@ namespace meander {
 template <Real Scalar>
 struct ModelFormat<Embedding<Scalar>> {
     static std::string bytes(const Embedding<Scalar>& embedding) {
+        detail::require_valid(embedding);
         detail::ModelWriter file("embedding");
         file.set("method", name_of(embedding.method));
         file.set("scale", embedding.scale);
         file.set("residual", embedding.residual);
         file.set("steps", embedding.steps);
-        file.add_nodes("nodes", embedding.names);
+        file.add_names("nodes", embedding.names);
         file.add("vectors", view(embedding.vectors));
         if (embedding.targets.size() > 0) file.add("targets", view(embedding.targets));
         file.add_any("values", embedding.values);
@@ -42,7 +43,7 @@ struct ModelFormat<Embedding<Scalar>> {
         embedding.values = Eigen::Map<const Eigen::VectorXd>(values.data(), std::ssize(values));
         embedding.prominence = file.any<float>("prominence", rows);
         embedding.target_prominence = file.any<float>("target_prominence", rows);
-        embedding.names = file.nodes("nodes");
+        embedding.names = file.names("nodes");
         if (embedding.names.size() > 0 && embedding.names.size() != rows)
             file.fail("has ", embedding.names.size(), " names for ", rows, " vectors");
         return embedding;
@@ -57,27 +58,13 @@ struct NamedIndex {
 
 template <>
 struct ModelFormat<NamedIndex> {
-    static std::string bytes(const NamedIndex& named) {
-        const detail::Cells& cells = named.index.cells();
-        detail::ModelWriter file("neighbors");
-        file.set("probes", named.index.probes());
-        file.add_nodes("nodes", named.names);
-        file.add("centers", cells.centers());
-        file.add("vectors", view(cells.vectors_of(all_nodes(cells.size()))));
-        return file.bytes();
-    }
+    static std::string bytes(const NamedIndex& named);
 
-    static NamedIndex parse(const detail::ModelReader& file) {
-        file.require_kind("neighbors", "index of neighbours");
-        const Matrix<float> vectors = file.matrix<float>("vectors");
-        const NodeNames names = file.nodes("nodes");
-        if (names.size() > 0 && names.size() != vectors.rows())
-            file.fail("has ", names.size(), " names for ", vectors.rows(), " vectors");
-        Workspace workspace;
-        return {names.size() > 0 ? names : NodeNames::numbered(vectors.rows()),
-                {detail::Cells(vectors, file.matrix<float>("centers", -1, vectors.cols()), workspace),
-                 std::clamp<Index>(file.setting<Index>("probes"), 1, vectors.rows())}};
-    }
+    static NamedIndex parse(const detail::ModelReader& file);
 };
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/embed/detail/model_file.ipp>
+#endif

@@ -21,6 +21,7 @@
 #include <vector>
 
 #include <meander/core/progress.hpp>
+#include <meander/core/random.hpp>
 #include <meander/embed/detail/strips.hpp>
 #include <meander/embed/embedding.hpp>
 #include <meander/linalg/detail/matrix_function.hpp>
@@ -296,15 +297,18 @@ private:
 /// It takes about 8 bytes for each node and dimension.
 template <Real Scalar = float, DiscreteWalk W>
 [[nodiscard]] Embedding<Scalar> multiscale_embedding(const W& walk, const MultiscaleEmbeddingOptions& options = {}) {
+    // A callback that the ranks of a partial walk answer together must not be called by the clock.
+    const ProgressScope scope(Partial<W> ? ProgressCallback() : options.progress);
+    detail::require_stochastic(walk);
     const Index nodes = walk.size();
     detail::require_dimensions(options.dimensions, nodes);
     const auto dimensions = static_cast<double>(detail::round_up(options.dimensions, detail::Strip::width));
     detail::require_memory(
         (4 + sizeof(Scalar)) * dimensions * static_cast<double>(nodes) + 80 * dimensions * dimensions,
-        concat("an embedding of ", options.dimensions, " dimensions"), "ask for fewer");
-    require(options.keys.empty() || std::ssize(options.keys) == nodes, "there are ", options.keys.size(), " keys for ",
-            nodes, " nodes");
-    require(options.steps.value_or(1) >= 1, "steps must be at least 1, not ", options.steps.value_or(1));
+        detail::concat("an embedding of ", options.dimensions, " dimensions"), "ask for fewer");
+    detail::require(options.keys.empty() || std::ssize(options.keys) == nodes, "there are ", options.keys.size(),
+                    " keys for ", nodes, " nodes");
+    detail::require(options.steps.value_or(1) >= 1, "steps must be at least 1, not ", options.steps.value_or(1));
     return detail::named_after(walk, detail::MultiscaleEmbedder(walk, options).template run<Scalar>());
 }
 

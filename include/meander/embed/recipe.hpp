@@ -3,46 +3,45 @@
 #pragma once
 
 #include <array>
-#include <cmath>
+#include <cstdint>
 #include <optional>
+#include <string_view>
 
+#include <meander/core/config.hpp>
 #include <meander/embed/choose_time.hpp>
 #include <meander/embed/embed.hpp>
-#include <meander/embed/presets.hpp>
-#include <meander/graph/named_vectors.hpp>
-#include <meander/similarity/pole.hpp>
-#include <meander/walk/pagerank.hpp>
+#include <meander/similarity/pmi.hpp>
 
 namespace meander {
 
 enum class EmbedAlgorithm : std::uint8_t { multiscale, factorization, sampling };
+
 enum class EmbedSimilarity : std::uint8_t { autocovariance, pmi, pole };
+
 enum class EmbedPreset : std::uint8_t { deepwalk, line, netmf, node2vec };
 
 constexpr std::array<std::string_view, 3> names_of(EmbedAlgorithm) {
     return {"multiscale", "factorization", "sampling"};
 }
+
 constexpr std::array<std::string_view, 3> names_of(EmbedSimilarity) { return {"autocovariance", "pmi", "pole"}; }
+
 constexpr std::array<std::string_view, 4> names_of(EmbedPreset) { return {"deepwalk", "line", "netmf", "node2vec"}; }
+
 constexpr std::array<std::string_view, 2> names_of(PmiFloor) { return {"smallest", "zero"}; }
 
 /// With nothing set, it gives the multiscale embedding. Any option of the published methods selects those, and one
 /// that would have no effect is refused.
 struct EmbedRecipe {
     std::optional<EmbedPreset> preset{};
-    /// Factorization, unless the walk is of second order.
     std::optional<EmbedAlgorithm> algorithm{};
-    /// Autocovariance, or POLE for negative weights.
     std::optional<EmbedSimilarity> similarity{};
-    /// Numbers for each node: 128, or 40 for POLE. In a directed graph, half are as source and half as target.
     std::optional<Index> dimensions{};
-    /// See MarkovTime, ContinuousWalk and Node2VecOptions.
     std::optional<double> time{};
     std::optional<bool> average{};
     std::optional<bool> continuous{};
     std::optional<double> p{};
     std::optional<double> q{};
-    /// See PmiOptions, FactorizeOptions and SamplingOptions. The memory is in GB, and decides `sketch`.
     std::optional<PmiFloor> floor{};
     std::optional<Index> negatives{};
     std::optional<Index> pairs{};
@@ -50,10 +49,9 @@ struct EmbedRecipe {
     std::optional<bool> sketch{};
     std::optional<bool> taper{};
     std::optional<bool> by_magnitude{};
-    /// See EmbedOptions.
     std::optional<int> steps{};
-    /// Try several times on held-out `labels`, or without any on held-out edges.
     bool choose_time = false;
+    /// For `choose_time`.
     Labels labels{};
     /// An earlier embedding, as it was written, for the new one to agree with.
     NamedVectors<float> start{};
@@ -61,18 +59,85 @@ struct EmbedRecipe {
     int threads = 0;
     ProgressCallback progress{};
 
-    static void each_choice(auto& self, const auto& visit) {
-        visit("algorithm", self.algorithm);
-        visit("similarity", self.similarity);
-        visit("dimensions", self.dimensions);
-        visit("time", self.time);
-        visit("average", self.average);
-        visit("continuous", self.continuous);
-        visit("floor", self.floor);
-        visit("sketch", self.sketch);
-        visit("taper", self.taper);
-        visit("by_magnitude", self.by_magnitude);
-        visit("steps", self.steps);
+    static constexpr Situation on_sampling = "on sampling";
+    static constexpr Situation on_factorization = "on a factorization";
+    static constexpr Situation without_stored_pmi = "unless pmi is factorized";
+    static constexpr Situation without_shift = "on a factorization without `floor = zero`";
+    static constexpr Situation with_sketch = "where `sketch` is given";
+    static constexpr Situation on_directed = "on a directed graph";
+
+    [[nodiscard]] OptionFields declared() const {
+        constexpr Situation multiscale = EmbedOptions::on_multiscale;
+        constexpr Situation with_preset = EmbedOptions::with_preset;
+        return {{dimensions, EmbedOptions::dimensions_option},
+                {steps, EmbedOptions::steps_option},
+                {preset, {.name = "preset", .help = "A well-known method, in place of the multiscale default"}},
+                {algorithm,
+                 {.name = "algorithm",
+                  .help = "For a similarity, factorization unless the walk is of second order",
+                  .chosen = true,
+                  .unused = {with_preset}}},
+                {similarity,
+                 {.name = "similarity",
+                  .help = "Embed this instead: autocovariance suits links, and pole negative weights",
+                  .chosen = true,
+                  .unused = {multiscale, with_preset}}},
+                {time, EmbedOptions::time_option},
+                {choose_time,
+                 {.name = "choose_time",
+                  .help = "Try several times, on held-out labels or else edges",
+                  .unused = {multiscale}}},
+                {average, EmbedOptions::average_option},
+                {continuous,
+                 {.name = "continuous",
+                  .help = "Walk in continuous time, as pole always does",
+                  .chosen = true,
+                  .unused = {multiscale}}},
+                {p,
+                 {.name = "p",
+                  .help = "node2vec's return parameter (1)",
+                  .range = Range::positive(),
+                  .unused = {multiscale}}},
+                {q,
+                 {.name = "q",
+                  .help = "node2vec's in-out parameter (1)",
+                  .range = Range::positive(),
+                  .unused = {multiscale}}},
+                {floor,
+                 {.name = "floor",
+                  .help = "For pmi, what pairs that no walk joins get",
+                  .chosen = true,
+                  .unused = {multiscale, with_preset, without_stored_pmi}}},
+                {negatives,
+                 {.name = "negatives",
+                  .help = "For sampling (5), or the shift of the floor zero (1)",
+                  .range = {1},
+                  .unused = {multiscale, without_shift}}},
+                {pairs,
+                 {.name = "pairs",
+                  .help = "For sampling, pairs to train on for each node (2500), and a million in all at least",
+                  .range = {1},
+                  .unused = {multiscale, on_factorization}}},
+                {memory,
+                 {.name = "memory",
+                  .help = "GB that exact pmi may take (2); beyond that it is sketched",
+                  .range = {0},
+                  .unused = {multiscale, without_stored_pmi, with_sketch}}},
+                {sketch,
+                 {.name = "sketch",
+                  .help = "Factorize a random sketch of pmi",
+                  .chosen = true,
+                  .unused = {multiscale, without_stored_pmi}}},
+                {taper,
+                 {.name = "taper",
+                  .help = "For sampling, draw near pairs more often than far ones, as DeepWalk does",
+                  .chosen = true,
+                  .unused = {multiscale, on_factorization}}},
+                {by_magnitude,
+                 {.name = "by_magnitude",
+                  .help = "Keep large negative eigenvalues too, as link scores need",
+                  .chosen = true,
+                  .unused = {multiscale, on_sampling, on_directed}}}};
     }
 };
 
@@ -84,181 +149,11 @@ struct RecipeEmbedding {
     std::optional<TimeChoice> trial{};
 };
 
-namespace detail {
-
-inline void expand_preset(EmbedRecipe& recipe) {
-    const EmbedPreset preset = *std::exchange(recipe.preset, std::nullopt);
-    for (const auto& [given, name] : {std::pair{recipe.similarity.has_value(), "similarity"},
-                                      {recipe.algorithm.has_value(), "algorithm"},
-                                      {recipe.floor.has_value(), "floor"},
-                                      {recipe.average.has_value(), "average"}})
-        refuse(given, name, "with a `preset`, which sets it");
-    recipe.similarity = EmbedSimilarity::pmi;
-    recipe.average = preset != EmbedPreset::line;
-    settle(recipe.time, *recipe.average ? deepwalk_window.time : 1);
-    recipe.algorithm = preset == EmbedPreset::netmf ? EmbedAlgorithm::factorization : EmbedAlgorithm::sampling;
-    settle(preset == EmbedPreset::netmf ? recipe.by_magnitude : recipe.taper, true);
-    if (preset == EmbedPreset::netmf) recipe.floor = PmiFloor::zero;
-}
-
-inline void refuse_combination(bool wrong, const char* reason) {
-    if (wrong) throw UnusedOption(reason);
-}
-
-inline void resolve_published(EmbedRecipe& recipe, const Graph& graph) {
-    const bool second_order = recipe.p.value_or(1) != 1 || recipe.q.value_or(1) != 1;
-    const bool sampled =
-        settle(recipe.algorithm, second_order ? EmbedAlgorithm::sampling : EmbedAlgorithm::factorization) ==
-        EmbedAlgorithm::sampling;
-    const EmbedSimilarity similarity =
-        settle(recipe.similarity, graph.negative_edge() ? EmbedSimilarity::pole : EmbedSimilarity::autocovariance);
-    const bool is_pole = similarity == EmbedSimilarity::pole;
-    const bool continuous = settle(recipe.continuous, is_pole);
-    const double time = settle(recipe.time, is_pole ? pole_time : MarkovTime<int>().time);
-    settle(recipe.average, false);
-    settle(recipe.dimensions, is_pole ? pole_dimensions : FactorizeOptions().dimensions);
-    require_time(MarkovTime<double>{.time = time});
-    refuse(recipe.steps.has_value(), "steps", "on the published methods");
-    refuse_combination(!continuous && time != std::floor(time),
-                       "`time` counts whole steps, unless the walk is `continuous`");
-    refuse_combination(is_pole && (sampled || !continuous), "pole can only be factorized, in continuous time");
-    refuse_combination(second_order && !sampled, "a walk with `p` or `q` has no matrix, so it can only be sampled");
-    refuse_combination(second_order && continuous, "`p` and `q` are for a walk in whole steps");
-    refuse_combination(graph.directed() && continuous,
-                       "pole and `continuous` are for undirected graphs; read it with `direction = undirected`");
-    const bool stores_pmi = !sampled && similarity == EmbedSimilarity::pmi;
-    const std::string when = concat("on ", sampled ? "sampling" : name_of(similarity));
-    refuse(!stores_pmi && recipe.floor, "floor", when);
-    refuse(!stores_pmi && (recipe.memory || recipe.sketch), "memory", when);
-    refuse(sampled && recipe.start.names.size() > 0, "start", when);
-    refuse(!sampled && recipe.pairs, "pairs", "on a factorization");
-    refuse(!sampled && recipe.floor != PmiFloor::zero && recipe.negatives, "negatives",
-           "on a factorization without `floor = zero`");
-    if (!stores_pmi) return;
-    settle(recipe.floor, PmiFloor::smallest);
-    settle(recipe.sketch,
-           !pmi_fits(graph.size(), recipe.memory ? 1e9 * *recipe.memory : FactorizeOptions().memory_budget));
-}
-
-inline EmbedRecipe resolved(EmbedRecipe recipe, const Graph& graph) {
-    refuse(recipe.choose_time && recipe.time, "time", "with `choose_time`");
-    if (recipe.preset) expand_preset(recipe);
-    const bool published = recipe.similarity || recipe.time || recipe.average || recipe.continuous || recipe.p ||
-                           recipe.q || recipe.floor || recipe.negatives || recipe.pairs || recipe.memory ||
-                           recipe.sketch || recipe.taper || recipe.by_magnitude || recipe.choose_time;
-    refuse_combination(published && recipe.algorithm == EmbedAlgorithm::multiscale,
-                       "the multiscale embedding takes no options of the published methods");
-    if (!published) settle(recipe.algorithm, EmbedAlgorithm::multiscale);
-    if (recipe.algorithm != EmbedAlgorithm::multiscale) resolve_published(recipe, graph);
-    refuse_combination(settle(recipe.dimensions, EmbedOptions().dimensions) % 2 != 0 && graph.directed(),
-                       "in a directed graph, `dimensions` must be even: half as source and half as target");
-    return recipe;
-}
-
-/// Runs a resolved recipe.
-template <Real Scalar>
-class RecipeRunner {
-public:
-    RecipeRunner(const EmbedRecipe& recipe, const Graph& graph, View<const float> start)
-        : recipe_(recipe), graph_(graph), start_(start), dimensions_(*recipe.dimensions / (graph.directed() ? 2 : 1)) {}
-
-    [[nodiscard]] Embedding<Scalar> run() const {
-        if (recipe_.algorithm == EmbedAlgorithm::multiscale) {
-            return embed<Scalar>(
-                graph_,
-                run_as<EmbedOptions>(recipe_, {.dimensions = dimensions_, .steps = recipe_.steps, .start = start_}));
-        }
-        if (recipe_.similarity == EmbedSimilarity::pole)
-            return factorized(pole(continuous_walk(signed_walk(graph_)), span<ContinuousWalk<SignedWalk>>()));
-        const Node2VecOptions bias{.p = recipe_.p.value_or(1), .q = recipe_.q.value_or(1)};
-        const bool biased = bias.p != 1 || bias.q != 1;
-        if (graph_.directed()) {
-            const PageRankWalk walk = pagerank_walk(graph_, {.threads = recipe_.threads});
-            return biased ? on(node2vec_walk(walk, bias)) : on(walk);
-        }
-        if (*recipe_.continuous) return on(continuous_walk(standard_walk(graph_)));
-        return biased ? on(node2vec_walk(graph_, bias)) : on(standard_walk(graph_));
-    }
-
-private:
-    template <Stationary W>
-    [[nodiscard]] TimeOf<W> span() const {
-        return {.time = static_cast<decltype(TimeOf<W>::time)>(*recipe_.time), .average = *recipe_.average};
-    }
-
-    template <Similarity S>
-    [[nodiscard]] Embedding<Scalar> factorized(const S& similarity) const {
-        return factorize<Scalar>(
-            similarity,
-            run_as<FactorizeOptions>(
-                recipe_, {.dimensions = dimensions_,
-                          .select = recipe_.by_magnitude == true ? Select::largest_magnitude : Select::largest_value,
-                          .start = start_,
-                          .memory_budget = recipe_.sketch == true ? 0 : std::numeric_limits<double>::infinity()}));
-    }
-
-    template <SampledWalk W>
-    [[nodiscard]] Embedding<Scalar> on(const W& walk) const {
-        const bool by_pmi = recipe_.similarity == EmbedSimilarity::pmi;
-        if constexpr (Walk<W>) {
-            if (recipe_.algorithm == EmbedAlgorithm::factorization) {
-                if (!by_pmi) return factorized(autocovariance(walk, span<W>()));
-                return factorized(
-                    pmi(walk, span<W>(), {*recipe_.floor, static_cast<double>(recipe_.negatives.value_or(1))}));
-            }
-        }
-        auto options = run_as<SamplingOptions>(recipe_, {.dimensions = dimensions_, .taper = recipe_.taper == true});
-        options.negatives = recipe_.negatives.value_or(options.negatives);
-        options.pairs_per_node = recipe_.pairs.value_or(options.pairs_per_node);
-        return by_pmi ? embed_by_sampling<Scalar>(pmi(walk, span<W>()), options)
-                      : embed_by_sampling<Scalar>(autocovariance(walk, span<W>()), options);
-    }
-
-    const EmbedRecipe& recipe_;
-    const Graph& graph_;
-    View<const float> start_;
-    Index dimensions_;
-};
-
-/// A row for each node of the graph, of the part that a new embedding is compared with.
-inline Matrix<float> start_for(const NamedVectors<float>& start, const Graph& graph, Index dimensions) {
-    if (start.names.size() == 0) return {};
-    require(start.vectors.cols() == dimensions, "the `start` has ", start.vectors.cols(),
-            " dimensions, but `dimensions` is ", dimensions);
-    require(std::ranges::any_of(graph.names().in_order(),
-                                [&](Node u) { return start.names.match(graph.names(), u).has_value(); }),
-            "the `start` has none of the graph's nodes");
-    const Matrix<float> rows = rows_by_name(start.vectors, start.names, graph.names());
-    Workspace workspace(1);
-    const Index skipped = graph.directed() ? dimensions / 2 : 0;
-    return converted<float>(view(rows).middle_cols(skipped, dimensions - skipped), workspace);
-}
-
-}  // namespace detail
-
 template <Real Scalar = float>
-[[nodiscard]] RecipeEmbedding<Scalar> embed_by(const Graph& graph, const EmbedRecipe& recipe) {
-    RecipeEmbedding<Scalar> result{.embedding = {}, .choices = detail::resolved(recipe, graph)};
-    EmbedRecipe& choices = result.choices;
-    const Matrix<float> start = detail::start_for(std::exchange(choices.start, {}), graph, *choices.dimensions);
-    const Labels labels = std::exchange(choices.labels, {});
-    if (std::exchange(choices.choose_time, false)) {
-        EmbedRecipe trial = choices;
-        // Links need the negative values too.
-        if (labels.size() == 0) trial.by_magnitude = true;
-        const auto embed_at = [&](const Graph& visible, int time) {
-            trial.time = time;
-            return detail::RecipeRunner<float>(trial, visible, {}).run();
-        };
-        const ChooseTimeOptions options{.seed = recipe.seed, .threads = recipe.threads};
-        result.trial =
-            labels.size() > 0 ? choose_time(graph, labels, embed_at, options) : choose_time(graph, embed_at, options);
-        choices.time = result.trial->time;
-    }
-    result.embedding = detail::RecipeRunner<Scalar>(choices, graph, start).run();
-    if (choices.algorithm == EmbedAlgorithm::multiscale) choices.steps = result.embedding.steps;
-    choices.progress = {};
-    return result;
-}
+[[nodiscard]] RecipeEmbedding<Scalar> embed_by(const Graph& graph, const EmbedRecipe& recipe);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/embed/detail/recipe.ipp>
+#endif

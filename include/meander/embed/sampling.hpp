@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/detail/finite.hpp>
 #include <meander/embed/detail/pair_trainer.hpp>
 #include <meander/embed/factorize.hpp>
 #include <meander/similarity/autocovariance.hpp>
@@ -188,6 +188,7 @@ Embedding<Scalar> train_on_pairs(const WalkSimilarity<W>& similarity, const Obje
     require(options.negatives >= 1, "negatives must be at least 1, not ", options.negatives);
     require(options.learning_rate > 0, "the learning rate must be positive, not ", options.learning_rate);
     require(options.regularization >= 0, "the regularization cannot be ", options.regularization);
+    const ProgressScope scope(options.progress);
     const std::span<const double> pi = similarity.walk().stationary();
     Workspace workspace(options.threads);
     if constexpr (Walk<W>) require_signal(similarity.walk(), similarity.span(), 1e-10, workspace);

@@ -1,76 +1,34 @@
 /// k-means by Lloyd's iteration, from greedy k-means++ seeds (Arthur and Vassilvitskii, 2007).
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <limits>
-#include <numeric>
-#include <utility>
-#include <vector>
 
-#include <meander/core/progress.hpp>
-#include <meander/linalg/dense.hpp>
+#include <meander/core/config.hpp>
+#include <meander/core/options.hpp>
 #include <meander/linalg/lloyd.hpp>
 
 namespace meander {
 
 struct KMeansOptions {
     Index clusters = 8;
-    /// Independent runs, of which the best is kept.
     int restarts = 10;
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
+
+    [[nodiscard]] OptionFields declared() const {
+        return {{clusters,
+                 {.name = "clusters",
+                  .help = "How many; in an evaluation, 0 for as many as there are classes",
+                  .range = {0}}},
+                {restarts, {.name = "restarts", .help = "Independent runs, of which the best is kept", .range = {1}}}};
+    }
 };
 
-namespace detail {
-
-/// Each centre is the best of a few points drawn in proportion to their squared distance from the centres so far.
-inline Matrix<float> seed_centers(View<const float> points, Index clusters, Random& random, Workspace& workspace) {
-    Matrix<float> centers(clusters, points.cols());
-    std::vector<double> nearest(points.rows(), std::numeric_limits<float>::max());
-    std::vector<double> running(points.rows());
-    const std::vector<double> ones(points.rows(), 1);
-    for (Index k = 0; k < clusters; ++k) {
-        std::partial_sum(nearest.begin(), nearest.end(), running.begin());
-        std::vector<Node> trials(k == 0 ? 1 : 2 + static_cast<Index>(std::log(clusters)));
-        for (Node& trial : trials) {
-            trial = static_cast<Node>(
-                std::upper_bound(running.begin(), running.end() - 1, random.uniform() * running.back()) -
-                running.begin());
-        }
-        const Scratch<float> candidates(workspace, std::ssize(trials), points.cols());
-        const Scratch<double> outcomes(workspace, points.rows(), std::ssize(trials));
-        gather_rows(points, trials, candidates);
-        for_distances(points, candidates, workspace, [&](Index i, std::span<const float> distances) {
-            for (Index j = 0; j < outcomes.cols(); ++j) outcomes(i, j) = std::min<double>(nearest[i], distances[j]);
-        });
-        const std::vector<double> totals = weighted_column_sums<double>(ones, outcomes, workspace);
-        const Index best = std::min_element(totals.begin(), totals.end()) - totals.begin();
-        std::copy_n(candidates.row(best), points.cols(), view(centers).row(k));
-        for (Index i = 0; i < points.rows(); ++i) nearest[i] = outcomes(i, best);
-    }
-    return centers;
-}
-
-}  // namespace detail
-
-[[nodiscard]] inline Clustering kmeans(View<const float> points, const KMeansOptions& options = {}) {
-    require(options.clusters >= 1 && options.clusters <= points.rows(), "cannot make ", options.clusters,
-            " clusters of ", points.rows(), " points");
-    require(options.restarts >= 1, "restarts must be at least 1, not ", options.restarts);
-    detail::require_finite(points, "the points");
-    Workspace workspace(options.threads);
-    Clustering best;
-    for (int restart = 0; restart < options.restarts; ++restart) {
-        report(options.progress, "clustering", static_cast<double>(restart) / options.restarts);
-        Random random(options.seed, restart);
-        Clustering found =
-            detail::lloyd(points, detail::seed_centers(points, options.clusters, random, workspace), 300, workspace);
-        if (restart == 0 || found.inertia < best.inertia) best = std::move(found);
-    }
-    return best;
-}
+[[nodiscard]] Clustering kmeans(View<const float> points, const KMeansOptions& options = {});
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/eval/detail/kmeans.ipp>
+#endif

@@ -1,23 +1,30 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
-#include <vector>
 
-#include <meander/core/random.hpp>
-#include <meander/graph/components.hpp>
-#include <meander/graph/transform.hpp>
+#include <meander/core/config.hpp>
+#include <meander/core/options.hpp>
+#include <meander/graph/graph.hpp>
 
 namespace meander {
 
 struct SplitOptions {
-    /// Shares of the edges between distinct nodes.
     double test = 0.1;
     double valid = 0;
-    /// Keep a random spanning forest for training, so that every component stays connected.
     bool keep_connected = true;
     std::uint64_t seed = 0;
     int threads = 0;
+
+    [[nodiscard]] OptionFields declared() const {
+        return {{test,
+                 {.name = "test",
+                  .help = "The share of the edges between distinct nodes to test on",
+                  .range = Range::within_zero_and_one()}},
+                {valid, {.name = "valid", .help = "The share to validate on", .range = Range::below_one()}},
+                {keep_connected,
+                 {.name = "keep_connected",
+                  .help = "Keep a random spanning forest for training, so that every component stays connected"}}};
+    }
 };
 
 struct EdgeSplit {
@@ -28,52 +35,13 @@ struct EdgeSplit {
 };
 
 /// Holds out random edges, with their weights and so their signs, in near-linear time.
-[[nodiscard]] inline EdgeSplit split_edges(const Graph& graph, const SplitOptions& options = {}) {
-    require(options.test > 0 && options.valid >= 0 && options.test + options.valid < 1, "cannot hold out the shares ",
-            options.test, " and ", options.valid, " of the edges");
-    const EdgeList edges = graph.edges();
-    Random random(options.seed);
-    EdgeList train;
-    std::vector<Node> spare;
-    detail::DisjointSets forest(graph.size());
-    for (const Node edge : random.permutation(edges.size())) {
-        const auto [u, v] = edges.pairs[edge];
-        if (u == v || (options.keep_connected && forest.unite(u, v))) {
-            train.add({u, v}, edges.weights[edge]);
-        } else {
-            spare.push_back(edge);
-        }
-    }
-    const auto links = static_cast<double>(graph.link_count());
-    const Index test = std::llround(options.test * links);
-    const Index valid = std::llround(options.valid * links);
-    require(test > 0 && (valid > 0 || options.valid == 0), "the graph is too small to split: a share of ",
-            test > 0 ? options.valid : options.test, " of its ", links, " edges is none");
-    require(test + valid <= std::ssize(spare), "the graph is too small or too sparse to split: ", test + valid,
-            " edges are to be held out, but only ", spare.size(),
-            " can go without disconnecting it; `keep_connected = false` holds out any");
-
-    EdgeSplit split;
-    random.shuffle(spare);
-    for (Index k = 0; k < std::ssize(spare); ++k) {
-        (k < test           ? split.test
-         : k < test + valid ? split.valid
-                            : train)
-            .add(edges.pairs[spare[k]], edges.weights[spare[k]]);
-    }
-    split.train = Graph(graph.names(), train, graph.direction(), options.threads);
-    return split;
-}
+[[nodiscard]] EdgeSplit split_edges(const Graph& graph, const SplitOptions& options = {});
 
 /// The split that three graphs make, on the nodes of them all.
-[[nodiscard]] inline EdgeSplit given_split(const Graph& train, const Graph& test, const Graph& valid = {},
-                                           int threads = 0) {
-    const NodeNames both = detail::merged_names(train.names(), test.names());
-    require(test.size() == 0 || both.size() < train.size() + test.size(), "`test` has none of the graph's nodes");
-    const NodeNames names = detail::merged_names(both, valid.names());
-    return {.train = with_names(train, names, threads),
-            .valid = edges_among(valid, names),
-            .test = edges_among(test, names)};
-}
+[[nodiscard]] EdgeSplit given_split(const Graph& train, const Graph& test, const Graph& valid = {}, int threads = 0);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/eval/detail/split.ipp>
+#endif

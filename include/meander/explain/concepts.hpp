@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -37,4 +38,11 @@ concept GraphDistance = requires(const D& distance, const LabelledGraph& graph) 
 template <class T>
 concept Concurrent = std::remove_cvref_t<T>::concurrent;
 
+namespace detail {
+
+using Measure =
+    std::function<void(const LabelledGraph& graph, std::span<const Node> inputs, std::span<double> distances)>;
+using Classify = std::function<std::vector<double>(std::span<const LabelledGraph>)>;
+
+}  // namespace detail
 }  // namespace meander

@@ -5,9 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include <meander/explain/detail/aligner.hpp>
-#include <meander/explain/detail/exact_alignment.hpp>
-#include <meander/explain/edits.hpp>
+#include <meander/core/config.hpp>
+#include <meander/graph/labelled_graph.hpp>
 
 namespace meander {
 
@@ -30,23 +29,14 @@ struct EditDistance {
     Node exact_nodes = 9;
     std::uint64_t seed = 0;
 
-    [[nodiscard]] Alignment align(const LabelledGraph& from, const LabelledGraph& to) const {
-        require(rounds >= 1, "an alignment needs at least one round, not ", rounds);
-        const detail::PreparedGraph a(from);
-        const detail::PreparedGraph b(to);
-        const int bound = fewest_edits(a, b);
-        const bool exact = std::max(a.size(), b.size()) <= exact_nodes;
-        detail::Matching matching(a, b);
-        detail::Aligner(seed).improve(a, b, matching, exact ? std::min(rounds, 50) : rounds, bound);
-        if (exact && matching.edits(a, b) > bound) detail::ExactAlignment::improve(a, b, matching);
-        const int edits = matching.edits(a, b);
-        return {.mapping = std::move(matching.forward), .edits = edits, .lower_bound = exact ? edits : bound};
-    }
+    [[nodiscard]] Alignment align(const LabelledGraph& from, const LabelledGraph& to) const;
 
     /// The edits as a share of both graphs' nodes and edges.
-    [[nodiscard]] double operator()(const LabelledGraph& from, const LabelledGraph& to) const {
-        return detail::normalized(align(from, to).edits, from.elements() + to.elements());
-    }
+    [[nodiscard]] double operator()(const LabelledGraph& from, const LabelledGraph& to) const;
 };
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/explain/detail/edit_distance.ipp>
+#endif

@@ -2,18 +2,18 @@
 /// a few edits from one of them. GCFExplainer (Kosan, Huang, Medya, Ranu and Singh, WSDM 2023), then a local search.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <iterator>
+#include <concepts>
+#include <limits>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/config.hpp>
 #include <meander/explain/concepts.hpp>
-#include <meander/explain/detail/alignment_tracker.hpp>
-#include <meander/explain/detail/summarize.hpp>
+#include <meander/explain/edit_distance.hpp>
+#include <meander/explain/explanation.hpp>
 
 namespace meander {
 namespace detail {
@@ -43,97 +43,40 @@ Classify checked_classifier(C& classifier) {
     };
 }
 
-/// The result borrows the distance and the problem.
+/// Empty for the edit distance, whose alignments are tracked from move to move instead. The result borrows both
+/// arguments.
 template <GraphDistance D>
-MakeTracker trackers_for(const D& distance, const Problem& problem) {
-    const std::span<const LabelledGraph> inputs = problem.inputs;
+Measure checked_measure([[maybe_unused]] const D& distance, [[maybe_unused]] std::span<const LabelledGraph> inputs) {
     if constexpr (std::same_as<D, EditDistance>) {
-        return [prepared = std::vector<PreparedGraph>(inputs.begin(), inputs.end()), &problem](
-                   LabelledGraph graph, std::vector<Node> chosen) {
-            return std::make_unique<AlignmentTracker>(std::move(graph), std::move(chosen), prepared, problem.sketches,
-                                                      problem.options.budget);
-        };
+        return {};
     } else {
         Measure unchecked = [&distance, inputs](const LabelledGraph& graph, std::span<const Node> chosen,
                                                 std::span<double> distances) {
             for (std::size_t k = 0; k < chosen.size(); ++k) distances[k] = distance(inputs[chosen[k]], graph);
         };
         if constexpr (requires { distance.against(inputs); }) unchecked = distance.against(inputs);
-        Measure measure = [unchecked = std::move(unchecked), mutex = std::make_shared<std::mutex>()](
-                              const LabelledGraph& graph, std::span<const Node> chosen, std::span<double> distances) {
+        return [unchecked = std::move(unchecked), mutex = std::make_shared<std::mutex>()](
+                   const LabelledGraph& graph, std::span<const Node> chosen, std::span<double> distances) {
             const auto lock = lock_for<D>(*mutex);
             unchecked(graph, chosen, distances);
             for (const double each : distances)
                 require(each >= 0 && detail::is_finite(each), "the distance function gave ", each);
         };
-        return [measure = std::move(measure)](LabelledGraph graph, std::vector<Node> chosen) {
-            return std::make_unique<MeasuringTracker>(std::move(graph), std::move(chosen), measure);
-        };
     }
 }
 
 /// With `own_graphs_only`, the summary is chosen among the given graphs.
-inline Explanation explain(std::span<const LabelledGraph> graphs, Classify classify,
-                           FunctionRef<MakeTracker(const Problem&)> trackers, int most_rounds, ExplainOptions options,
-                           bool own_graphs_only) {
-    require(options.size >= 1 && options.size <= 1000, "the summary's size must be from 1 to 1000, not ", options.size);
-    require(options.budget > 0 && detail::is_finite(options.budget), "the budget must be positive, not ",
-            options.budget);
-    require(options.rounds.value_or(0) >= 0 && options.walk.steps.value_or(0) >= 0,
-            "rounds and steps cannot be negative");
-    require(
-        options.walk.teleport > 0 && options.walk.teleport < 1 && options.walk.alpha >= 0 && options.walk.alpha <= 1,
-        "teleport must be between 0 and 1, and alpha from 0 to 1");
-    for (std::size_t g = 0; g < graphs.size(); ++g) require(graphs[g].size() > 0, "graph ", g, " has no nodes");
-    Workspace workspace(options.threads);
-    Problem problem{
-        .options = options,
-        .classify = std::move(classify),
-        .labels = options.labels.empty() ? labels_in(graphs) : distinct(options.labels),
-        .edge_labels = options.edge_labels.empty() ? edge_labels_in(graphs) : distinct(options.edge_labels)};
-    std::vector<Label> on_nodes;
-    std::vector<Label> on_edges;
-    for (const LabelledGraph& graph : graphs) {
-        std::ranges::copy(graph.labels(), std::back_inserter(on_nodes));
-        std::ranges::copy(graph.edge_labels(), std::back_inserter(on_edges));
-    }
-    problem.likely_labels = by_frequency(problem.labels, on_nodes);
-    problem.likely_edge_labels = by_frequency(problem.edge_labels, on_edges);
-    std::vector<double> probabilities(graphs.size());
-    workspace.for_ranges(std::ssize(graphs), 64, [&](Index begin, Index end) {
-        std::ranges::copy(problem.classify(graphs.subspan(begin, end - begin)), probabilities.begin() + begin);
-    });
-    Explanation result;
-    std::vector<LabelledGraph> examples;
-    for (Index g = 0; g < std::ssize(graphs); ++g) {
-        if (!accepted(probabilities[g])) {
-            result.inputs.push_back(g);
-            problem.inputs.push_back(graphs[g]);
-            problem.sketches.push_back(sketch_of(graphs[g]));
-        } else if (problem.allows(graphs[g])) {
-            examples.push_back(graphs[g]);
-        }
-    }
-    if (!own_graphs_only) {
-        settle(options.walk.steps,
-               std::clamp<Index>((options.rounds == 0 ? 25 : 5) * std::ssize(result.inputs), 2000, 50'000));
-        settle(options.rounds, static_cast<int>(std::clamp<Index>(std::ssize(result.inputs) / 15, 24, most_rounds)));
-    }
-    result.choices = kept(options);
-    result.choices.edge_labels = problem.edge_labels;
-    if (result.inputs.empty()) return result;
-    problem.track = trackers(problem);
-    conclude(problem, (own_graphs_only ? summary_of_examples : search_summary)(problem, std::move(examples), workspace),
-             result, workspace);
-    return result;
-}
+Explanation explain(std::span<const LabelledGraph> graphs, Classify classify,
+                    FunctionRef<Measure(std::span<const LabelledGraph> inputs)> measure_from, int most_rounds,
+                    ExplainOptions options, bool own_graphs_only);
 
 template <GraphClassifier C, GraphDistance D>
 Explanation explain(std::span<const LabelledGraph> graphs, C& classifier, const D& distance,
                     const ExplainOptions& options, bool own_graphs_only) {
-    const auto trackers = [&](const Problem& problem) { return trackers_for(distance, problem); };
-    return explain(graphs, checked_classifier(classifier), trackers, std::same_as<D, EditDistance> ? 128 : 32, options,
-                   own_graphs_only);
+    // Rounds cost more where each move must be measured anew.
+    constexpr int most_rounds = std::same_as<D, EditDistance> ? 128 : 32;
+    const auto measure_from = [&](std::span<const LabelledGraph> inputs) { return checked_measure(distance, inputs); };
+    return explain(graphs, checked_classifier(classifier), measure_from, most_rounds, options, own_graphs_only);
 }
 
 }  // namespace detail
@@ -157,11 +100,11 @@ template <GraphClassifier C, GraphDistance D = EditDistance>
 template <GraphDistance D = EditDistance>
 [[nodiscard]] Recourse recourse(const LabelledGraph& graph, std::span<const LabelledGraph> counterfactuals,
                                 const D& distance = {}) {
-    require(!counterfactuals.empty(), "there is no counterfactual to give recourse to");
-    Recourse best{.distance = detail::unknown_distance};
+    detail::require(!counterfactuals.empty(), "there is no counterfactual to give recourse to");
+    Recourse best{.distance = std::numeric_limits<double>::max()};
     for (Index k = 0; k < std::ssize(counterfactuals); ++k) {
         const double found = distance(graph, counterfactuals[k]);
-        require(found >= 0 && detail::is_finite(found), "the distance function gave ", found);
+        detail::require(found >= 0 && detail::is_finite(found), "the distance function gave ", found);
         if (found < best.distance) best = {.counterfactual = k, .distance = found};
     }
     EditDistance aligner;
@@ -172,3 +115,7 @@ template <GraphDistance D = EditDistance>
 }
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/explain/detail/explain.ipp>
+#endif

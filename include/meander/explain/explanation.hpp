@@ -15,26 +15,19 @@
 namespace meander {
 
 struct CounterfactualWalkOptions {
-    /// Unless given, 5 for each input, or 25 if no local search follows; from 2,000 to 50,000.
     std::optional<Index> steps{};
-    /// The chance of a jump to an input at each step.
     double teleport = 0.1;
-    /// A neighbour's importance is alpha * the inputs it covers + (1 - alpha) * those that no candidate covers yet.
     double alpha = 0.5;
-    /// The paper's ablations: without these, the walk ignores visits, importance, and coverage when it jumps.
+    /// The paper's ablations turn these off.
     bool reinforcement = true;
     bool importance = true;
     bool dynamic_teleport = true;
 };
 
 struct ExplainOptions {
-    /// The most counterfactuals in the summary.
     Index size = 10;
-    /// An input is covered by a counterfactual within this distance.
     double budget = 0.1;
     CounterfactualWalkOptions walk{};
-    /// Of local search on the summary. The time is about proportional; 0 gives the paper's method. Unless given, one
-    /// for every 15 inputs, from 24 to 128, or to 32 if each move must be measured anew, as with a learned distance.
     std::optional<int> rounds{};
     /// The labels that a move may give a node. Unless given, all that occur in the graphs.
     std::vector<Label> labels{};
@@ -50,9 +43,48 @@ struct ExplainOptions {
     int threads = 0;
     ProgressCallback progress{};
 
-    static void each_choice(auto& self, const auto& visit) {
-        visit("steps", self.walk.steps);
-        visit("rounds", self.rounds);
+    static constexpr Situation with_examples = "with `examples`";
+
+    [[nodiscard]] OptionFields declared() const {
+        constexpr std::array<Situation, 3> unused{with_examples};
+        return {
+            {size, {.name = "size", .help = "The most counterfactuals in the summary", .range = {1, 1000}}},
+            {budget,
+             {.name = "budget",
+              .help = "The distance within which a graph is covered: edits, as a share of both graphs' nodes and edges",
+              .range = Range::positive()}},
+            {rounds,
+             {.name = "rounds",
+              .help = "Of local search: one for every 15 inputs, from 24 to 128, or to 32 with another distance. 0 "
+                      "gives the paper's method",
+              .range = {0},
+              .chosen = true,
+              .unused = unused}},
+            {walk.steps,
+             {.name = "steps",
+              .help = "Of the walk: 5 for each input, or 25 without local search, from 2000 to 50,000",
+              .range = {0},
+              .chosen = true,
+              .unused = unused}},
+            {walk.teleport,
+             {.name = "teleport",
+              .help = "The chance of a jump to an input at each step",
+              .range = Range::within_zero_and_one(),
+              .unused = unused}},
+            {walk.alpha,
+             {.name = "alpha",
+              .help = "In a neighbour's importance, the share of the inputs that it covers, against those that nothing "
+                      "covers yet",
+              .range = {0, 1},
+              .unused = unused}},
+            {walk.reinforcement,
+             {.name = "reinforcement", .help = "The walk favours graphs that it has visited", .unused = unused}},
+            {walk.importance,
+             {.name = "importance", .help = "The walk favours graphs that cover many inputs", .unused = unused}},
+            {walk.dynamic_teleport,
+             {.name = "dynamic_teleport",
+              .help = "The walk jumps to inputs that are little covered",
+              .unused = unused}}};
     }
 };
 

@@ -1,78 +1,29 @@
 /// An explanation as JSON. docs/explain.md describes it.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <functional>
+#include <span>
 #include <string>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/config.hpp>
 #include <meander/explain/explanation.hpp>
-#include <meander/explain/substructures.hpp>
+#include <meander/substructure/substructures.hpp>
 
 namespace meander {
-namespace detail {
-
-template <std::ranges::range Items>
-std::string json_list(const Items& items, const auto& format, std::string_view separator = ", ") {
-    std::string text;
-    for (const auto& item : items) text += concat(text.empty() ? "" : separator, format(item));
-    return concat('[', text, ']');
-}
-
-inline std::string edit_json(const Edit& edit, bool edge_labels) {
-    constexpr std::array<std::string_view, 6> names{"remove_edge", "remove_node", "relabel",
-                                                    "add_node",    "add_edge",    "relabel_edge"};
-    const std::string start = concat(R"({"op": ")", names[static_cast<std::size_t>(edit.kind)], '"');
-    const std::string label = concat(R"(, "label": )", edit.label);
-    if (edit.other >= 0)
-        return concat(start, R"(, "edge": [)", edit.node, ", ", edit.other, ']',
-                      edge_labels && edit.kind != Edit::Kind::remove_edge ? label : "", '}');
-    return concat(start, R"(, "node": )", edit.node, edit.kind == Edit::Kind::remove_node ? "" : label, '}');
-}
-
-/// The members of a graph's object.
-inline std::string graph_json(const LabelledGraph& graph, bool edge_labels) {
-    const auto edge = [](NodePair pair) { return concat('[', pair.source, ", ", pair.target, ']'); };
-    return concat(R"("labels": )", json_list(graph.labels(), std::identity()), R"(, "edges": )",
-                  json_list(graph.edges(), edge),
-                  edge_labels ? R"(, "edge_labels": )" + json_list(graph.edge_labels(), std::identity()) : "");
-}
-
-}  // namespace detail
 
 /// Graphs count from 1, as in the TU format. All of it is numbers, and a line for each graph is easier to read than a
 /// library's layout.
-[[nodiscard]] inline std::string to_json(const Explanation& result) {
-    using detail::json_list;
-    const double budget = result.choices.budget;
-    const bool edge_labels = std::ranges::any_of(result.choices.edge_labels, std::identity());
-    const auto graph_json = [=](const LabelledGraph& graph) {
-        return concat('{', detail::graph_json(graph, edge_labels), '}');
-    };
-    const auto edit_json = [=](const Edit& edit) { return detail::edit_json(edit, edge_labels); };
-    const auto recourse_json = [&](const Recourse& each) {
-        return concat(
-            R"({"graph": )", each.graph + 1, R"(, "counterfactual": )", each.counterfactual, R"(, "distance": )",
-            each.distance, R"(, "covered": )", each.distance <= budget ? "true" : "false", R"(, "mapping": )",
-            json_list(each.mapping, std::identity()), R"(, "edits": )", json_list(each.edits, edit_json), '}');
-    };
-    return concat(R"({"coverage": )", result.coverage, R"(, "median_cost": )",
-                  detail::is_nan(result.median_cost) ? "null" : concat(result.median_cost), R"(, "inputs": )",
-                  result.inputs.size(), R"(, "budget": )", budget,
-                  ",\n\"counterfactuals\": ", json_list(result.counterfactuals, graph_json, ",\n"),
-                  ",\n\"recourse\": ", json_list(result.recourse, recourse_json, ",\n"), "}\n");
-}
+[[nodiscard]] std::string to_json(const Explanation& result);
 
-[[nodiscard]] inline std::string to_json(std::span<const Substructure> found) {
-    const bool edge_labels =
-        std::ranges::any_of(found, [](const Substructure& each) { return each.graph.has_edge_labels(); });
-    const auto each_json = [=](const Substructure& each) {
-        return concat(R"({"class": )", each.label, R"(, "weight": )", each.weight, R"(, "support": )", each.support,
-                      R"(, "example": )", each.example + 1, R"(, "radius": )", each.radius, ", ",
-                      detail::graph_json(each.graph, edge_labels), '}');
-    };
-    return detail::json_list(found, each_json, ",\n") + '\n';
-}
+/// As in the explanation's recourse, with edge labels.
+[[nodiscard]] std::string to_json(std::span<const Edit> edits);
+
+/// As the explanation's counterfactuals, with edge labels.
+[[nodiscard]] std::string to_json(std::span<const LabelledGraph> graphs);
+
+[[nodiscard]] std::string to_json(std::span<const Substructure> found);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/explain/detail/json.ipp>
+#endif

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/graph/graph.hpp>
 
 namespace meander {
@@ -24,13 +25,15 @@ public:
     /// Only a node without edges needs this.
     template <NodeId Id>
     void add_node(const Id& id, int side = 0) {
-        require(side == 0 || (two_sided_ && side == 1), "there is no side ", side);
-        number(concat(id), side);
+        detail::require(side == 0 || (two_sided_ && side == 1), "there is no side ", side);
+        number(detail::concat(id), std::integral<Id>, side);
     }
 
     template <NodeId Source, NodeId Target>
     void add_edge(const Source& source, const Target& target) {
-        edges_.add({number(concat(source), 0), number(concat(target), two_sided_ ? 1 : 0)}, 1);
+        edges_.add({number(detail::concat(source), std::integral<Source>, 0),
+                    number(detail::concat(target), std::integral<Target>, two_sided_ ? 1 : 0)},
+                   1);
     }
 
     template <NodeId Source, NodeId Target>
@@ -40,19 +43,10 @@ public:
         weighted_ = true;
     }
 
-    [[nodiscard]] Graph build(int threads = 0) const {
-        EdgeList edges{.pairs = edges_.pairs, .weights = weighted_ ? edges_.weights : std::vector<double>()};
-        return detail::in_name_order(NodeNames(names_, sides_), std::move(edges), direction_, threads);
-    }
+    [[nodiscard]] Graph build(int threads = 0) const;
 
 private:
-    Node number(std::string name, int side) {
-        detail::require_index_range(static_cast<double>(names_.size()), "nodes");
-        const auto [entry, fresh] = numbers_[side].try_emplace(name, static_cast<Node>(names_.size()));
-        if (fresh) names_.push_back(std::move(name));
-        if (fresh && two_sided_) sides_.of_node.push_back(static_cast<std::uint8_t>(side));
-        return entry->second;
-    }
+    Node number(std::string name, bool integer, int side);
 
     Direction direction_ = Direction::undirected;
     Sides sides_;
@@ -60,7 +54,12 @@ private:
     bool weighted_ = false;
     std::array<std::unordered_map<std::string, Node>, 2> numbers_;
     std::vector<std::string> names_;
+    std::vector<bool> integers_;
     EdgeList edges_;
 };
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/graph/detail/builder.ipp>
+#endif

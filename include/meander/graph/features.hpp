@@ -1,16 +1,11 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <concepts>
 #include <memory>
-#include <optional>
-#include <set>
 #include <span>
-#include <string>
 #include <utility>
-#include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/config.hpp>
 #include <meander/graph/graph.hpp>
 
 namespace meander {
@@ -24,11 +19,7 @@ public:
     template <EigenSparse Sparse>
     Features(const Sparse& rows) : Features(std::make_shared<SparseMatrix>(rows.template cast<double>())) {}
 
-    Features(SparseMatrix&& rows) {
-        const auto own = std::make_shared<SparseMatrix>();
-        own->swap(rows);
-        adopt(own);
-    }
+    Features(SparseMatrix&& rows);
 
     template <class Dense>
         requires std::derived_from<Dense, Eigen::MatrixBase<Dense>>
@@ -46,106 +37,28 @@ public:
     /// Empty unless they were given, as by the header of a table.
     [[nodiscard]] const NodeNames& column_names() const { return column_names_; }
 
-    [[nodiscard]] Features with_column_names(NodeNames names) const {
-        require(names.size() == 0 || names.size() == width(), "there are ", names.size(), " names for ", width(),
-                " features");
-        Features named = *this;
-        named.column_names_ = std::move(names);
-        return named;
-    }
+    [[nodiscard]] Features with_column_names(NodeNames names) const;
 
     /// With the columns in the order in which a model learned them. If either has no names, they are taken to be
     /// in that order already. A category, named "column=value", may be new or missing.
-    [[nodiscard]] Features arranged_as(const NodeNames& learned) const {
-        if (learned == column_names_ || learned.size() == 0 || column_names_.size() == 0) return *this;
-        const auto columns_of = [](const NodeNames& names) {
-            std::set<std::string> found;
-            for (const std::string& name : names) found.insert(name.substr(0, name.find('=')));
-            return found;
-        };
-        const std::set<std::string> wanted = columns_of(learned);
-        const std::set<std::string> given = columns_of(column_names_);
-        for (const std::string& name : wanted) {
-            require(given.contains(name) && (!learned.contains(name) || column_names_.contains(name)),
-                    "the model takes the feature '", name, "', but no column of its kind has that name");
-        }
-        std::vector<std::optional<Node>> places;
-        for (const std::string& name : column_names_) {
-            const std::size_t mark = name.find('=');
-            require(places.emplace_back(learned.find(name)) ||
-                        (mark != std::string::npos && wanted.contains(name.substr(0, mark))),
-                    "the model was not trained with the feature '", name, "'");
-        }
-        SparseMatrix arranged(size(), learned.size());
-        std::vector<std::pair<Node, double>> row;
-        for (Index i = 0; i < size(); ++i, row.clear()) {
-            for (std::size_t e = 0; e < columns(i).size(); ++e) {
-                if (const std::optional<Node> place = places[columns(i)[e]]) row.emplace_back(*place, values(i)[e]);
-            }
-            std::ranges::sort(row);
-            arranged.startVec(i);
-            for (const auto& [j, value] : row) arranged.insertBack(i, j) = value;
-        }
-        arranged.finalize();
-        return Features(std::move(arranged)).with_column_names(learned);
-    }
+    [[nodiscard]] Features arranged_as(const NodeNames& learned) const;
 
     /// Row k of the result is row nodes[k] of these.
-    [[nodiscard]] Features rows(std::span<const Node> nodes) const {
-        auto chosen = std::make_shared<SparseMatrix>(nodes.size(), width());
-        Index entries = 0;
-        for (const Node node : nodes) entries += std::ssize(columns(node));
-        chosen->reserve(entries);
-        for (Index k = 0; k < std::ssize(nodes); ++k) {
-            chosen->startVec(k);
-            for (std::size_t e = 0; e < columns(nodes[k]).size(); ++e)
-                chosen->insertBack(k, columns(nodes[k])[e]) = values(nodes[k])[e];
-        }
-        chosen->finalize();
-        return Features(std::move(chosen)).with_column_names(column_names_);
-    }
+    [[nodiscard]] Features rows(std::span<const Node> nodes) const;
 
     /// Each entry times factor(row, column).
-    [[nodiscard]] Features scaled(FunctionRef<double(Index row, Index column)> factor) const {
-        auto result = std::make_shared<SparseMatrix>(*matrix_);
-        for (Index i = 0; i < size(); ++i) {
-            for (SparseMatrix::InnerIterator entry(*result, i); entry; ++entry)
-                entry.valueRef() *= factor(i, entry.col());
-        }
-        return Features(std::move(result)).with_column_names(column_names_);
-    }
+    [[nodiscard]] Features scaled(FunctionRef<double(Index row, Index column)> factor) const;
 
     void require_rows(Index nodes) const {
-        require(size() == nodes, "the features have ", size(), " rows, but the graph has ", nodes, " nodes");
+        detail::require(size() == nodes, "the features have ", size(), " rows, but the graph has ", nodes, " nodes");
     }
 
 private:
     explicit Features(std::shared_ptr<SparseMatrix> matrix) { adopt(std::move(matrix)); }
 
-    Features(std::shared_ptr<SparseMatrix> matrix, FunctionRef<double(Index, Index)> entry) {
-        detail::require_index_range(static_cast<double>(matrix->rows()) * static_cast<double>(matrix->cols()),
-                                    "feature entries");
-        for (Index i = 0; i < matrix->rows(); ++i) {
-            matrix->startVec(i);
-            for (Index j = 0; j < matrix->cols(); ++j) {
-                if (const double value = entry(i, j); !detail::is_zero(value)) matrix->insertBack(i, j) = value;
-            }
-        }
-        matrix->finalize();
-        adopt(std::move(matrix));
-    }
+    Features(std::shared_ptr<SparseMatrix> matrix, FunctionRef<double(Index, Index)> entry);
 
-    void adopt(std::shared_ptr<SparseMatrix> matrix) {
-        matrix->makeCompressed();
-        matrix_ = std::move(matrix);
-        for (Index i = 0; i < size(); ++i) {
-            for (std::size_t e = 0; e < values(i).size(); ++e) {
-                if (!detail::is_finite(values(i)[e]))
-                    throw InvalidInput(
-                        concat("entry (", i, ", ", columns(i)[e], ") of the features is ", values(i)[e]));
-            }
-        }
-    }
+    void adopt(std::shared_ptr<SparseMatrix> matrix);
 
     std::shared_ptr<const SparseMatrix> matrix_ = std::make_shared<SparseMatrix>();
     NodeNames column_names_;
@@ -158,3 +71,7 @@ struct AttributedGraph {
 };
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/graph/detail/features.ipp>
+#endif

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <concepts>
 #include <limits>
 #include <memory>
 #include <numeric>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <utility>
-#include <vector>
 
-#include <meander/core/finite.hpp>
-#include <meander/graph/detail/assemble.hpp>
+#include <meander/core/config.hpp>
 #include <meander/graph/edges.hpp>
 #include <meander/graph/names.hpp>
 #include <meander/linalg/sparse.hpp>
@@ -26,10 +26,21 @@ concept EigenSparse = std::derived_from<T, Eigen::SparseMatrixBase<T>> && std::i
 namespace detail {
 
 /// Throws TooLarge unless a graph of this size can be built.
-inline void require_graph_size(double nodes, double edges) {
-    detail::require_index_range(nodes, "nodes");
-    require_memory(48 * nodes + 48 * edges, concat("a graph of ", nodes, " nodes and ", edges, " edges"),
-                   "use a smaller one");
+void require_graph_size(double nodes, double edges);
+
+template <EigenSparse Sparse>
+[[nodiscard]] EdgeList entries_of(const Sparse& matrix) {
+    using Evaluator = Eigen::internal::evaluator<Sparse>;
+    const Evaluator evaluator(matrix);
+    EdgeList entries;
+    for (Index outer = 0; outer < matrix.outerSize(); ++outer) {
+        checkpoint(outer);
+        for (typename Evaluator::InnerIterator entry(evaluator, outer); entry; ++entry) {
+            entries.add({static_cast<Node>(entry.row()), static_cast<Node>(entry.col())},
+                        static_cast<double>(entry.value()));
+        }
+    }
+    return entries;
 }
 
 }  // namespace detail
@@ -40,30 +51,30 @@ class Graph {
 public:
     Graph() = default;
 
-    /// Copies a matrix, which must be symmetric unless the graph is directed. Without names, nodes are "0", "1", ...
+    /// Copies a matrix, which must be symmetric unless the graph is directed. Without names, nodes are 0, 1, ...
     template <EigenSparse Adjacency>
-    explicit Graph(const Adjacency& matrix, NodeNames names = {}, Direction direction = Direction::undirected,
-                   int threads = 0)
+    Graph(const Adjacency& matrix, NodeNames names, Direction direction = Direction::undirected, int threads = 0)
         : names_(std::move(names)), direction_(direction) {
-        require(matrix.rows() == matrix.cols(), "an adjacency matrix must be square, but this one is ", matrix.rows(),
-                " x ", matrix.cols());
+        detail::require(matrix.rows() == matrix.cols(), "an adjacency matrix must be square, but this one is ",
+                        matrix.rows(), " x ", matrix.cols(), "; for users by items, see bipartite_graph");
         detail::require_graph_size(static_cast<double>(matrix.rows()), 0);
         if (names_.size() == 0) names_ = NodeNames::numbered(matrix.rows());
-        require(size() == matrix.rows(), "there are ", size(), " names for ", matrix.rows(), " nodes");
-
-        using Evaluator = Eigen::internal::evaluator<Adjacency>;
-        const Evaluator evaluator(matrix);
-        EdgeList entries;
-        for (Index outer = 0; outer < matrix.outerSize(); ++outer) {
-            for (typename Evaluator::InnerIterator entry(evaluator, outer); entry; ++entry) {
-                entries.add({static_cast<Node>(entry.row()), static_cast<Node>(entry.col())},
-                            static_cast<double>(entry.value()));
-            }
-        }
-        Workspace workspace(threads);
-        const auto adjacency = build({&entries, 1}, Direction::directed, workspace);
+        detail::require(size() == matrix.rows(), "there are ", size(), " names for ", matrix.rows(), " nodes");
         // A matrix that came out of arithmetic is symmetric only to rounding.
-        if (!directed()) symmetrize(*adjacency, 64 * std::numeric_limits<typename Adjacency::Scalar>::epsilon());
+        adopt_entries(detail::entries_of(matrix), 64 * std::numeric_limits<typename Adjacency::Scalar>::epsilon(),
+                      threads);
+    }
+
+    /// This lets every task take a symmetric matrix in place of a graph. It starts no thread, since the task may not.
+    template <EigenSparse Adjacency>
+    Graph(const Adjacency& matrix) : Graph(matrix, {}, Direction::undirected, 1) {}
+
+    template <class Other>
+        requires(std::derived_from<Other, Eigen::EigenBase<Other>> && !EigenSparse<Other>)
+    Graph(const Other& /*matrix*/) {
+        static_assert(EigenSparse<Other>,
+                      "a graph must be a meander::Graph or a sparse Eigen matrix of real numbers; for a dense matrix, "
+                      "pass matrix.sparseView()");
     }
 
     /// Joins lists of edges. Zero weights are no edges. An unweighted pair given twice is one edge, and repeats of a
@@ -73,11 +84,7 @@ public:
         build(lists, direction, workspace);
     }
 
-    Graph(NodeNames names, const EdgeList& edges, Direction direction = Direction::undirected, int threads = 0)
-        : names_(std::move(names)), direction_(direction) {
-        Workspace workspace(threads);
-        build({&edges, 1}, direction, workspace);
-    }
+    Graph(NodeNames names, const EdgeList& edges, Direction direction = Direction::undirected, int threads = 0);
 
     [[nodiscard]] Index size() const { return names_.size(); }
     [[nodiscard]] const NodeNames& names() const { return names_; }
@@ -117,17 +124,7 @@ public:
     }
 
     /// Every edge with its weight, in ascending order; an undirected one has source <= target.
-    [[nodiscard]] EdgeList edges() const {
-        EdgeList list;
-        list.pairs.reserve(edge_count());
-        list.weights.reserve(edge_count());
-        for (Node u = 0; u < size(); ++u) {
-            for (std::size_t k = 0; k < neighbors(u).size(); ++k) {
-                if (directed() || u <= neighbors(u)[k]) list.add({u, neighbors(u)[k]}, weights(u)[k]);
-            }
-        }
-        return list;
-    }
+    [[nodiscard]] EdgeList edges() const;
 
     /// The same edges, each with the weight change(weight), which must not be zero.
     template <std::invocable<double> Change>
@@ -135,7 +132,7 @@ public:
         const auto adjacency = std::make_shared<SparseMatrix>(*adjacency_);
         for (double& weight : std::span(adjacency->valuePtr(), adjacency->nonZeros())) {
             weight = change(weight);
-            require(weight != 0, "an edge cannot get the weight 0");
+            detail::require(weight != 0, "an edge cannot get the weight 0");
         }
         Graph changed;
         changed.names_ = names_;
@@ -146,64 +143,22 @@ public:
 
     /// "(source, target)" by name, for messages.
     [[nodiscard]] std::string describe(NodePair pair) const {
-        return concat('(', names_.unique(pair.source), ", ", names_.unique(pair.target), ')');
+        return detail::concat('(', names_.unique(pair.source), ", ", names_.unique(pair.target), ')');
     }
 
 private:
-    std::shared_ptr<SparseMatrix> build(std::span<const EdgeList> lists, Direction direction, Workspace& workspace) {
-        auto adjacency = std::make_shared<SparseMatrix>();
-        detail::assemble(size(), lists, direction, *adjacency, workspace);
-        adopt(adjacency);
-        return adjacency;
-    }
+    void adopt_entries(const EdgeList& entries, double asymmetry, int threads);
 
-    void adopt(std::shared_ptr<const SparseMatrix> adjacency) {
-        adjacency_ = std::move(adjacency);
-        for (Node u = 0; u < size(); ++u) {
-            self_loops_ += std::count(neighbors(u).begin(), neighbors(u).end(), u);
-            for (const double& value : weights(u)) {
-                if (!detail::is_finite(value) || value != 1)
-                    note_weight({u, neighbors(u)[&value - weights(u).data()]}, value);
-                largest_weight_ = std::max(largest_weight_, std::abs(value));
-            }
-        }
-    }
+    std::shared_ptr<SparseMatrix> build(std::span<const EdgeList> lists, Direction direction, Workspace& workspace);
 
-    void note_weight(NodePair pair, double value) {
-        if (!detail::is_finite(value)) {
-            throw InvalidInput(concat("entry ", describe(pair), " is ", value, ", but weights must be finite"));
-        }
-        weighted_ = true;
-        if (value < 0 && !negative_edge_) negative_edge_ = pair;
-    }
+    void adopt(std::shared_ptr<const SparseMatrix> adjacency);
+
+    void note_weight(NodePair pair, double value);
 
     /// Going down the rows meets the mirror images of a row's entries in order, so one cursor per row finds them.
-    void symmetrize(SparseMatrix& matrix, double tolerance) const {
-        const Node* const offsets = matrix.outerIndexPtr();
-        const Node* const columns = matrix.innerIndexPtr();
-        double* const values = matrix.valuePtr();
-        std::vector<Node> cursors(offsets, offsets + size());
-        for (Node u = 0; u < size(); ++u) {
-            for (Index entry = offsets[u]; entry < offsets[u + 1]; ++entry) {
-                const Node v = columns[entry];
-                const Index mirror = cursors[v]++;
-                const bool exhausted = mirror == offsets[v + 1];
-                if (!exhausted && columns[mirror] < u) reject_asymmetry({v, columns[mirror]});
-                if (exhausted || columns[mirror] > u ||
-                    std::abs(values[entry] - values[mirror]) > tolerance * std::abs(values[entry])) {
-                    reject_asymmetry({u, v});
-                }
-                values[mirror] = values[entry];
-            }
-        }
-    }
+    void symmetrize(SparseMatrix& matrix, double tolerance) const;
 
-    [[noreturn]] void reject_asymmetry(NodePair pair) const {
-        throw InvalidInput(concat("the adjacency matrix is not symmetric: entry ", describe(pair), " is ",
-                                  weight(pair.source, pair.target), ", but entry ",
-                                  describe({pair.target, pair.source}), " is ", weight(pair.target, pair.source),
-                                  "; store both triangles, or set `direction = directed`"));
-    }
+    [[noreturn]] void reject_asymmetry(NodePair pair) const;
 
     NodeNames names_;
     Direction direction_ = Direction::undirected;
@@ -214,30 +169,29 @@ private:
     std::optional<NodePair> negative_edge_;
 };
 
+/// A row for each node of the side "user", and a column for each of the side "item". Both are named from 0.
+[[nodiscard]] Graph bipartite_graph(Index rows, Index cols, EdgeList entries, int threads = 0);
+
+template <EigenSparse Sparse>
+[[nodiscard]] Graph bipartite_graph(const Sparse& matrix, int threads = 0) {
+    return bipartite_graph(matrix.rows(), matrix.cols(), detail::entries_of(matrix), threads);
+}
+
 namespace detail {
-
-/// The graph with its nodes renumbered in the order that a file would give them.
-[[nodiscard]] inline Graph in_name_order(const NodeNames& names, EdgeList edges, Direction direction, int threads) {
-    std::vector<Node> place(names.size());
-    for (Node k = 0; k < names.size(); ++k) place[names.in_order()[k]] = k;
-    for (NodePair& pair : edges.pairs) pair = {place[pair.source], place[pair.target]};
-    return {std::ranges::is_sorted(place) ? names : names.select(names.in_order()), edges, direction, threads};
-}
-
-/// Throws InvalidInput, naming an edge, if any weight is negative.
-inline void require_unsigned(const Graph& graph, std::string_view method) {
-    if (const std::optional<NodePair> edge = graph.negative_edge()) {
-        throw InvalidInput(
-            concat("edge ", graph.describe(*edge), " has the negative weight ",
-                   graph.weight(edge->source, edge->target), ", which ", method,
-                   " cannot take; POLE embeds signed graphs and predicts their links, or read it `unweighted`"));
-    }
-}
 
 inline void require_undirected(const Graph& graph, std::string_view method) {
     require(!graph.directed(), method, " needs an undirected graph; read it with `direction = undirected`");
 }
 
-}  // namespace detail
+/// The graph with its nodes renumbered in the order that a file would give them.
+[[nodiscard]] Graph in_name_order(const NodeNames& names, EdgeList edges, Direction direction, int threads);
 
+/// Throws InvalidInput, naming an edge, if any weight is negative.
+void require_unsigned(const Graph& graph, std::string_view method);
+
+}  // namespace detail
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/graph/detail/graph.ipp>
+#endif

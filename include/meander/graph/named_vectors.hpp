@@ -14,7 +14,7 @@ struct NamedVectors {
     /// The vector of the node with this id.
     template <NodeId Id>
     [[nodiscard]] auto of(const Id& id) const {
-        return vectors.row(names.at(concat(id)));
+        return vectors.row(names.at(detail::concat(id)));
     }
 };
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <memory>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,10 +12,10 @@
 #include <utility>
 #include <vector>
 
-#include <meander/graph/edges.hpp>
+#include <meander/core/config.hpp>
+#include <meander/core/detail/setting.hpp>
 
 namespace meander {
-
 namespace detail {
 
 [[nodiscard]] inline bool is_digits(std::string_view text) {
@@ -52,31 +52,13 @@ public:
 
     NodeNames(std::vector<std::string> names) : NodeNames(std::move(names), Sides{}) {}
 
-    NodeNames(std::vector<std::string> names, Sides sides) {
-        require(sides.of_node.empty() || sides.of_node.size() == names.size(), "there are ", sides.of_node.size(),
-                " sides for ", names.size(), " nodes");
-        require(sides.of_node.empty() || (sides.names[0] != sides.names[1] && std::ranges::max(sides.of_node) <= 1),
-                "there must be two sides, 0 and 1, with different names");
-        const auto storage = std::make_shared<Storage>(Storage{.names = std::move(names), .sides = std::move(sides)});
-        storage_ = storage;
-        std::vector<Node>& sorted = storage->sorted = all_nodes(size());
-        const auto in_order = [&](Node a, Node b) { return precedes(a, (*this)[b], side(b)); };
-        const auto out_of_order = [&](Node a, Node b) { return !in_order(a, b); };
-        if (std::adjacent_find(sorted.begin(), sorted.end(), out_of_order) != sorted.end()) {
-            std::sort(sorted.begin(), sorted.end(), in_order);
-            const auto repeat = std::adjacent_find(sorted.begin(), sorted.end(), out_of_order);
-            if (repeat != sorted.end()) throw InvalidInput(concat("two nodes are named '", (*this)[*repeat], "'"));
-        }
-        for (Node u = 0; two_sided() && u < size() && !storage->sides_share_names; ++u)
-            storage->sides_share_names = find((*this)[u], 1 - side(u)).has_value();
-    }
+    /// `integers` says which of the ids were given as integers. Without it, as from a file, those of a side are
+    /// integers if all
+    /// are written as such.
+    NodeNames(std::vector<std::string> names, Sides sides, std::vector<bool> integers = {});
 
     /// The names "first", "first + 1", and so on.
-    [[nodiscard]] static NodeNames numbered(Index count, Index first = 0) {
-        std::vector<std::string> names(count);
-        for (Index i = 0; i < count; ++i) append(names[i], first + i);
-        return names;
-    }
+    [[nodiscard]] static NodeNames numbered(Index count, Index first = 0);
 
     [[nodiscard]] Index size() const { return std::ssize(storage_->names); }
     [[nodiscard]] const std::string& operator[](Index node) const { return storage_->names[node]; }
@@ -84,6 +66,22 @@ public:
     [[nodiscard]] std::vector<std::string>::const_iterator end() const { return storage_->names.end(); }
     [[nodiscard]] bool operator==(const NodeNames& other) const {
         return storage_->names == other.storage_->names && sides() == other.sides();
+    }
+
+    /// Whether the ids' types were given, and not told from their spelling.
+    [[nodiscard]] bool typed() const { return !storage_->integers.empty(); }
+
+    [[nodiscard]] bool is_integer(Index node) const {
+        return typed() ? storage_->integers[node] : storage_->all_integers[side(node)];
+    }
+
+    /// The node's id as it was given. Throws InvalidInput if it is text, or does not fit the type.
+    template <std::integral Integer = std::int64_t>
+    [[nodiscard]] Integer integer(Index node) const {
+        const std::optional<Integer> id = detail::parse_setting<Integer>((*this)[node]);
+        detail::require(is_integer(node) && id, "the id '", (*this)[node],
+                        is_integer(node) ? "' is out of range" : "' is no integer");
+        return *id;
     }
 
     [[nodiscard]] bool two_sided() const { return !sides().of_node.empty(); }
@@ -98,68 +96,39 @@ public:
     }
 
     /// The node of this name, or "side:name". Throws InvalidInput if there is one on each side.
-    [[nodiscard]] std::optional<Node> find(std::string_view name) const {
-        const std::array<std::optional<Node>, 2> found = find_on_both(name);
-        if (found[0] && found[1]) {
-            throw InvalidInput(concat("there is a node named '", name, "' on each side; write '", qualified(*found[0]),
-                                      "' or '", qualified(*found[1]), "'"));
-        }
-        return found[0] ? found[0] : found[1];
-    }
+    [[nodiscard]] std::optional<Node> find(std::string_view name) const;
 
-    [[nodiscard]] std::optional<Node> find(std::string_view name, int on_side) const {
-        const std::vector<Node>& sorted = storage_->sorted;
-        const auto found = std::partition_point(sorted.begin(), sorted.end(),
-                                                [&](Node node) { return precedes(node, name, on_side); });
-        const bool there = found != sorted.end() && (*this)[*found] == name && side(*found) == on_side;
-        return there ? std::optional(*found) : std::nullopt;
-    }
+    [[nodiscard]] std::optional<Node> find(std::string_view name, int on_side) const;
 
-    [[nodiscard]] bool contains(std::string_view name) const {
-        const std::array<std::optional<Node>, 2> found = find_on_both(name);
-        return found[0] || found[1];
-    }
+    [[nodiscard]] bool contains(std::string_view name) const;
 
     /// Like find, but an unknown name is an error.
-    [[nodiscard]] Node at(std::string_view name) const {
-        if (const std::optional<Node> node = find(name)) return *node;
-        throw InvalidInput(concat("there is no node named '", name, "'"));
+    [[nodiscard]] Node at(std::string_view name) const;
+
+    /// The same three by an integer id.
+    template <std::integral Integer>
+    [[nodiscard]] std::optional<Node> find(Integer id) const {
+        return find(detail::concat(id));
+    }
+
+    template <std::integral Integer>
+    [[nodiscard]] bool contains(Integer id) const {
+        return contains(detail::concat(id));
+    }
+
+    template <std::integral Integer>
+    [[nodiscard]] Node at(Integer id) const {
+        return at(detail::concat(id));
     }
 
     /// The side here of a node of another list: the one of the same name, or else in the same place.
-    [[nodiscard]] int side_for(const NodeNames& other, Index node) const {
-        // "movie" and "movieId" are one side.
-        const auto alike = [&](int theirs, int ours) {
-            const std::string& a = other.sides().names[theirs];
-            const std::string& b = sides().names[ours];
-            return a.starts_with(b) || b.starts_with(a);
-        };
-        const bool swapped = (alike(0, 1) || alike(1, 0)) && !alike(0, 0) && !alike(1, 1);
-        return two_sided() && other.two_sided() ? other.side(node) ^ (swapped ? 1 : 0) : 0;
-    }
+    [[nodiscard]] int side_for(const NodeNames& other, Index node) const;
 
     /// The node here that is the same as one of another list. Either list may have sides, or "side:name", or neither.
-    [[nodiscard]] std::optional<Node> match(const NodeNames& other, Index node) const {
-        if (!other.two_sided()) return find(other[node]);
-        if (two_sided()) return find(other[node], side_for(other, node));
-        if (const std::optional<Node> spelt_out = find(other.qualified(node))) return spelt_out;
-        const std::optional<Node> found = find(other[node]);
-        // A bare name must not stand for a node on each side.
-        if (found) static_cast<void>(other.find(other[node]));
-        return found;
-    }
+    [[nodiscard]] std::optional<Node> match(const NodeNames& other, Index node) const;
 
     /// Node k of the result is nodes[k].
-    [[nodiscard]] NodeNames select(std::span<const Node> nodes) const {
-        detail::require_nodes(nodes, size());
-        std::vector<std::string> names;
-        Sides chosen{.names = sides().names};
-        for (const Node node : nodes) {
-            names.push_back((*this)[node]);
-            if (two_sided()) chosen.of_node.push_back(sides().of_node[node]);
-        }
-        return {std::move(names), std::move(chosen)};
-    }
+    [[nodiscard]] NodeNames select(std::span<const Node> nodes) const;
 
     /// The nodes by side, and then by name_precedes.
     [[nodiscard]] std::span<const Node> in_order() const { return storage_->sorted; }
@@ -168,55 +137,28 @@ private:
     struct Storage {
         std::vector<std::string> names;
         Sides sides;
+        std::vector<bool> integers;
+        std::array<bool, 2> all_integers{true, true};
         std::vector<Node> sorted{};
         bool sides_share_names = false;
     };
 
-    [[nodiscard]] std::string qualified(Index node) const { return concat(side_name(node), ':', (*this)[node]); }
-
-    [[nodiscard]] bool precedes(Node node, std::string_view name, int on_side) const {
-        return side(node) != on_side ? side(node) < on_side : detail::name_precedes((*this)[node], name);
+    [[nodiscard]] std::string qualified(Index node) const {
+        return detail::concat(side_name(node), ':', (*this)[node]);
     }
 
-    [[nodiscard]] std::array<std::optional<Node>, 2> find_on_both(std::string_view name) const {
-        if (!two_sided()) return {find(name, 0), std::nullopt};
-        std::array found{find(name, 0), find(name, 1)};
-        for (int on_side = 0; on_side < 2 && !found[0] && !found[1]; ++on_side) {
-            const std::string prefix = sides().names[on_side] + ':';
-            if (name.starts_with(prefix)) found[on_side] = find(name.substr(prefix.size()), on_side);
-        }
-        return found;
-    }
+    [[nodiscard]] bool precedes(Node node, std::string_view name, int on_side) const;
+
+    [[nodiscard]] std::array<std::optional<Node>, 2> find_on_both(std::string_view name) const;
 
     std::shared_ptr<const Storage> storage_;
 };
 
 /// The nodes of `first`, and then those of `second` that are none of them.
-[[nodiscard]] inline NodeNames appended_names(const NodeNames& first, const NodeNames& second) {
-    if (first.size() == 0) return second;
-    std::vector<std::string> names(first.begin(), first.end());
-    Sides sides = first.sides();
-    for (Node node = 0; node < second.size(); ++node) {
-        if (first.match(second, node)) continue;
-        if (!first.two_sided()) {
-            const auto spells_out = [&](const std::string& side) { return first[0].starts_with(side + ':'); };
-            const bool with_side = second.two_sided() && std::ranges::any_of(second.sides().names, spells_out);
-            names.push_back(with_side ? concat(second.side_name(node), ':', second[node]) : second.unique(node));
-            continue;
-        }
-        std::string_view name = second[node];
-        int side = second.two_sided() ? first.side_for(second, node) : -1;
-        for (int named = 0; named < 2 && side < 0; ++named) {
-            if (!name.starts_with(sides.names[named] + ':')) continue;
-            name.remove_prefix(sides.names[named].size() + 1);
-            side = named;
-        }
-        require(side >= 0, "nothing says which side the node '", name, "' is on; write '", sides.names[0], ':', name,
-                "' or '", sides.names[1], ':', name, "'");
-        names.emplace_back(name);
-        sides.of_node.push_back(static_cast<std::uint8_t>(side));
-    }
-    return {std::move(names), std::move(sides)};
-}
+[[nodiscard]] NodeNames appended_names(const NodeNames& first, const NodeNames& second);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/graph/detail/names.ipp>
+#endif

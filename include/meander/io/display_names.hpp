@@ -2,60 +2,23 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <meander/io/detail/node_rows.hpp>
+#include <meander/core/config.hpp>
+#include <meander/graph/names.hpp>
+#include <meander/io/source.hpp>
+#include <meander/io/table.hpp>
 
 namespace meander {
-namespace detail {
-
-/// The column called name, title or the like, or else the only one of text.
-inline Index display_column(const Table& table, const NodeRows& nodes) {
-    std::vector<Index> textual;
-    for (Index column = 0; column < std::max(table.width(), std::ssize(table.header())); ++column) {
-        if (nodes.holds_values(column) && !table.census(column).numeric()) textual.push_back(column);
-    }
-    if (textual.empty()) table.source().fail("has no names; each row needs a node and its name");
-    for (const std::string_view word : {"name", "title", "label"}) {
-        std::vector<Index> named = textual;
-        std::erase_if(named, [&](Index column) {
-            return column >= std::ssize(table.header()) || !lowercase(table.header()[column]).ends_with(word);
-        });
-        if (named.size() == 1) return named[0];
-        if (!named.empty()) break;
-    }
-    if (textual.size() > 1) {
-        table.source().fail("the names may be in ", table.describe(textual[0]), " or in ", table.describe(textual[1]),
-                            "; say which with `name_column`");
-    }
-    return textual[0];
-}
-
-}  // namespace detail
 
 /// One for each node, and empty for a node without a row. They need not be distinct. `name_column` is a name in the
 /// header, or a position from 1.
-[[nodiscard]] inline std::vector<std::string> parse_display_names(const Source& source, const NodeNames& names,
-                                                                  const TableOptions& options = {},
-                                                                  std::string_view name_column = {}) {
-    const detail::Table table(source, options, {.nodes = names, .requests = {std::string(name_column)}});
-    detail::NodeRows nodes(table, names);
-    // Under no more than "id name", or under nothing, a name with spaces is the rest of its line.
-    const bool whole_line = name_column.empty() && table.dialect().delimiter == ' ' && table.header().size() <= 2;
-    const Index column = whole_line            ? 1 - table.node_column() % 2
-                         : name_column.empty() ? detail::display_column(table, nodes)
-                                               : table.requested_column(name_column, "names");
-    std::vector<std::string> shown(names.size());
-    for (detail::RowReader rows = table.rows(); rows.next();) {
-        const std::optional<Node> node = nodes.find(rows);
-        if (!node) continue;
-        shown[*node] = rows[column];
-        for (Index more = 2; whole_line && more < rows.size(); ++more) shown[*node] += concat(' ', rows[more]);
-    }
-    nodes.require_match();
-    return shown;
-}
+[[nodiscard]] std::vector<std::string> parse_display_names(const Source& source, const NodeNames& names,
+                                                           const TableOptions& options = {},
+                                                           std::string_view name_column = {});
 
 [[nodiscard]] inline std::vector<std::string> read_display_names(const std::filesystem::path& path,
                                                                  const NodeNames& names,
@@ -65,17 +28,10 @@ inline Index display_column(const Table& table, const NodeRows& nodes) {
 }
 
 /// The node with this name, or else the only one with this display name.
-[[nodiscard]] inline Node find_node(std::string_view wanted, const NodeNames& names,
-                                    std::span<const std::string> shown) {
-    const auto found = std::find(shown.begin(), shown.end(), wanted);
-    if (found == shown.end() || names.contains(wanted)) return names.at(wanted);
-    const auto twin = std::find(found + 1, shown.end(), wanted);
-    if (twin != shown.end()) {
-        throw InvalidInput(concat("several nodes are shown as '", wanted, "', such as ",
-                                  names.unique(found - shown.begin()), " and ", names.unique(twin - shown.begin()),
-                                  "; give one of those"));
-    }
-    return static_cast<Node>(found - shown.begin());
-}
+[[nodiscard]] Node find_node(std::string_view wanted, const NodeNames& names, std::span<const std::string> shown);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/io/detail/display_names.ipp>
+#endif

@@ -1,6 +1,7 @@
 /// What the graph readers take and return.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -8,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/core/options.hpp>
 #include <meander/graph/graph.hpp>
 #include <meander/io/table.hpp>
@@ -35,17 +37,28 @@ constexpr std::array<std::string_view, 10> names_of(GraphFormat) {
 struct ReadOptions {
     /// Undirected, unless the format declares a direction.
     std::optional<Direction> direction{};
-    /// Give every edge the weight 1, whatever the file says.
     bool unweighted = false;
-    /// Each a name in the header, or a position from 1. In GML, GraphML and GEXF, the weight is an attribute's name.
     std::string weight_column{};
     std::string source_column{};
     std::string target_column{};
-    /// Whether sources and targets are named separately, as users and items are.
     std::optional<bool> bipartite{};
     std::optional<GraphFormat> format{};
     TableOptions table{};
     int threads = 0;
+
+    [[nodiscard]] OptionFields declared() const {
+        return {
+            {format, {.name = "format", .help = "If neither the file's opening nor its extension tells"}},
+            {bipartite,
+             {.name = "bipartite", .help = "Sources and targets are named separately, as users and items are"}},
+            {source_column, {.name = "source_column", .help = "The column of sources, by name or from 1"}},
+            {target_column, {.name = "target_column", .help = "The column of targets"}},
+            {weight_column, {.name = "weight_column", .help = "The column or the attribute of weights"}},
+            {unweighted, {.name = "unweighted", .help = "Give every edge the weight 1"}},
+            {table.delimiter, {.name = "delimiter", .help = "tab, space or one character, if it is detected wrongly"}},
+            {table.header, {.name = "header", .help = "The first row is no edge"}},
+            {table.comments, {.name = "comments", .help = "Lines that start with # or % are comments"}}};
+    }
 };
 
 /// How a file was understood.
@@ -61,21 +74,7 @@ struct GraphLayout {
     bool weighted = false;
 
     /// For people.
-    [[nodiscard]] std::string describe() const {
-        const auto named = [&](Index column) {
-            return concat(column + 1, column < std::ssize(header) ? concat(" (", header[column], ')') : "");
-        };
-        std::string text;
-        if (format != GraphFormat::edge_list) {
-            text = concat(name_of(format), ", ");
-        } else if (!header.empty() || source_column != 0 || target_column != 1) {
-            text = concat("nodes in columns ", named(source_column), " and ", named(target_column), ", ");
-        }
-        if (sides) text += concat("two sides named ", (*sides)[0], " and ", (*sides)[1], ", ");
-        return text + (weight_column >= 0 ? "weights in column " + named(weight_column)
-                       : weighted         ? "weighted"
-                                          : "unweighted");
-    }
+    [[nodiscard]] std::string describe() const;
 };
 
 /// A graph, and how its file was understood.
@@ -94,3 +93,7 @@ struct GraphFile {
 };
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/io/detail/graph_file.ipp>
+#endif

@@ -4,35 +4,18 @@
 #include <filesystem>
 #include <vector>
 
-#include <meander/io/detail/edge_layout.hpp>
+#include <meander/core/config.hpp>
+#include <meander/graph/edges.hpp>
+#include <meander/graph/names.hpp>
+#include <meander/io/source.hpp>
+#include <meander/io/table.hpp>
 
 namespace meander {
 
 /// One pair for each row, in their order. A header can say which columns hold them, and otherwise the first two do.
 /// A name that is no node is an error with its line.
-[[nodiscard]] inline std::vector<NodePair> parse_pairs(const Source& source, const NodeNames& names,
-                                                       const TableOptions& options = {}) {
-    const ReadOptions reading{.unweighted = true, .bipartite = false, .table = options};
-    const detail::Table table = detail::edge_table(source, reading);
-    const GraphLayout layout = table.header().empty() ? GraphLayout() : detail::choose_edge_layout(table, reading);
-    const bool swapped = !layout.header.empty() && layout.header[layout.source_column] == names.sides().names[1];
-    std::vector<NodePair> pairs;
-    for (detail::RowReader rows = table.rows(); rows.next();) {
-        const auto node = [&](Index column, bool second) {
-            const std::string_view name = rows[column];
-            if (name.empty()) rows.fail("a pair needs two nodes");
-            const std::optional<Node> found = names.find(name, names.two_sided() && second != swapped ? 1 : 0);
-            if (!found) {
-                rows.fail("the graph has no ",
-                          names.two_sided() ? names.sides().names[second != swapped ? 1 : 0] : "node", " named ",
-                          detail::excerpt(name), pairs.empty() ? "; if this is a header, set `header = true`" : "");
-            }
-            return *found;
-        };
-        pairs.push_back({node(layout.source_column, false), node(layout.target_column, true)});
-    }
-    return pairs;
-}
+[[nodiscard]] std::vector<NodePair> parse_pairs(const Source& source, const NodeNames& names,
+                                                const TableOptions& options = {});
 
 [[nodiscard]] inline std::vector<NodePair> read_pairs(const std::filesystem::path& path, const NodeNames& names,
                                                       const TableOptions& options = {}) {
@@ -40,3 +23,7 @@ namespace meander {
 }
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/io/detail/pairs.ipp>
+#endif

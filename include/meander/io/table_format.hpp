@@ -20,10 +20,10 @@ public:
     explicit TableFormat(const std::filesystem::path& path) : delimiter_(extension_of(path) == ".csv" ? ',' : '\t') {}
 
     /// Appends a field and a delimiter.
-    template <Printable Field>
+    template <detail::Printable Field>
     void add(std::string& text, const Field& field) const {
         if constexpr (std::is_arithmetic_v<Field>) {
-            append(text, field);
+            detail::append(text, field);
         } else {
             add_text(text, field);
         }
@@ -33,13 +33,13 @@ public:
     /// Ends a row of at least one field.
     static void end_row(std::string& text) { text.back() = '\n'; }
 
-    template <Printable... Fields>
+    template <detail::Printable... Fields>
     void add_row(std::string& text, const Fields&... fields) const {
         (add(text, fields), ...);
         end_row(text);
     }
 
-    template <Printable... Fields>
+    template <detail::Printable... Fields>
     [[nodiscard]] std::string row(const Fields&... fields) const {
         std::string text;
         add_row(text, fields...);
@@ -69,13 +69,13 @@ class NodeDetails {
 public:
     NodeDetails(const NodeNames& names, std::span<const std::string> display_names, bool sides = true)
         : names_(names), display_names_(display_names), sides_(sides && names.two_sided()) {
-        require(display_names.empty() || std::ssize(display_names) == names.size(), "there are ", display_names.size(),
-                " display names for ", names.size(), " nodes");
+        detail::require(display_names.empty() || std::ssize(display_names) == names.size(), "there are ",
+                        display_names.size(), " display names for ", names.size(), " nodes");
     }
 
     void add_header(const TableFormat& format, std::string& text, std::string_view prefix = "") const {
-        if (sides_) format.add(text, concat(prefix, "side"));
-        if (!display_names_.empty()) format.add(text, concat(prefix, "name"));
+        if (sides_) format.add(text, detail::concat(prefix, "side"));
+        if (!display_names_.empty()) format.add(text, detail::concat(prefix, "name"));
     }
 
     /// Blank for the node -1.

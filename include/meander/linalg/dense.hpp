@@ -3,19 +3,16 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include <meander/core/random.hpp>
-#include <meander/core/workspace.hpp>
+#include <meander/core/config.hpp>
 #include <meander/linalg/detail/gemm.hpp>
-#include <meander/linalg/view.hpp>
+#include <meander/linalg/detail/simd.hpp>
 
 namespace meander {
-
 namespace detail {
 
 /// Rows per piece of a loop that touches `cols` numbers in each: enough to outweigh handing the piece out.
@@ -115,124 +112,50 @@ void set_zero(View<Scalar> block, Workspace& workspace) {
 
 /// Fills a block with numbers uniform on [-1, 1).
 template <Real Scalar>
-void set_random(View<Scalar> block, std::uint64_t seed, Workspace& workspace) {
-    for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        Random random(seed, i);
-        for (Index j = 0; j < block.cols(); ++j) block(i, j) = static_cast<Scalar>(2 * random.uniform() - 1);
-    });
-}
+void set_random(View<Scalar> block, std::uint64_t seed, Workspace& workspace);
 
 }  // namespace detail
 
 /// out = alpha x + beta y. `out` may be x or y.
 template <Real Scalar>
 void combine(double alpha, ConstView<Scalar> x, double beta, ConstView<Scalar> y, View<Scalar> out,
-             Workspace& workspace) {
-    const auto a = static_cast<Scalar>(alpha);
-    const auto b = static_cast<Scalar>(beta);
-    detail::for_entries<Scalar>(out.rows(), out.cols(), workspace,
-                                [=]<class V>(detail::Lanes<V>, Index i, Index j) MEANDER_KERNEL {
-                                    madd(V::all(a), V::load(&x(i, j)), V::all(b) * V::load(&y(i, j))).store(&out(i, j));
-                                });
-}
+             Workspace& workspace);
 
 namespace detail {
 
 /// out = diag(factors) in. `out` may be `in`.
 template <Real Scalar>
-void scale_rows(std::span<const double> factors, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace) {
-    for_rows(out.rows(), out.cols(), workspace, [=](Index i) {
-        const auto factor = static_cast<Scalar>(factors[i]);
-        detail::for_lanes<Scalar>(out.cols(), [&]<class V>(detail::Lanes<V>, Index j) {
-            (V::all(factor) * V::load(&in(i, j))).store(&out(i, j));
-        });
-    });
-}
+void scale_rows(std::span<const double> factors, ConstView<Scalar> in, View<Scalar> out, Workspace& workspace);
 
 /// block = block diag(factors)
 template <Real Scalar>
-void scale_columns(View<Scalar> block, std::span<const double> factors, Workspace& workspace) {
-    for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        // Adding zero turns -0 into 0.
-        for (Index j = 0; j < block.cols(); ++j) block(i, j) = static_cast<Scalar>(block(i, j) * factors[j] + 0.0);
-    });
-}
+void scale_columns(View<Scalar> block, std::span<const double> factors, Workspace& workspace);
 
 /// weights^T block
 template <Real Scalar>
 [[nodiscard]] std::vector<double> weighted_column_sums(std::span<const double> weights, View<const Scalar> block,
-                                                       Workspace& workspace) {
-    return sum_over_rows<double>(block.rows(), block.cols(), workspace, [=](Index begin, Index end, double* sums) {
-        // Short runs are summed in the block's precision, which vectorises, and their totals in double.
-        constexpr Index run = 16;
-        for (Index first = begin; first < end; first += run) {
-            detail::for_lanes<Scalar>(block.cols(), [&]<class V>(detail::Lanes<V>, Index j) {
-                V total = V::all(0);
-                for (Index i = first; i < std::min(end, first + run); ++i) {
-                    detail::prefetch(&block(std::min(i + run, end - 1), j));
-                    total = madd(V::all(static_cast<Scalar>(weights[i])), V::load(&block(i, j)), total);
-                }
-                std::array<Scalar, V::width> lanes{};
-                total.store(lanes.data());
-                for (Index lane = 0; lane < V::width; ++lane) sums[j + lane] += lanes[lane];
-            });
-        }
-    });
-}
+                                                       Workspace& workspace);
 
 /// The dot product of each column of `a` with the same column of `b`, in double precision.
 template <Real Scalar>
-[[nodiscard]] std::vector<double> column_dots(ConstView<Scalar> a, ConstView<Scalar> b, Workspace& workspace) {
-    return sum_over_rows<double>(a.rows(), a.cols(), workspace, [=](Index begin, Index end, double* sums) {
-        for (Index i = begin; i < end; ++i) {
-            for (Index j = 0; j < a.cols(); ++j) sums[j] += static_cast<double>(a(i, j)) * b(i, j);
-        }
-    });
-}
+[[nodiscard]] std::vector<double> column_dots(ConstView<Scalar> a, ConstView<Scalar> b, Workspace& workspace);
 
 }  // namespace detail
 
 /// Updates `out` with tall * small. `out` must not overlap either.
 template <Real Scalar>
 void multiply(ConstView<Scalar> tall, ConstView<Scalar> small, View<Scalar> out, Workspace& workspace,
-              Update update = Update::assign) {
-    const Index grain =
-        std::max(detail::row_grain(tall.cols()), detail::round_up(tall.rows() / 256, detail::whole_tiles));
-    workspace.for_ranges(tall.rows(), grain, [&](Index begin, Index end) {
-        detail::gemm<false>(tall.middle_rows(begin, end - begin), small, out.middle_rows(begin, end - begin), update);
-    });
-}
+              Update update = Update::assign);
 
 namespace detail {
 
 /// Overwrites the first small.cols() columns of `tall` with tall * small, without a second tall block.
 template <Real Scalar>
-void multiply_in_place(View<Scalar> tall, ConstView<Scalar> small, Workspace& workspace) {
-    const Index grain = row_grain(tall.cols());
-    workspace.for_each(ceil_div(tall.rows(), grain), [&](Index piece, Workspace& local) {
-        const View<Scalar> rows = tall.middle_rows(piece * grain, std::min(grain, tall.rows() - piece * grain));
-        const Scratch<Scalar> product(local, rows.rows(), small.cols());
-        detail::gemm<false>(rows, small, product, Update::assign);
-        copy(product, rows.left_cols(small.cols()), local);
-    });
-}
+void multiply_in_place(View<Scalar> tall, ConstView<Scalar> small, Workspace& workspace);
 
 /// a^T b for two tall blocks.
 template <Real Scalar>
-[[nodiscard]] Matrix<double> cross_product(ConstView<Scalar> a, ConstView<Scalar> b, Workspace& workspace) {
-    const std::vector<double> sums =
-        sum_over_rows<Scalar>(a.rows(), a.cols() * b.cols(), workspace, [&](Index begin, Index end, Scalar* partial) {
-            constexpr Index slab = 64;
-            for (Index first = begin; first < end; first += slab) {
-                const Index rows = std::min(slab, end - first);
-                detail::gemm<true>(a.middle_rows(first, rows), b.middle_rows(first, rows),
-                                   View<Scalar>(partial, a.cols(), b.cols()), Update::add, end - first - rows);
-            }
-        });
-    Matrix<double> product(a.cols(), b.cols());
-    std::copy(sums.begin(), sums.end(), product.data());
-    return product;
-}
+[[nodiscard]] Matrix<double> cross_product(ConstView<Scalar> a, ConstView<Scalar> b, Workspace& workspace);
 
 }  // namespace detail
 
@@ -248,21 +171,7 @@ template <Real To, class From>
 
 /// Scales each row to one length, but leaves rows of zeros.
 template <Real Scalar>
-void normalize_rows(View<Scalar> block, Workspace& workspace, double length = 1) {
-    detail::for_rows(block.rows(), block.cols(), workspace, [=](Index i) {
-        const double square = detail::squared_length(block.row(i), block.cols());
-        if (square == 0) return;
-        const double factor = length / std::sqrt(square);
-        Scalar* const row = block.row(i);
-        if (factor > 1e30 || factor < 1e-30) {
-            for (Index j = 0; j < block.cols(); ++j) row[j] = static_cast<Scalar>(row[j] * factor);
-            return;
-        }
-        detail::for_lanes<Scalar>(block.cols(), [=]<class V>(detail::Lanes<V>, Index j) {
-            (V::load(row + j) * V::all(static_cast<Scalar>(factor))).store(row + j);
-        });
-    });
-}
+void normalize_rows(View<Scalar> block, Workspace& workspace, double length = 1);
 
 /// A copy in another precision.
 template <Real To, class From>
@@ -288,3 +197,7 @@ void through_floats(View<Scalar> out, Workspace& workspace, FunctionRef<void(Vie
 
 }  // namespace detail
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/linalg/detail/dense.ipp>
+#endif

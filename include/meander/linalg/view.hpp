@@ -8,8 +8,9 @@
 
 #include <Eigen/Core>
 
-#include <meander/core/finite.hpp>
-#include <meander/core/memory.hpp>
+#include <meander/core/detail/finite.hpp>
+#include <meander/core/detail/memory.hpp>
+#include <meander/core/error.hpp>
 #include <meander/core/types.hpp>
 #include <meander/core/workspace.hpp>
 

@@ -2,20 +2,15 @@
 /// above the unconnected pairs.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <tuple>
+#include <string_view>
 #include <vector>
 
-#include <meander/core/options.hpp>
-#include <meander/eval/split.hpp>
-#include <meander/graph/transform.hpp>
-#include <meander/link/detail/gelato_trainer.hpp>
-#include <meander/nn/muon.hpp>
-#include <meander/nn/training.hpp>
+#include <meander/core/config.hpp>
+#include <meander/link/gelato.hpp>
 
 namespace meander {
 
@@ -27,24 +22,20 @@ constexpr std::array<std::string_view, 5> names_of(GelatoVariant) {
 }
 
 struct GelatoOptions {
-    /// See GelatoSettings. What is not given is chosen on the validation edges.
     std::optional<double> eta{};
     std::optional<double> alpha{};
     std::optional<double> beta{};
     std::optional<bool> self_loops{};
     GelatoVariant variant = GelatoVariant::full;
-    /// Edges that are not in the graph. Without them, a twentieth of its own are held out.
+    /// Edges that are not in the graph, on which the first four are chosen. Without them, a twentieth of its own are
+    /// held out.
     std::vector<NodePair> validation{};
-    /// Of ten steps each. Unless given, one for every 1,500 edges, and at least 60.
     std::optional<int> epochs{};
-    /// Training stops after this many validations without a better result. There is one every 1 to 5 epochs.
     int patience = 20;
-    /// Muon's first step size, which falls linearly to zero at the last epoch. A graph with fewer than 50 edges for
-    /// each feature gets a proportional part of it, since the network would otherwise learn its edges by heart.
+    /// A graph with fewer than 50 edges for each feature gets a proportional part of it, since the network would
+    /// otherwise learn its edges by heart.
     double learning_rate = 0.006;
-    /// Rows of the autocovariance in each step. More give a steadier gradient, at a proportional cost.
     Index rows = 960;
-    /// A graph with more edges is trained on a connected part of about this many, and applied whole.
     Index most_edges = 250'000;
     /// Called with each model that is the best so far, so that it can be saved.
     std::function<void(const GelatoModel&)> on_best{};
@@ -52,12 +43,60 @@ struct GelatoOptions {
     int threads = 0;
     ProgressCallback progress{};
 
-    static void each_choice(auto& self, const auto& visit) {
-        visit("eta", self.eta);
-        visit("alpha", self.alpha);
-        visit("beta", self.beta);
-        visit("self_loops", self.self_loops);
-        visit("epochs", self.epochs);
+    static constexpr Situation on_other_method = "on a method other than gelato";
+
+    [[nodiscard]] OptionFields declared() const {
+        constexpr std::array<Situation, 3> unused{detail::with_model, on_other_method};
+        return {{eta,
+                 {.name = "eta",
+                  .help = "Gelato: similar pairs to add, as a share of the edges",
+                  .range = {0, 10},
+                  .chosen = true,
+                  .unused = unused}},
+                {alpha,
+                 {.name = "alpha",
+                  .help = "Gelato: the share of an edge's own weight",
+                  .range = {0, 1},
+                  .chosen = true,
+                  .unused = unused}},
+                {beta,
+                 {.name = "beta",
+                  .help = "Gelato: the network's share of the rest, against the cosine's",
+                  .range = {0, 1},
+                  .chosen = true,
+                  .unused = unused}},
+                {self_loops,
+                 {.name = "self_loops",
+                  .help = "Gelato: give all nodes one, and not only the isolated",
+                  .chosen = true,
+                  .unused = unused}},
+                {variant, {.name = "variant", .help = "Gelato: an ablation", .unused = unused}},
+                {epochs,
+                 {.name = "epochs",
+                  .help = "Gelato: at most this many, of ten steps each; one for every 1500 edges, and at least 60",
+                  .range = {1},
+                  .chosen = true,
+                  .unused = unused}},
+                {patience,
+                 {.name = "patience",
+                  .help = "Gelato: validations without gain before it stops; there is one every 1 to 5 epochs",
+                  .range = {1},
+                  .unused = unused}},
+                {learning_rate,
+                 {.name = "learning_rate",
+                  .help = "Gelato: Muon's first step size, which falls linearly to zero",
+                  .range = Range::positive(),
+                  .unused = unused}},
+                {rows,
+                 {.name = "rows",
+                  .help = "Gelato: rows of the autocovariance in each step; more give a steadier gradient",
+                  .range = {1},
+                  .unused = unused}},
+                {most_edges,
+                 {.name = "most_edges",
+                  .help = "Gelato: a larger graph is trained on a connected part of this size, and applied whole",
+                  .range = {1},
+                  .unused = unused}}};
     }
 };
 
@@ -69,175 +108,10 @@ struct GelatoTraining {
     GelatoOptions choices{};
 };
 
-namespace detail {
-
-/// Nodes in breadth-first order from random starts, until the edges among them are enough.
-inline std::vector<Node> connected_sample(const Graph& graph, Index edges, Random& random) {
-    std::vector<Node> queue;
-    std::vector<std::uint8_t> state(graph.size());
-    constexpr std::uint8_t queued = 1;
-    constexpr std::uint8_t taken = 2;
-    std::size_t count = 0;
-    for (const Node start : random.permutation(graph.size())) {
-        if (state[start] == 0) queue.push_back(start);
-        for (; count < queue.size() && edges > 0; ++count) {
-            state[queue[count]] = taken;
-            for (const Node v : graph.neighbors(queue[count])) {
-                if (state[v] == taken) --edges;
-                if (state[v] == 0) queue.push_back(v);
-                state[v] = std::max(state[v], queued);
-            }
-        }
-        if (edges <= 0) break;
-    }
-    queue.resize(count);
-    return queue;
-}
-
-inline TrainingData training_data(const Graph& graph, const Features& features, const GelatoOptions& options,
-                                  Workspace& workspace) {
-    TrainingData data{.train = graph, .features = features, .valid = options.validation};
-    if (graph.edge_count() > options.most_edges) {
-        Random random(options.seed, -1);
-        const std::vector<Node> nodes = connected_sample(graph, options.most_edges, random);
-        data = {.train = subgraph(graph, nodes, workspace),
-                .features = features.rows(nodes),
-                .valid = subgraph(Graph(graph.names(), EdgeList{.pairs = options.validation}, Direction::undirected,
-                                        options.threads),
-                                  nodes, workspace)
-                             .edges()
-                             .pairs};
-    }
-    if (data.valid.empty()) {
-        EdgeSplit split = split_edges(
-            data.train, {.test = 0.05, .keep_connected = false, .seed = options.seed, .threads = options.threads});
-        data.train = split.train;
-        data.valid = std::move(split.test.pairs);
-    }
-    return data;
-}
-
-/// Eta and the self-loops are judged with a network that weighs everything alike. Returns what is worth a trial run.
-inline std::vector<GelatoSettings> shortlist(const TrainingData& data, const FeatureCosine& cosine,
-                                             const GelatoOptions& options, Workspace& workspace) {
-    const auto given_or = []<class T>(const std::optional<T>& given, const std::vector<T>& others) {
-        return given ? std::vector<T>{*given} : others;
-    };
-    GelatoSettings best{.eta = options.eta.value_or(0),
-                        .alpha = options.alpha.value_or(0.5),
-                        .beta = options.beta.value_or(0.25),
-                        .self_loops = options.self_loops.value_or(false)};
-    if (!options.eta || !options.self_loops) {
-        double best_score = -1;
-        GelatoSettings trial = best;
-        for (const double eta : given_or(options.eta, std::vector{0.0, 0.25, 0.5, 1.0})) {
-            report(options.progress, "choosing settings", eta);
-            const AugmentedEdges edges(data.train, cosine, trial.eta = eta, workspace);
-            for (const bool loops : given_or(options.self_loops, std::vector{false, true})) {
-                trial.self_loops = loops;
-                const double score = validate(data, edges, trial, {}, options.threads).average_precision;
-                if (score > best_score) std::tie(best, best_score) = std::pair(trial, score);
-            }
-        }
-    }
-    std::vector<GelatoSettings> candidates;
-    for (const auto& [alpha, beta] : {std::pair{0.5, 0.25}, {0.25, 0.5}, {0.0, 1.0}}) {
-        best.alpha = options.alpha.value_or(alpha);
-        best.beta = options.beta.value_or(beta);
-        candidates.push_back(best);
-        if (options.alpha && options.beta) break;
-    }
-    return candidates;
-}
-
-/// Trains a new network, and puts it in `result` whenever it beats what is there.
-inline void train_network(GelatoTrainer<float>& trainer, const TrainingData& data, const AugmentedEdges& edges,
-                          const GelatoSettings& settings, int epochs, const GelatoOptions& options,
-                          GelatoTraining& result, Workspace& workspace) {
-    constexpr Index units = 128;
-    // Validation is quadratic, so it is spaced to cost no more than about half of the training.
-    const int interval = static_cast<int>(std::clamp<Index>(data.train.size() / (2 * options.rows), 1, 5));
-    Random random(options.seed);
-    EdgeNetwork<float> network =
-        settings.needs_network() ? EdgeNetwork<float>(data.features.width(), units, random) : EdgeNetwork<float>();
-    Muon optimizer(network.parameters());
-    const double rate = options.learning_rate * std::min(1.0, static_cast<double>(data.train.edge_count()) /
-                                                                  static_cast<double>(50 * data.features.width()));
-    const auto train = [&](double done) {
-        if (!settings.needs_network()) return;
-        for (const std::vector<Node>& hidden : trainer.deal(random)) {
-            report(options.progress, "training", done);
-            if (options.variant == GelatoVariant::full) {
-                trainer.backpropagate(network, settings, hidden, options.rows, random.bits());
-            } else if (!hidden.empty()) {
-                std::vector<NodePair> pairs;
-                for (const Node pair : hidden) pairs.push_back(edges.pairs()[pair]);
-                backpropagate_on_pairs(network, data, pairs, random, workspace);
-            }
-            optimizer.step(rate * (1 - done), workspace);
-            done += 1 / static_cast<double>(epochs * batches_per_epoch);
-        }
-    };
-    const auto judge = [&] {
-        const std::vector<double> logits =
-            settings.needs_network() ? edge_logits(network, trainer.input(), workspace) : std::vector<double>();
-        return validate(data, edges, settings, logits, options.threads).average_precision;
-    };
-    const auto keep = [&](int epoch, double score) {
-        if (score <= result.validation) return;
-        result.model.settings = settings;
-        result.model.network = network;
-        result.validation = score;
-        result.best_epoch = epoch;
-        if (options.on_best) options.on_best(result.model);
-    };
-    run_epochs({.count = settings.needs_network() ? epochs : 1,
-                .interval = interval,
-                .patience = std::min(options.patience, epochs / interval + 1) * interval},
-               options.progress, train, judge, keep);
-}
-
-}  // namespace detail
-
-[[nodiscard]] inline GelatoTraining train_gelato(const Graph& graph, const Features& features,
-                                                 GelatoOptions options = {}) {
-    require(!features.empty(), "Gelato needs node features");
-    features.require_rows(graph.size());
-    require(options.epochs.value_or(1) >= 1 && options.patience >= 1 && options.rows >= 1 &&
-                options.most_edges >= 100 && options.learning_rate > 0,
-            "epochs, patience, rows and the learning rate must be positive, and most_edges at least 100");
-    GelatoSettings{.eta = options.eta.value_or(0), .alpha = options.alpha.value_or(0), .beta = options.beta.value_or(0)}
-        .validate();
-    if (options.variant == GelatoVariant::cos_ac) options.beta = 0;
-    if (options.variant == GelatoVariant::mlp || options.variant == GelatoVariant::mlp_ac)
-        std::tie(options.eta, options.alpha, options.beta) = std::tuple(0, 0, 1);
-    // On a large graph, the search for similar pairs would take longer than all the rest.
-    if (graph.size() > detail::most_nodes_for_all_pairs) options.eta = options.eta.value_or(0);
-
-    Workspace workspace(options.threads);
-    GelatoTraining result{.model = {.scaling = detail::FeatureScaling::by_magnitude(features),
-                                    .network_alone = options.variant == GelatoVariant::mlp}};
-    const detail::TrainingData data =
-        detail::training_data(graph, result.model.scaling.scaled(features), options, workspace);
-    std::optional<FeatureCosine> cosine(data.features);
-    const std::vector<GelatoSettings> candidates = detail::shortlist(data, *cosine, options, workspace);
-    const detail::AugmentedEdges edges(data.train, *cosine, candidates[0].eta, workspace, options.progress);
-    cosine.reset();
-    detail::GelatoTrainer<float> trainer(data, edges, workspace);
-    result.model.settings = candidates[0];
-    const int epochs = detail::settle(options.epochs, std::max(60, static_cast<int>(data.train.edge_count() / 1500)));
-    if (candidates.size() > 1) {
-        for (const GelatoSettings& settings : candidates)
-            detail::train_network(trainer, data, edges, settings, std::min(epochs, 5), options, result, workspace);
-    }
-    detail::train_network(trainer, data, edges, GelatoSettings(result.model.settings), epochs, options, result,
-                          workspace);
-    const auto [eta, alpha, beta, self_loops] = result.model.settings;
-    std::tie(options.eta, options.alpha, options.beta, options.self_loops) = std::tuple(eta, alpha, beta, self_loops);
-    result.choices = detail::kept(std::move(options));
-    result.choices.on_best = {};
-    result.model.choices = choices_of(result.choices);
-    return result;
-}
+[[nodiscard]] GelatoTraining train_gelato(const Graph& graph, const Features& features, GelatoOptions options = {});
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/link/detail/gelato_training.ipp>
+#endif

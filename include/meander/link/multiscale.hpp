@@ -5,9 +5,11 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 
-#include <meander/link/detail/multiscale_features.hpp>
+#include <meander/core/config.hpp>
+#include <meander/graph/features.hpp>
+#include <meander/learn/detail/classifier.hpp>
+#include <meander/link/predictor.hpp>
 
 namespace meander {
 
@@ -19,9 +21,7 @@ struct MultiscaleModel {
 
     [[nodiscard]] bool uses_features() const { return is_for(true, false) || is_for(true, true); }
     [[nodiscard]] bool directed() const { return is_for(false, true) || is_for(true, true); }
-    [[nodiscard]] bool is_for(bool features, bool arcs) const {
-        return network.hidden.inputs() == detail::MultiscaleFeatures::width_for(features, arcs);
-    }
+    [[nodiscard]] bool is_for(bool features, bool arcs) const;
 };
 
 struct MultiscaleOptions {
@@ -39,59 +39,20 @@ namespace detail {
     return !graph.negative_edge() && enough_edges_to_learn(graph);
 }
 
-inline std::shared_ptr<const FeatureSpace> feature_space(const Graph& graph, const Features& features, int threads,
-                                                         bool tames_outsized = true) {
-    require_unsigned(graph, "the multiscale predictor");
-    if (features.empty()) return nullptr;
-    features.require_rows(graph.size());
-    return std::make_shared<const FeatureSpace>(features, tames_outsized, threads);
-}
-
-inline MultiscaleModel fit_multiscale(const Graph& graph, const std::shared_ptr<const FeatureSpace>& space,
-                                      const MultiscaleOptions& options) {
-    require(suits_multiscale(graph),
-            "the multiscale predictor needs 200 edges and some unconnected pairs to learn from, but the graph has ",
-            graph.size(), " nodes and ", graph.edge_count(), " edges; use autocovariance");
-    const auto describe = [&](const Graph& visible) {
-        return MultiscaleFeatures(visible, space, options.seed, options.threads);
-    };
-    const auto announce = [&](const Classifier<float>& network) {
-        if (options.on_best) options.on_best({network});
-    };
-    return {train_reranker(
-        graph, describe,
-        {.on_best = announce, .seed = options.seed, .threads = options.threads, .progress = options.progress})};
-}
-
-inline LinkPredictor apply_multiscale(const MultiscaleModel& model, const Graph& graph,
-                                      const std::shared_ptr<const FeatureSpace>& space, int threads) {
-    return reranking_predictor(std::make_shared<const MultiscaleFeatures>(graph, space, 0, threads), model.network, 0,
-                               threads);
-}
-
 }  // namespace detail
 
-[[nodiscard]] inline MultiscaleModel train_multiscale(const Graph& graph, const Features& features = {},
-                                                      const MultiscaleOptions& options = {}) {
-    return detail::fit_multiscale(graph, detail::feature_space(graph, features, options.threads), options);
-}
+[[nodiscard]] MultiscaleModel train_multiscale(const Graph& graph, const Features& features = {},
+                                               const MultiscaleOptions& options = {});
 
-[[nodiscard]] inline LinkPredictor multiscale_predictor(const MultiscaleModel& model, const Graph& graph,
-                                                        const Features& features = {}, int threads = 0) {
-    require(model.network.hidden.inputs() > 0, "the model is not trained");
-    require(model.uses_features() != features.empty(), "the model was trained ",
-            model.uses_features() ? "with" : "without", " features, and must be used so");
-    require(model.directed() == graph.directed(), "the model was trained on ",
-            model.directed() ? "a directed" : "an undirected", " graph, and must be used so");
-    const auto space = detail::feature_space(graph, features, threads, model.tames_outsized);
-    return detail::apply_multiscale(model, graph, space, threads);
-}
+[[nodiscard]] LinkPredictor multiscale_predictor(const MultiscaleModel& model, const Graph& graph,
+                                                 const Features& features = {}, int threads = 0);
 
 /// Trains a model and applies it to the same graph, searching for each node's closest features only once.
-[[nodiscard]] inline LinkPredictor multiscale_predictor(const Graph& graph, const Features& features = {},
-                                                        const MultiscaleOptions& options = {}) {
-    const auto space = detail::feature_space(graph, features, options.threads);
-    return detail::apply_multiscale(detail::fit_multiscale(graph, space, options), graph, space, options.threads);
-}
+[[nodiscard]] LinkPredictor multiscale_predictor(const Graph& graph, const Features& features = {},
+                                                 const MultiscaleOptions& options = {});
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/link/detail/multiscale.ipp>
+#endif

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/similarity/ranking.hpp>
 
 namespace meander {
@@ -12,12 +14,6 @@ namespace detail {
 
 /// Up to this many nodes, steps whose time is quadratic are taken unless the options say otherwise.
 inline constexpr Index most_nodes_for_all_pairs = 50'000;
-
-/// Whether held-out edges can say anything: there must be 200 edges, and some pairs that are not edges.
-[[nodiscard]] inline bool enough_edges_to_learn(const Graph& graph) {
-    const Index links = graph.link_count();
-    return links >= 200 && links < graph.size() * (graph.size() - 1) / (graph.directed() ? 1 : 2);
-}
 
 /// What each way of predicting links provides.
 class LinkScorer {
@@ -64,20 +60,10 @@ public:
     [[nodiscard]] const Graph& graph() const { return scorer().graph(); }
 
     /// The best pairs that are not edges yet.
-    [[nodiscard]] std::vector<ScoredPair> top(const RankOptions& options = {}) const {
-        require(options.top >= 1, "top must be at least 1, not ", options.top);
-        detail::require_nodes(options.nodes, graph().size());
-        return scorer().top(options);
-    }
+    [[nodiscard]] std::vector<ScoredPair> top(const RankOptions& options = {}) const;
 
     /// The scores of any pairs, in their order, on the scale of top(). Asking for many at once is much faster.
-    [[nodiscard]] std::vector<ScoredPair> score(std::span<const NodePair> pairs, int threads = 0) const {
-        for (const auto [source, target] : pairs) detail::require_nodes(std::array{source, target}, graph().size());
-        const std::vector<float> scores = scorer().score(pairs, threads);
-        std::vector<ScoredPair> scored;
-        for (std::size_t k = 0; k < pairs.size(); ++k) scored.push_back({pairs[k].source, pairs[k].target, scores[k]});
-        return scored;
-    }
+    [[nodiscard]] std::vector<ScoredPair> score(std::span<const NodePair> pairs, int threads = 0) const;
 
     [[nodiscard]] float score(Node source, Node target) const {
         return score(std::array{NodePair{source, target}}, 1)[0].score;
@@ -87,10 +73,7 @@ public:
     [[nodiscard]] AnySimilarity scores() const { return scorer().scores(); }
 
 private:
-    [[nodiscard]] const detail::LinkScorer& scorer() const {
-        require(scorer_ != nullptr, "the link predictor is empty");
-        return *scorer_;
-    }
+    [[nodiscard]] const detail::LinkScorer& scorer() const;
 
     std::shared_ptr<const detail::LinkScorer> scorer_;
 };
@@ -100,4 +83,14 @@ template <Similarity S>
     return LinkPredictor(std::make_shared<const detail::SimilarityScorer<S>>(similarity, graph));
 }
 
+namespace detail {
+
+/// Whether held-out edges can say anything: there must be 200 edges, and some pairs that are not edges.
+[[nodiscard]] bool enough_edges_to_learn(const Graph& graph);
+
+}  // namespace detail
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/link/detail/predictor.ipp>
+#endif

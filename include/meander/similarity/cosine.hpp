@@ -1,12 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <span>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/graph/features.hpp>
-#include <meander/similarity/ranking.hpp>
 
 namespace meander {
 
@@ -34,11 +32,7 @@ public:
     }
 
     /// Adds a node's unit row, times `factor`, to a dense query.
-    void add_to(std::span<double> query, Node node, double factor = 1) const {
-        const std::span<const Node> columns = units_.columns(node);
-        const std::span<const double> values = units_.values(node);
-        for (std::size_t e = 0; e < columns.size(); ++e) query[columns[e]] += factor * values[e];
-    }
+    void add_to(std::span<double> query, Node node, double factor = 1) const;
 
     /// Zeroes a query where a node has features.
     void erase_from(std::span<double> query, Node node) const {
@@ -46,59 +40,23 @@ public:
     }
 
     /// The dot product of a node's unit row with a dense query.
-    [[nodiscard]] double against(std::span<const double> query, Node node) const {
-        const std::span<const Node> columns = units_.columns(node);
-        const std::span<const double> values = units_.values(node);
-        std::array<double, 4> sums{};
-        std::size_t e = 0;
-        for (; e + sums.size() <= columns.size(); e += sums.size()) {
-            for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += query[columns[e + k]] * values[e + k];
-        }
-        for (; e < columns.size(); ++e) sums[0] += query[columns[e]] * values[e];
-        return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    }
+    [[nodiscard]] double against(std::span<const double> query, Node node) const;
 
-    [[nodiscard]] std::vector<double> of_pairs(std::span<const NodePair> pairs, Workspace& workspace) const {
-        std::vector<double> cosines(pairs.size());
-        workspace.for_ranges(std::ssize(pairs), 4096, [&](Index begin, Index end) {
-            std::vector<double> query(width());
-            for (Index k = begin; k < end; ++k) {
-                if (k == begin || pairs[k].source != pairs[k - 1].source) add_to(query, pairs[k].source);
-                cosines[k] = against(query, pairs[k].target);
-                if (k + 1 == end || pairs[k].source != pairs[k + 1].source) erase_from(query, pairs[k].source);
-            }
-        });
-        return cosines;
-    }
+    [[nodiscard]] std::vector<double> of_pairs(std::span<const NodePair> pairs, Workspace& workspace) const;
 
     /// The pairs whose cosine is strictly above the k-th largest, best first. Takes quadratic time.
     [[nodiscard]] std::vector<NodePair> closest_pairs(Index k, int threads,
-                                                      const ProgressCallback& progress = {}) const {
-        std::vector<NodePair> pairs;
-        if (k == 0) return pairs;
-        const std::vector<ScoredPair> best = top_links(*this, Graph(NodeNames::numbered(size()), EdgeList{}),
-                                                       {.top = k, .threads = threads, .progress = progress});
-        for (const ScoredPair& pair : best) {
-            // Equal cosines can differ in their last bits.
-            if (pair.score > best.back().score + 1e-6F) pairs.push_back({pair.source, pair.target});
-        }
-        return pairs;
-    }
+                                                      const ProgressCallback& progress = {}) const;
 
 private:
-    static Features unit_rows(const Features& features) {
-        std::vector<double> factors(features.size());
-        for (Index i = 0; i < features.size(); ++i) {
-            const double length =
-                Eigen::Map<const Eigen::VectorXd>(features.values(i).data(), std::ssize(features.values(i)))
-                    .stableNorm();
-            factors[i] = length > 0 ? 1 / length : 0;
-        }
-        return features.scaled([&](Index row, Index) { return factors[row]; });
-    }
+    static Features unit_rows(const Features& features);
 
     Features units_;
     SparseOperator product_;
 };
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/similarity/detail/cosine.ipp>
+#endif

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cmath>
 #include <memory>
 #include <span>
-#include <utility>
 #include <vector>
 
+#include <meander/core/config.hpp>
 #include <meander/linalg/dense.hpp>
 
 namespace meander {
@@ -18,17 +17,7 @@ public:
     static constexpr bool symmetric = false;
 
     /// Without weights, all are 1; without targets, they are the sources.
-    explicit DotProducts(Matrix<float> sources, std::vector<double> weights = {}, Matrix<float> targets = {})
-        : sources_(std::make_shared<const Matrix<float>>(std::move(sources))),
-          targets_(targets.size() == 0 ? sources_ : std::make_shared<const Matrix<float>>(std::move(targets))),
-          weights_(std::move(weights)) {
-        if (weights_.empty()) weights_.assign(dimensions(), 1);
-        require(targets_->rows() == size() && targets_->cols() == dimensions() && std::ssize(weights_) == dimensions(),
-                "the sources are ", size(), " x ", dimensions(), ", but the targets are ", targets_->rows(), " x ",
-                targets_->cols(), " and there are ", weights_.size(), " weights");
-        detail::require_finite(view(*sources_), "the vectors");
-        if (targets_ != sources_) detail::require_finite(view(*targets_), "the target vectors");
-    }
+    explicit DotProducts(Matrix<float> sources, std::vector<double> weights = {}, Matrix<float> targets = {});
 
     [[nodiscard]] Index size() const { return sources_->rows(); }
     [[nodiscard]] Index dimensions() const { return sources_->cols(); }
@@ -37,27 +26,12 @@ public:
     [[nodiscard]] std::span<const double> weights() const { return weights_; }
 
     /// The same with every score negated, so that ranking finds the lowest.
-    [[nodiscard]] DotProducts negated() const {
-        DotProducts opposite = *this;
-        for (double& weight : opposite.weights_) weight = -weight;
-        return opposite;
-    }
+    [[nodiscard]] DotProducts negated() const;
 
-    [[nodiscard]] double operator()(Node source, Node target) const {
-        double score = 0;
-        for (Index k = 0; k < dimensions(); ++k) score += weights_[k] * sources()(source, k) * targets()(target, k);
-        return score;
-    }
+    [[nodiscard]] double operator()(Node source, Node target) const;
 
     /// Column j is the weighted source vector of nodes[j].
-    [[nodiscard]] Matrix<float> queries(std::span<const Node> nodes) const {
-        Matrix<float> columns(dimensions(), nodes.size());
-        for (Index j = 0; j < columns.cols(); ++j) {
-            for (Index k = 0; k < dimensions(); ++k)
-                columns(k, j) = static_cast<float>(weights_[k] * sources()(nodes[j], k));
-        }
-        return columns;
-    }
+    [[nodiscard]] Matrix<float> queries(std::span<const Node> nodes) const;
 
     template <Real Scalar>
     void rows(std::span<const Node> nodes, View<Scalar> out, Workspace& workspace) const {
@@ -72,10 +46,10 @@ private:
 };
 
 /// The cosine of two rows; 0 for a row of zeros.
-[[nodiscard]] inline DotProducts cosine_similarity(Matrix<float> vectors) {
-    Workspace workspace(1);
-    normalize_rows(view(vectors), workspace);
-    return DotProducts(std::move(vectors));
-}
+[[nodiscard]] DotProducts cosine_similarity(Matrix<float> vectors);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/similarity/detail/dot_products.ipp>
+#endif

@@ -13,7 +13,8 @@
 #include <span>
 #include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/detail/finite.hpp>
+#include <meander/core/random.hpp>
 #include <meander/similarity/similarity.hpp>
 
 namespace meander {
@@ -41,8 +42,8 @@ public:
     static constexpr bool symmetric = W::reversible;
 
     Pmi(W walk, TimeOf<W> span, PmiOptions options) : WalkSimilarity<W>(std::move(walk), span), options_(options) {
-        require(options.negatives > 0 && detail::is_finite(options.negatives), "negatives must be positive, not ",
-                options.negatives);
+        detail::require(options.negatives > 0 && detail::is_finite(options.negatives),
+                        "negatives must be positive, not ", options.negatives);
     }
 
     [[nodiscard]] PmiFloor floor() const { return options_.floor; }

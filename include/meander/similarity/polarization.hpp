@@ -2,32 +2,38 @@
 /// arrivals at a node. It is high when the walks that reach the node most easily also reach it as friends.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <numeric>
+#include <optional>
 #include <vector>
 
-#include <meander/core/options.hpp>
+#include <meander/core/config.hpp>
+#include <meander/graph/graph.hpp>
 #include <meander/graph/node_table.hpp>
-#include <meander/graph/transform.hpp>
-#include <meander/similarity/similarity.hpp>
-#include <meander/walk/continuous.hpp>
-#include <meander/walk/signed.hpp>
+#include <meander/graph/selection.hpp>
+#include <meander/walk/walk.hpp>
 
 namespace meander {
 
 struct PolarizationOptions {
     double time = 10;
-    /// The nodes to measure, each at the cost of two walks over the whole graph. By default, all.
-    std::vector<Node> nodes{};
-    /// Without `nodes`, measure this many at random instead of all. Unless given, 256 on a large graph.
+    /// Each costs two walks over the whole graph.
+    NodeSelection nodes = NodeSelection::all();
     std::optional<Index> sample{};
     std::uint64_t seed = 0;
     int threads = 0;
     ProgressCallback progress{};
 
-    static void each_choice(auto& self, const auto& visit) { visit("sample", self.sample); }
+    static constexpr Situation with_nodes = "where the nodes are given";
+
+    [[nodiscard]] OptionFields declared() const {
+        return {{time, {.name = "time", .help = "Walk length", .range = markov_times}},
+                {sample,
+                 {.name = "sample",
+                  .help = "Only this many random nodes; 256 on a large graph",
+                  .range = {2},
+                  .chosen = true,
+                  .unused = {with_nodes}}}};
+    }
 };
 
 struct Polarization {
@@ -41,77 +47,14 @@ struct Polarization {
     PolarizationOptions choices{};
 };
 
-namespace detail {
-
-/// The Pearson correlation of each pair of columns. It centres them in place.
-inline void correlate_columns(View<double> a, View<double> b, double* correlations, Workspace& workspace) {
-    const std::vector<double> uniform(a.rows(), 1 / static_cast<double>(a.rows()));
-    const auto center = [&](View<double> block) {
-        const std::vector<double> means = weighted_column_sums<double>(uniform, block, workspace);
-        for (Index i = 0; i < block.rows(); ++i) axpy(-1.0, means.data(), block.row(i), block.cols());
-        return column_dots<double>(block, block, workspace);
-    };
-    const std::vector<double> a_squares = center(a);
-    const std::vector<double> b_squares = center(b);
-    const std::vector<double> products = column_dots<double>(a, b, workspace);
-    // A walk that has mixed to within its own rounding error says nothing.
-    constexpr double rounding = 1e-13;
-    for (Index j = 0; j < a.cols(); ++j) {
-        const bool defined = std::min(a_squares[j], b_squares[j]) > rounding * rounding;
-        correlations[j] = defined ? std::clamp(products[j] / std::sqrt(a_squares[j] * b_squares[j]), -1.0, 1.0) : 0;
-    }
-}
-
-}  // namespace detail
-
-[[nodiscard]] inline Polarization polarization(const Graph& graph, const PolarizationOptions& options = {}) {
-    require(graph.size() > 0, "an empty graph has no polarization");
-    require(options.sample.value_or(2) >= 2, "a sample needs at least 2 nodes, not ", options.sample.value_or(2));
-    detail::refuse(options.sample && !options.nodes.empty(), "sample", "where the nodes are given");
-    detail::require_nodes(options.nodes, graph.size());
-    const auto with_signs = transition(continuous_walk(signed_walk(graph)), {.time = options.time});
-    const auto without = transition(continuous_walk(signed_walk(without_signs(graph))), {.time = options.time});
-
-    Polarization result{.nodes = options.nodes, .choices = detail::kept(options)};
-    if (options.nodes.empty()) {
-        constexpr Index affordable_visits = 4'000'000'000;
-        const bool affordable = graph.size() * (graph.adjacency().nonZeros() + 4 * graph.size()) <= affordable_visits;
-        result.nodes = Random(options.seed).permutation(graph.size());
-        result.nodes.resize(std::min(
-            graph.size(), detail::settle(result.choices.sample, affordable ? std::max<Index>(graph.size(), 2) : 256)));
-        std::sort(result.nodes.begin(), result.nodes.end());
-    }
-    const Index count = std::ssize(result.nodes);
-    // Without a negative edge the two walks are one, at any time.
-    result.values.assign(count, graph.size() > 1 ? 1 : 0);
-    if (graph.negative_edge()) {
-        constexpr Index width = 8;
-        Workspace workspace(options.threads);
-        detail::for_each_with_progress(
-            detail::ceil_div(count, width), workspace, options.progress, "polarization",
-            [&](Index block, Workspace& local) {
-                const auto nodes =
-                    std::span<const Node>(result.nodes).subspan(block * width, std::min(width, count - block * width));
-                const detail::Scratch<double> a(local, graph.size(), std::ssize(nodes));
-                const detail::Scratch<double> b(local, graph.size(), std::ssize(nodes));
-                detail::columns_of(with_signs, nodes, a, local);
-                detail::columns_of(without, nodes, b, local);
-                detail::correlate_columns(a, b, &result.values[block * width], local);
-            });
-    }
-
-    const auto measured = static_cast<double>(count);
-    result.mean = std::accumulate(result.values.begin(), result.values.end(), 0.0) / measured;
-    if (options.nodes.empty() && count < graph.size()) {
-        double variance = 0;
-        for (const double value : result.values) variance += std::pow(value - result.mean, 2) / (measured - 1);
-        result.margin = 1.96 * std::sqrt(variance / measured * (1 - measured / static_cast<double>(graph.size())));
-    }
-    return result;
-}
+[[nodiscard]] Polarization polarization(const Graph& graph, const PolarizationOptions& options = {});
 
 [[nodiscard]] inline NodeTable to_table(const Polarization& result) {
     return {{{"polarization", result.values}}, result.nodes};
 }
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/similarity/detail/polarization.ipp>
+#endif

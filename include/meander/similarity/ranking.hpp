@@ -10,9 +10,11 @@
 #include <span>
 #include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/detail/finite.hpp>
+#include <meander/core/options.hpp>
 #include <meander/core/progress.hpp>
 #include <meander/graph/graph.hpp>
+#include <meander/graph/selection.hpp>
 #include <meander/similarity/detail/best_pairs.hpp>
 #include <meander/similarity/detail/scanners.hpp>
 #include <meander/similarity/neighbors.hpp>
@@ -20,13 +22,17 @@
 namespace meander {
 
 struct RankOptions {
-    /// How many pairs, in all or for each node. There may be fewer.
     Index top = 10;
     bool per_node = false;
     /// Only pairs from these nodes. By default all pairs, an undirected one once unless `per_node`.
-    std::vector<Node> nodes{};
+    NodeSelection nodes = NodeSelection::all();
     int threads = 0;
     ProgressCallback progress{};
+
+    [[nodiscard]] OptionFields declared() const {
+        return {{top, {.name = "top", .help = "How many links; there may be fewer", .range = {1}}},
+                {per_node, {.name = "per_node", .help = "That many for each node, and not in all"}}};
+    }
 };
 
 namespace detail {
@@ -46,13 +52,13 @@ public:
           known_(known),
           options_(options),
           overall_(options.top),
-          asked_(known.size(), options.nodes.empty()) {
-        require_nodes(options.nodes, known.size());
-        for (const Node node : options.nodes) {
+          asked_(known.size(), options.nodes.is_all()) {
+        require_nodes(options.nodes.listed(), known.size());
+        for (const Node node : options.nodes.listed()) {
             if (!asked_[node]) sources_.push_back(node);
             asked_[node] = true;
         }
-        if (options.nodes.empty()) {
+        if (options.nodes.is_all()) {
             sources_ = options.per_node ? all_nodes(known.size())
                                         : std::vector(scanner_.order().begin(), scanner_.order().end());
         }
@@ -122,7 +128,7 @@ private:
 
     void rank_together(std::span<const Node> sources, Index position, Workspace& workspace) {
         // Of an undirected pair, the node that comes later in the scanner's order is the one to look at it.
-        const bool triangle = !known_.directed() && options_.nodes.empty();
+        const bool triangle = !known_.directed() && options_.nodes.is_all();
         BestPairs best(options_.top);
         std::vector<float> floors(sources.size(), overall_floor_);
         const auto consume = [&](Index first, std::span<const Node> targets, View<const float> scores) {
@@ -169,9 +175,10 @@ private:
 template <Similarity S>
 [[nodiscard]] std::vector<ScoredPair> top_links(const S& similarity, const Graph& known,
                                                 const RankOptions& options = {}) {
-    require(similarity.size() == known.size(), "the scores are for ", similarity.size(), " nodes, but the graph has ",
-            known.size());
-    require(options.top >= 1, "top must be at least 1, not ", options.top);
+    detail::require(similarity.size() == known.size(), "the scores are for ", similarity.size(),
+                    " nodes, but the graph has ", known.size());
+    detail::check_options(options);
+    const ProgressScope scope(options.progress);
     return detail::Ranker(detail::scanner_for(similarity), known, options).rank();
 }
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <meander/graph/edges.hpp>
+#include <meander/linalg/detail/sparse_sums.hpp>
 #include <meander/linalg/operator.hpp>
-#include <meander/linalg/sparse_sums.hpp>
 #include <meander/similarity/detail/mixing.hpp>
 #include <meander/walk/transition.hpp>
 
@@ -42,7 +42,10 @@ concept Similarity = (detail::HasRows<S> || TransposableOperator<S>) && requires
 template <Stationary W>
 class WalkSimilarity {
 public:
-    WalkSimilarity(W walk, TimeOf<W> span) : walk_(std::move(walk)), span_(span) { detail::require_time(span); }
+    WalkSimilarity(W walk, TimeOf<W> span) : walk_(std::move(walk)), span_(span) {
+        detail::require_time(span);
+        detail::require_stochastic(walk_);
+    }
 
     [[nodiscard]] Index size() const { return walk_.size(); }
     [[nodiscard]] const W& walk() const { return walk_; }
@@ -96,7 +99,7 @@ void for_each_row_block(const S& similarity, std::span<const Node> nodes, Worksp
 template <Real Scalar = double, Similarity S>
 [[nodiscard]] Matrix<Scalar> similarity_rows(const S& similarity, const std::vector<Node>& nodes, int threads = 0) {
     detail::require_memory(static_cast<double>(nodes.size()) * static_cast<double>(similarity.size()) * sizeof(Scalar),
-                           concat(nodes.size(), " rows of a similarity"),
+                           detail::concat(nodes.size(), " rows of a similarity"),
                            "take fewer at a time, or rank with top_links");
     Matrix<Scalar> rows(nodes.size(), similarity.size());
     Workspace workspace(threads);

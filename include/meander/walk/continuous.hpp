@@ -96,7 +96,7 @@ public:
     static constexpr bool continuous = true;
     static constexpr bool is_signed = Signed<W>;
 
-    explicit ContinuousWalk(W jumps) : jumps_(std::move(jumps)) {}
+    explicit ContinuousWalk(W jumps) : jumps_(std::move(jumps)) { detail::require_stochastic(jumps_); }
 
     [[nodiscard]] Index size() const { return jumps_.size(); }
     [[nodiscard]] std::span<const double> stationary() const { return jumps_.stationary(); }

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <span>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/detail/finite.hpp>
 #include <meander/walk/pagerank.hpp>
 #include <meander/walk/standard.hpp>
 
@@ -74,7 +74,7 @@ public:
 
     SecondOrderWalk(FirstOrder first_order, Node2VecOptions options)
         : first_order_(std::move(first_order)), options_(options) {
-        require(
+        detail::require(
             options.p > 0 && options.q > 0 && detail::is_finite(options.p + options.q + 1 / options.p + 1 / options.q),
             "p and q must be positive and finite, not ", options.p, " and ", options.q);
     }

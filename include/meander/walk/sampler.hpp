@@ -74,8 +74,8 @@ using Walks = Eigen::Matrix<Node, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajo
 /// One walk in each row, for use elsewhere; row r starts at node r modulo the number of nodes.
 template <SampledWalk W>
 [[nodiscard]] Walks sample_walks(const W& walk, const WalkOptions& options = {}) {
-    require(options.walks_per_node >= 1 && options.length >= 1, "cannot draw ", options.walks_per_node,
-            " walks of length ", options.length);
+    detail::require(options.walks_per_node >= 1 && options.length >= 1, "cannot draw ", options.walks_per_node,
+                    " walks of length ", options.length);
     detail::require_memory(4.0 * static_cast<double>(walk.size()) * static_cast<double>(options.walks_per_node) *
                                static_cast<double>(options.length),
                            "storing the walks", "ask for fewer or shorter ones");

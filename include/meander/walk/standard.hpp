@@ -26,6 +26,9 @@ public:
     using EdgeStep::sparse_steps;
 };
 
+template <>
+inline constexpr bool detail::known_stochastic<StandardWalk> = true;
+
 [[nodiscard]] inline StandardWalk standard_walk(const Graph& graph) { return StandardWalk(graph); }
 
 }  // namespace meander

@@ -31,7 +31,7 @@ class Polynomial {
 public:
     Polynomial(Step step, std::vector<double> coefficients)
         : step_(std::move(step)), coefficients_(std::move(coefficients)) {
-        require(!coefficients_.empty(), "a polynomial needs at least one coefficient");
+        detail::require(!coefficients_.empty(), "a polynomial needs at least one coefficient");
     }
 
     [[nodiscard]] Index size() const { return step_.size(); }

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <span>
-#include <utility>
+#include <type_traits>
 #include <vector>
 
+#include <meander/core/config.hpp>
+#include <meander/core/options.hpp>
 #include <meander/linalg/operator.hpp>
 
 namespace meander {
@@ -43,7 +46,34 @@ void complete_sums([[maybe_unused]] const W& walk, [[maybe_unused]] std::span<do
     if constexpr (Partial<W>) walk.complete_sums(sums);
 }
 
+/// The library's own walks, whose rows sum to 1 by construction.
+template <class W>
+inline constexpr bool known_stochastic = false;
+
+/// Throws InvalidInput unless each row of a walk sums to 1, or to less at a node that it never visits. Signs cancel,
+/// and a part of a walk cannot be applied alone, so those are taken on trust.
+template <Stationary W>
+void require_stochastic([[maybe_unused]] const W& walk) {
+    if constexpr (DiscreteWalk<W> && !Signed<W> && !Partial<W> && !known_stochastic<W>) {
+        constexpr double tolerance = 1e-4;  // It may work in single precision.
+        const Index size = walk.size();
+        require(std::ssize(walk.stationary()) == size, "the walk has ", size,
+                " nodes, but its stationary distribution has ", walk.stationary().size());
+        const std::vector<double> ones(size, 1);
+        std::vector<double> sums(size);
+        Workspace workspace(1);
+        walk.apply(View<const double>(ones.data(), size, 1), View<double>(sums.data(), size, 1), workspace);
+        for (Index u = 0; u < size; ++u) {
+            require(is_finite(sums[u]) &&
+                        (std::abs(sums[u] - 1) <= tolerance || (walk.stationary()[u] == 0 && sums[u] <= 1)),
+                    "each row of a walk must sum to 1, but row ", u, " sums to ", sums[u]);
+        }
+    }
+}
+
 }  // namespace detail
+
+inline constexpr Range markov_times = Range::positive(10'000);
 
 /// How far a walk goes.
 template <class Time>
@@ -63,38 +93,19 @@ namespace detail {
 
 template <class Time>
 void require_time(MarkovTime<Time> span) {
-    constexpr int longest = 10'000;
-    require(span.time > 0 && span.time <= longest, "the Markov time must be above 0 and at most ", longest, ", not ",
-            span.time);
+    require(markov_times.contains(span.time), "the Markov time must be ", markov_times.describe(), ", not ", span.time);
 }
 
 }  // namespace detail
 
 /// The chance of having taken 0, 1, 2, ... steps.
-[[nodiscard]] inline std::vector<double> step_weights(MarkovTime<int> span) {
-    detail::require_time(span);
-    std::vector<double> weights(span.time + 1, span.average ? 1.0 / span.time : 0);
-    weights.front() = 0;
-    if (!span.average) weights.back() = 1;
-    return weights;
-}
+[[nodiscard]] std::vector<double> step_weights(MarkovTime<int> span);
 
 /// In continuous time that is the Poisson distribution, cut off where the rest is below double-precision rounding.
-[[nodiscard]] inline std::vector<double> step_weights(MarkovTime<double> span) {
-    detail::require_time(span);
-    std::vector<double> weights;
-    for (double log_weight = -span.time;
-         std::ssize(weights) <= static_cast<Index>(span.time) + 1 || log_weight > -42;) {
-        weights.push_back(std::exp(log_weight));
-        log_weight += std::log(span.time / static_cast<double>(weights.size()));
-    }
-    if (!span.average) return weights;
-    // The time spent at exactly k steps is the chance of getting beyond k.
-    double beyond = 0;
-    for (auto weight = weights.rbegin(); weight != weights.rend(); ++weight) {
-        beyond += std::exchange(*weight, beyond / span.time);
-    }
-    return weights;
-}
+[[nodiscard]] std::vector<double> step_weights(MarkovTime<double> span);
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/walk/detail/walk.ipp>
+#endif

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <meander/classify/detail/stored_hops.hpp>
+#include <meander/learn/detail/cross_entropy.hpp>
 
 namespace meander::detail {
 

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include <meander/classify/diffusion_model.hpp>
-#include <meander/nn/node_training.hpp>
-#include <meander/walk/symmetric.hpp>
+#include <meander/learn/detail/node_training.hpp>
+#include <meander/walk/detail/symmetric.hpp>
 
 namespace meander::detail {
 

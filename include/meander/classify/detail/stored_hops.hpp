@@ -13,7 +13,7 @@
 
 #include <meander/classify/detail/step.hpp>
 #include <meander/core/progress.hpp>
-#include <meander/nn/feature_input.hpp>
+#include <meander/learn/detail/feature_input.hpp>
 
 namespace meander::detail {
 

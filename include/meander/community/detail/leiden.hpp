@@ -62,6 +62,7 @@ public:
         groups_ = std::move(groups);
         std::ranges::fill(sizes_, 0);
         for (Node u = 0; u < network.size(); ++u) {
+            checkpoint(u);
             Link link{};
             for (Index e = network.offsets[u]; Q::counts_links && e < network.offsets[u + 1]; ++e) {
                 if (network.targets[e] < u && groups_[network.targets[e]] == groups_[u]) link += network.links[e];
@@ -86,6 +87,7 @@ public:
         // The bound on the passes ends a cycle that rounding might sustain.
         for (int pass = 0; pass < 200 && !queue.empty(); ++pass, queue = std::exchange(later, {})) {
             for (std::size_t k = 0; k < queue.size(); ++k) {
+                checkpoint(static_cast<Index>(k));
                 fetch_ahead(queue, k);
                 const Node u = queue[k];
                 queued[u] = 0;
@@ -104,6 +106,7 @@ public:
     void refine(std::span<const Node> communities, Random& random) {
         const std::vector<Node> order = visiting_order(network_.size(), random);
         for (std::size_t k = 0; k < order.size(); ++k) {
+            checkpoint(static_cast<Index>(k));
             fetch_ahead(order, k);
             const Node u = order[k];
             if (sizes_[u] != 1) continue;

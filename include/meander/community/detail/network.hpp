@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <meander/graph/components.hpp>
-#include <meander/linalg/sparse_sums.hpp>
+#include <meander/linalg/detail/sparse_sums.hpp>
 
 namespace meander::detail {
 
@@ -74,6 +74,7 @@ inline Network<double> network_of(const Graph& graph) {
     if (!graph.weighted() && graph.self_loop_count() == 0) return network;
     Index kept = 0;
     for (Node u = 0; u < graph.size(); network.offsets[++u] = kept) {
+        checkpoint(u);
         for (std::size_t k = 0; k < graph.neighbors(u).size(); ++k) {
             network.targets[kept] = graph.neighbors(u)[k];
             network.links[kept] = graph.weights(u)[k] / graph.largest_weight();
@@ -116,6 +117,7 @@ template <AdditiveLink Link>
 Node split_disconnected(const Network<Link>& network, std::vector<Node>& groups) {
     DisjointSets sets(network.size());
     for (Node u = 0; u < network.size(); ++u) {
+        checkpoint(u);
         for (Index e = network.offsets[u]; e < network.offsets[u + 1]; ++e) {
             const Node v = network.targets[e];
             if (v < u && groups[u] == groups[v] && adjacent(network.links[e])) sets.unite(u, v);
@@ -155,6 +157,7 @@ inline Network<double> inside(const Network<double>& network, std::span<const No
     for (const Node u : members[group]) entries += std::ssize(network.neighbors(u));
     part.reserve(entries);
     for (const Node& u : members[group]) {
+        checkpoint(&u - members[group].data());
         const Node later = (&u)[std::min<Index>(4, &members[group].back() - &u)];
         prefetch(network.targets.data() + network.offsets[later]);
         prefetch(network.links.data() + network.offsets[later]);
@@ -173,6 +176,7 @@ void add_group_rows(const Network<Link>& network, std::span<const Node> groups, 
     SparseSums<Link> sums(count);
     for (Node group = first; group < last; ++group, coarse.end_row(), sums.clear()) {
         for (const Node& u : members[group]) {
+            checkpoint(&u - members[0].data());
             // The members of the next groups follow in memory, but their rows are anywhere.
             if (const Node* later = &u + std::min<Index>(6, &members[count - 1].back() - &u); later - &u == 6) {
                 prefetch(&network.offsets[later[0]]);

@@ -148,6 +148,7 @@ inline Split merge_to_best(const Network<double>& network, const Grouping<Eviden
     std::size_t best_merges = 0;
     double best = count > 1 && evidence.assortative() ? evidence.score() : no_evidence;
     while (std::ssize(merges) + 2 < count && !offers.empty()) {
+        checkpoint();
         auto [gain, a, b, version] = offers.top();
         offers.pop();
         if (version != versions[a] + versions[b] || !links[a].contains(b)) continue;

@@ -22,6 +22,7 @@
 
 #include <meander/core/detail/limits.hpp>
 #include <meander/core/function_ref.hpp>
+#include <meander/core/progress.hpp>
 #include <meander/core/types.hpp>
 
 namespace meander::detail {
@@ -79,7 +80,7 @@ public:
             helpers_.emplace_back([this, thread = static_cast<int>(helpers_.size()) + 1] { serve(thread); });
             send_elsewhere(helpers_.back());
         }
-        Loop loop{.body = body, .count = count, .failed_item = count};
+        Loop loop{.body = body, .count = count, .failed_item = count, .scope = scope_member.scope};
         {
             const std::lock_guard lock(mutex_);
             loop_ = &loop;
@@ -91,7 +92,7 @@ public:
             const std::lock_guard lock(mutex_);
             loop_ = nullptr;
         }
-        await(helpers_left_, false, [this] { return working_ == 0; });
+        await_helpers(loop);
         if (loop.failure) std::rethrow_exception(loop.failure);
     }
 
@@ -100,33 +101,47 @@ private:
         Body body;
         Index count;
         Index failed_item;
+        ProgressScope* scope;
         std::exception_ptr failure{};
         alignas(64) std::atomic<Index> next{0};
     };
 
-    /// Polls for a while, since loops follow each other faster than a sleeping thread wakes, and then sleeps.
+    /// Polls for a while, since loops follow each other faster than a sleeping thread wakes, and then takes the lock.
     /// An idle helper can poll for longer, because it lets anyone else have its core meanwhile.
     template <std::predicate Ready>
-    std::unique_lock<std::mutex> await(std::condition_variable& signal, bool idle, const Ready& ready) {
+    std::unique_lock<std::mutex> poll(bool idle, const Ready& ready) {
         const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(idle ? 10'000 : 200);
         while (!ready() && std::chrono::steady_clock::now() < deadline) {
             if (idle) std::this_thread::yield();
         }
         std::unique_lock lock(mutex_, std::defer_lock);
         while (!lock.try_lock()) std::this_thread::yield();
-        signal.wait(lock, ready);
         return lock;
+    }
+
+    /// A helper's last item may be long, so the caller keeps asking whether to cancel it.
+    void await_helpers(Loop& loop) {
+        const auto done = [this] { return working_ == 0; };
+        std::unique_lock lock = poll(false, done);
+        while (!helpers_left_.wait_for(lock, std::chrono::milliseconds(50), done)) {
+            lock.unlock();
+            attempt(loop, loop.count - 1, [] { checkpoint(); });
+            lock.lock();
+        }
     }
 
     void serve(int thread) {
         for (Index seen = 0;;) {
-            std::unique_lock lock = await(work_posted_, true, [&] { return generation_ != seen; });
+            const auto posted = [&] { return generation_ != seen; };
+            std::unique_lock lock = poll(true, posted);
+            work_posted_.wait(lock, posted);
             if (closing_) return;
             seen = generation_;
             Loop* const loop = loop_;
             if (loop == nullptr) continue;
             ++working_;
             lock.unlock();
+            scope_member.scope = loop->scope;
             work_on(*loop, thread);
             lock.lock();
             if (--working_ == 0) helpers_left_.notify_one();
@@ -135,15 +150,23 @@ private:
 
     void work_on(Loop& loop, int thread) {
         for (Index item = loop.next++; item < loop.count; item = loop.next++) {
-            try {
+            attempt(loop, item, [&] {
+                checkpoint();
                 loop.body(item, thread);
-            } catch (...) {
-                loop.next = loop.count;
-                const std::lock_guard lock(mutex_);
-                if (item < loop.failed_item) {
-                    loop.failed_item = item;
-                    loop.failure = std::current_exception();
-                }
+            });
+        }
+    }
+
+    template <std::invocable Work>
+    void attempt(Loop& loop, Index item, const Work& work) {
+        try {
+            work();
+        } catch (...) {
+            loop.next = loop.count;
+            const std::lock_guard lock(mutex_);
+            if (item < loop.failed_item) {
+                loop.failed_item = item;
+                loop.failure = std::current_exception();
             }
         }
     }

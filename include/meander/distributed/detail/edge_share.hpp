@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <meander/distributed/petsc.hpp>
+#include <meander/io/detail/edge_parser.hpp>
 #include <meander/io/read_graph.hpp>
 
 namespace meander::distributed::detail {

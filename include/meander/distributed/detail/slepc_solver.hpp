@@ -8,7 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/detail/finite.hpp>
+#include <meander/core/random.hpp>
 #include <meander/distributed/petsc.hpp>
 #include <meander/linalg/detail/eigenproblem.hpp>
 

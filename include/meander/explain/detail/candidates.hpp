@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <meander/explain/detail/tracker.hpp>
-#include <meander/graph/isomorphism.hpp>
+#include <meander/graph/detail/isomorphism.hpp>
 
 namespace meander::detail {
 

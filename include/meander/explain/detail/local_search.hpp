@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include <meander/core/distinct.hpp>
 #include <meander/explain/detail/problem.hpp>
 #include <meander/explain/detail/selection.hpp>
 

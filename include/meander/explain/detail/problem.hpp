@@ -16,8 +16,6 @@
 
 namespace meander::detail {
 
-using Classify = std::function<std::vector<double>(std::span<const LabelledGraph>)>;
-
 [[nodiscard]] inline bool accepted(double probability) { return probability >= 0.5; }
 
 /// Moves with the graphs that they lead to, and the classifier's verdicts. A forbidden graph is left out.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <meander/explain/detail/matching.hpp>
-#include <meander/graph/isomorphism.hpp>
+#include <meander/graph/detail/isomorphism.hpp>
 
 namespace meander::detail {
 

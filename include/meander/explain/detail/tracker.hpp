@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/explain/concepts.hpp>
 #include <meander/explain/moves.hpp>
 #include <meander/linalg/view.hpp>
 
@@ -53,8 +54,6 @@ protected:
 };
 
 using MakeTracker = std::function<std::unique_ptr<Tracker>(LabelledGraph graph, std::vector<Node> inputs)>;
-using Measure =
-    std::function<void(const LabelledGraph& graph, std::span<const Node> inputs, std::span<double> distances)>;
 
 /// For any distance: each graph is measured anew.
 class MeasuringTracker final : public Tracker {

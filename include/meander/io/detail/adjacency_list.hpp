@@ -2,6 +2,8 @@
 /// the kind of interaction between the two.
 #pragma once
 
+#include <meander/io/detail/column_names.hpp>
+#include <meander/io/detail/dialect.hpp>
 #include <meander/io/detail/name_table.hpp>
 #include <meander/io/graph_file.hpp>
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <meander/core/detail/finite.hpp>
 #include <meander/core/distinct.hpp>
-#include <meander/core/finite.hpp>
 #include <meander/graph/names.hpp>
 #include <meander/io/detail/row_reader.hpp>
 

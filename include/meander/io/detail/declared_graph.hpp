@@ -8,8 +8,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include <meander/core/detail/finite.hpp>
 #include <meander/core/distinct.hpp>
-#include <meander/core/finite.hpp>
+#include <meander/graph/detail/assemble.hpp>
+#include <meander/io/detail/column_names.hpp>
+#include <meander/io/detail/dialect.hpp>
 #include <meander/io/graph_file.hpp>
 
 namespace meander::detail {

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <meander/io/detail/table_reader.hpp>
 #include <meander/io/graph_file.hpp>
 
 namespace meander::detail {

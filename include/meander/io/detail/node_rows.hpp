@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include <meander/io/table.hpp>
+#include <meander/io/detail/table_reader.hpp>
 
 namespace meander::detail {
 

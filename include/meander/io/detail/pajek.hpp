@@ -2,6 +2,7 @@
 #pragma once
 
 #include <meander/io/detail/declared_graph.hpp>
+#include <meander/io/detail/header.hpp>
 
 namespace meander::detail {
 

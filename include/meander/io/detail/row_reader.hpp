@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include <meander/core/finite.hpp>
+#include <meander/core/detail/finite.hpp>
 #include <meander/io/source.hpp>
 
 namespace meander::detail {

@@ -11,8 +11,8 @@
 
 #include <meander/linalg/detail/eigenproblem.hpp>
 #include <meander/linalg/detail/filtered_subspace.hpp>
+#include <meander/linalg/detail/orthonormalize.hpp>
 #include <meander/linalg/detail/small_eigen.hpp>
-#include <meander/linalg/orthonormalize.hpp>
 
 namespace meander::detail {
 

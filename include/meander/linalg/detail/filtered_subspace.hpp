@@ -14,8 +14,8 @@
 #include <vector>
 
 #include <meander/linalg/detail/eigenproblem.hpp>
+#include <meander/linalg/detail/orthonormalize.hpp>
 #include <meander/linalg/detail/small_eigen.hpp>
-#include <meander/linalg/orthonormalize.hpp>
 
 namespace meander::detail {
 

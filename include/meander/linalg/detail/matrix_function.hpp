@@ -1,13 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <numeric>
 #include <span>
-#include <utility>
 #include <vector>
 
-#include <meander/linalg/dense.hpp>
-#include <meander/linalg/detail/small_eigen.hpp>
+#include <meander/core/config.hpp>
+#include <meander/linalg/view.hpp>
 
 namespace meander::detail {
 
@@ -17,32 +14,18 @@ struct SymmetricSpectrum {
     /// One column for each value.
     Matrix<double> axes;
 
-    SymmetricSpectrum(View<const double> matrix, Workspace& workspace) {
-        const SmallEigensolver small(matrix);
-        std::vector<Index> order(matrix.rows());
-        std::iota(order.begin(), order.end(), 0);
-        std::sort(order.begin(), order.end(),
-                  [&](Index a, Index b) { return std::pair(small.values()[a], b) > std::pair(small.values()[b], a); });
-        for (const Index j : order) values.push_back(small.values()[j]);
-        axes = small.vectors(order, workspace);
-    }
+    SymmetricSpectrum(View<const double> matrix, Workspace& workspace);
 
     /// The matrix with the same axes and other eigenvalues.
-    [[nodiscard]] Matrix<double> with_values(std::span<const double> others, Workspace& workspace) const {
-        Matrix<double> result = axes;
-        scale_columns(view(result), others, workspace);
-        multiply_in_place(view(result), transposed<double>(view(axes)), workspace);
-        return result;
-    }
+    [[nodiscard]] Matrix<double> with_values(std::span<const double> others, Workspace& workspace) const;
 };
 
 /// The small symmetric matrix with each eigenvalue replaced by function(value, largest value).
-inline Matrix<double> matrix_function(View<const double> matrix, FunctionRef<double(double, double)> function,
-                                      Workspace& workspace) {
-    const SymmetricSpectrum spectrum(matrix, workspace);
-    std::vector<double> values = spectrum.values;
-    for (double& value : values) value = function(value, spectrum.values.front());
-    return spectrum.with_values(values, workspace);
-}
+Matrix<double> matrix_function(View<const double> matrix, FunctionRef<double(double, double)> function,
+                               Workspace& workspace);
 
 }  // namespace meander::detail
+
+#ifndef MEANDER_COMPILED
+#include <meander/linalg/detail/matrix_function.ipp>
+#endif

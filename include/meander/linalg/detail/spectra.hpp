@@ -10,6 +10,7 @@
 
 #include <Spectra/SymEigsSolver.h>
 
+#include <meander/core/random.hpp>
 #include <meander/linalg/detail/eigenproblem.hpp>
 
 namespace meander::detail {
@@ -59,6 +60,7 @@ std::optional<Eigenpairs<Scalar>> run_spectra(Eigenproblem& problem, DeflatedOpe
         }
     } catch (const std::exception&) {
         if (problem.interrupted()) throw;
+        checkpoint();
         return std::nullopt;
     }
     const auto values = solver.eigenvalues();

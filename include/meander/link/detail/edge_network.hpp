@@ -8,13 +8,14 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
-#include <meander/eval/logistic.hpp>
+#include <meander/core/config.hpp>
 #include <meander/graph/features.hpp>
-#include <meander/nn/layers.hpp>
-#include <meander/nn/sparse_input.hpp>
+#include <meander/learn/detail/layers.hpp>
+#include <meander/learn/detail/sparse_input.hpp>
 
 namespace meander::detail {
 
@@ -162,30 +163,11 @@ std::vector<double> logit_gaps(const Linear<Scalar>& layer, View<const Scalar> i
 /// The log odds of the pairs' weights, outside training.
 template <Real Scalar>
 std::vector<double> edge_logits(const EdgeNetwork<Scalar>& network, const PairInput<Scalar>& input,
-                                Workspace& workspace) {
-    const Scratch<Scalar> first(workspace, input.size(), network.units());
-    const Scratch<Scalar> second(workspace, input.size(), network.units());
-    input.forward(network.linear[0], first, workspace);
-    network.norm[0].forward(first, network.norm[0].running, first, workspace);
-    network.linear[1].forward(first, second, workspace);
-    relu(second, workspace);
-    network.norm[1].forward(second, network.norm[1].running, second, workspace);
-    return logit_gaps<Scalar>(network.linear[2], second, workspace);
-}
+                                Workspace& workspace);
 
 /// The same for any number of pairs, a part at a time.
-inline std::vector<double> edge_logits(const EdgeNetwork<float>& network, const Features& features,
-                                       std::span<const NodePair> pairs, Workspace& workspace) {
-    constexpr Index part = 65536;
-    std::vector<double> logits;
-    for (Index first = 0; first < std::ssize(pairs); first += part) {
-        const PairInput<float> input(features, pairs.subspan(first, std::min(part, std::ssize(pairs) - first)), false,
-                                     workspace);
-        const std::vector<double> some = edge_logits(network, input, workspace);
-        logits.insert(logits.end(), some.begin(), some.end());
-    }
-    return logits;
-}
+std::vector<double> edge_logits(const EdgeNetwork<float>& network, const Features& features,
+                                std::span<const NodePair> pairs, Workspace& workspace);
 
 /// A training pass. `loss` turns the log odds into their gradient, in place, and returns its value.
 template <Real Scalar>
@@ -236,4 +218,9 @@ double backpropagate(EdgeNetwork<Scalar>& network, const PairInput<Scalar>& inpu
     input.backward(network.linear[0], passed[0], workspace);
     return value;
 }
+
 }  // namespace meander::detail
+
+#ifndef MEANDER_COMPILED
+#include <meander/link/detail/edge_network.ipp>
+#endif

@@ -7,6 +7,8 @@
 #include <meander/eval/links.hpp>
 #include <meander/link/detail/walk_loss.hpp>
 #include <meander/link/gelato.hpp>
+#include <meander/similarity/autocovariance.hpp>
+#include <meander/walk/standard.hpp>
 
 namespace meander::detail {
 

@@ -11,7 +11,7 @@
 
 #include <meander/core/options.hpp>
 #include <meander/eval/split.hpp>
-#include <meander/nn/classifier.hpp>
+#include <meander/learn/detail/classifier.hpp>
 
 namespace meander::detail {
 
@@ -26,7 +26,7 @@ struct DescribedPairs {
     std::function<void(Index piece, Workspace& local, Visit visit)> describe{};
 };
 
-struct Round {
+struct Fold {
     DescribedPairs candidates;
     /// The hidden edges that are no candidates, and each other such pair with `other_chance`. They teach the network to
     /// score any pair.
@@ -72,10 +72,11 @@ inline void collect(const DescribedPairs& found, double drawn, const Graph& whol
     }
 }
 
-/// `play` gets the visible graph and some sources, and gives their candidates. A pilot network, fitted on candidates
-/// kept at random, picks out the misleading ones for the real one.
+/// `make_fold` gets the visible graph and some sources, and gives their candidates. A pilot network, fitted on
+/// candidates kept at random, picks out the misleading ones for the real one.
 inline Classifier<float> learn_from_hidden_edges(
-    const Graph& graph, FunctionRef<Round(const Graph& visible, const std::vector<Node>& sources, Random& random)> play,
+    const Graph& graph,
+    FunctionRef<Fold(const Graph& visible, const std::vector<Node>& sources, Random& random)> make_fold,
     const RerankerOptions& options) {
     constexpr Index most_rounds = 8;
     const double wanted = options.edges_wanted / (options.hidden * static_cast<double>(graph.link_count()));
@@ -92,20 +93,20 @@ inline Classifier<float> learn_from_hidden_edges(
         std::vector<Node> sources = random.permutation(graph.size());
         sources.resize(std::max<Index>(source_count, 1));
         std::ranges::sort(sources);
-        const Round played = play(split_edges(graph, hiding).train, sources, random);
+        const Fold fold = make_fold(split_edges(graph, hiding).train, sources, random);
         const auto keep = [&](const DescribedPairs& pairs, double drawn, double chance, Samples<float>& into) {
             const auto each = [&](View<const float> rows, Workspace&) { return std::vector(rows.rows(), chance); };
             collect(pairs, drawn, graph, random.bits(), each, into, workspace);
         };
-        const double base_chance = std::min(1.0, 100'000 / (1 + static_cast<double>(played.candidates.count)));
+        const double base_chance = std::min(1.0, 100'000 / (1 + static_cast<double>(fold.candidates.count)));
         if (round == 0) {
             Samples<float> uniform;
             // Of very many pairs, some of the pieces are enough.
-            DescribedPairs part = played.candidates;
+            DescribedPairs part = fold.candidates;
             const Index stride = std::max<Index>(1, std::min(part.count / 500'000, part.pieces / 8));
             part.pieces /= stride;
             part.describe = [&](Index piece, Workspace& local, DescribedPairs::Visit visit) {
-                played.candidates.describe(piece * stride, local, visit);
+                fold.candidates.describe(piece * stride, local, visit);
             };
             keep(part, 1, std::min(1.0, base_chance * static_cast<double>(stride)), uniform);
             require(uniform.size() > 0, "the graph has no unconnected pairs to learn from");
@@ -122,8 +123,8 @@ inline Classifier<float> learn_from_hidden_edges(
             }
             return chances;
         };
-        collect(played.candidates, 1, graph, random.bits(), by_pilot, samples, workspace);
-        keep(played.others, played.other_chance, 1, samples);
+        collect(fold.candidates, 1, graph, random.bits(), by_pilot, samples, workspace);
+        keep(fold.others, fold.other_chance, 1, samples);
     }
     Classifier<float> network = fit_classifier(samples, options.rare_classes, options.seed, options.network);
     if (options.on_best) options.on_best(network);

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include <meander/nn/feature_scaling.hpp>
+#include <meander/features/detail/scaling.hpp>
 #include <meander/similarity/detail/close_rows.hpp>
 
 namespace meander::detail {

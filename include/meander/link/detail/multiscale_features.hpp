@@ -62,14 +62,16 @@ public:
         const Index size = std::max<Index>(graph_.size(), 1);
         const Index quota = std::max(candidates_per_node(size), 2 * request.top);
         const Index grain = std::max<Index>(256, size / 128);
-        std::vector<EdgeList> lists(ceil_div(std::ssize(request.nodes), grain));
+        std::vector<EdgeList> lists(ceil_div(std::ssize(request.nodes.listed()), grain));
         Workspace workspace(request.threads);
         for_each_with_progress(
             std::ssize(lists), workspace, request.progress, "proposing", [&](Index piece, Workspace&) {
                 SparseRow row(size);
                 std::vector<NodePair> found;
-                for (Index k = piece * grain; k < std::min((piece + 1) * grain, std::ssize(request.nodes)); ++k) {
-                    const Node u = request.nodes[k];
+                for (Index k = piece * grain; k < std::min((piece + 1) * grain, std::ssize(request.nodes.listed()));
+                     ++k) {
+                    checkpoint(k);
+                    const Node u = request.nodes.listed()[k];
                     const Index edges = std::ssize(graph_.neighbors(u));
                     const Index budget = std::max<Index>(1000, 100'000'000 / size) + 32 * (edges + quota);
                     if (!graph_.names().two_sided())
@@ -96,6 +98,7 @@ public:
         std::optional<Likeness> likeness;
         if (space_) likeness.emplace(space_->cosine, graph_, profiles_);
         for (Index i = 0; i < out.rows(); ++i) {
+            checkpoint(i);
             const Node u = anchor(pairs[i]);
             const Node v = other_end(pairs[i]);
             fetch(pairs.subspan(i));

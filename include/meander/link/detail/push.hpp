@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <meander/graph/graph.hpp>
-#include <meander/linalg/sparse_sums.hpp>
+#include <meander/linalg/detail/sparse_sums.hpp>
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/standard.hpp>
 

@@ -12,6 +12,7 @@
 #include <meander/io/detail/column_names.hpp>
 #include <meander/linalg/eigensolver.hpp>
 #include <meander/linalg/sparse.hpp>
+#include <meander/link/detail/item_vectors.hpp>
 #include <meander/link/detail/push.hpp>
 
 namespace meander::detail {
@@ -114,6 +115,7 @@ inline Graph similar_items(const Ratings& ratings, Workspace& workspace) {
         SparseSums<Eigen::Array4f> sums(ratings.graph().size());
         EdgeList list;
         for (Index k = piece; k < std::ssize(items); k += pieces) {
+            checkpoint();
             const std::span<const Node> users = ratings.graph().neighbors(items[k]);
             float own = 0;
             for (const Node user : users) own += ratings.root(user);
@@ -127,21 +129,14 @@ inline Graph similar_items(const Ratings& ratings, Workspace& workspace) {
     return {ratings.graph().names(), lists, Direction::directed, workspace};
 }
 
-struct ItemVectors {
-    /// In the order of Ratings::items.
-    Matrix<float> vectors{};
-    /// The squares of the singular values, relative to the first.
-    std::vector<double> values{};
-};
-
 /// The leading right singular vectors of D_u^-1/2 R D_i^-1/2.
-template <std::same_as<Ratings> R>
-ItemVectors item_vectors(const R& ratings, Index dimensions, std::uint64_t seed, Workspace& workspace) {
+inline ItemVectors item_vectors(const Ratings& ratings, Index dimensions, std::uint64_t seed, Workspace& workspace) {
     const auto normalised = [&](std::span<const Node> rows, std::span<const Node> columns) {
         auto matrix = std::make_shared<SparseMatrix>(std::ssize(rows), std::ssize(columns));
         matrix->reserve(ratings.graph().edge_count());
         std::vector<Node> places;
         for (Index k = 0; k < std::ssize(rows); ++k) {
+            checkpoint(k);
             places.clear();
             for (const Node other : ratings.graph().neighbors(rows[k])) places.push_back(ratings.place(other));
             std::ranges::sort(places);

@@ -29,7 +29,7 @@ concept PairFeatures = requires(const F& features, std::span<const NodePair> pai
     features.compute(pairs, out);
 };
 
-/// From each way of proposing. Small graphs can afford all pairs.
+/// How many candidates each generator proposes for one node. Small graphs can afford all pairs.
 inline Index candidates_per_node(Index nodes) { return std::max<Index>(8, 1'000'000 / std::max<Index>(nodes, 1)); }
 
 /// The best dot products of each of the request's nodes with the `longest` vectors.
@@ -46,7 +46,7 @@ template <PairFeatures F>
 Graph candidates_of(const F& features, const RankOptions& request, Workspace& workspace) {
     const Graph& graph = features.graph();
     const NodeNames& names = graph.names();
-    const bool everywhere = std::ssize(request.nodes) == graph.size();
+    const bool everywhere = std::ssize(request.nodes.listed()) == graph.size();
     std::vector<EdgeList> lists = features.propose(request);
     workspace.for_each(std::ssize(lists), [&](Index k, Workspace&) {
         std::vector<NodePair>& pairs = lists[k].pairs;
@@ -89,8 +89,8 @@ DescribedPairs described(const std::shared_ptr<const F>& features, std::span<con
 }
 
 template <PairFeatures F>
-Round round_of(const std::shared_ptr<const F>& features, const Graph& whole, const std::vector<Node>& sources,
-               Random& random, int threads) {
+Fold fold_of(const std::shared_ptr<const F>& features, const Graph& whole, const std::vector<Node>& sources,
+             Random& random, int threads) {
     Workspace workspace(threads);
     const RankOptions request{.top = 1, .nodes = sources, .threads = threads};
     const Graph candidates = candidates_of(*features, request, workspace);
@@ -98,7 +98,7 @@ Round round_of(const std::shared_ptr<const F>& features, const Graph& whole, con
     const auto add = [&](Node u, Node v) {
         if (could_be_new(features->graph(), u, v) && candidates.weight(u, v) == 0) others.push_back({u, v});
     };
-    for (const Node u : request.nodes) {
+    for (const Node u : sources) {
         // A few are enough, and more would draw the network away from the top of the ranking.
         if (random.below(8) > 0) continue;
         for (const Node v : whole.neighbors(u)) {
@@ -117,10 +117,10 @@ template <std::invocable<const Graph&> Describe>
     requires PairFeatures<std::invoke_result_t<Describe, const Graph&>>
 Classifier<float> train_reranker(const Graph& graph, const Describe& describe, const RerankerOptions& options) {
     using F = std::invoke_result_t<Describe, const Graph&>;
-    const auto play = [&](const Graph& visible, const std::vector<Node>& sources, Random& random) {
-        return round_of(std::make_shared<const F>(describe(visible)), graph, sources, random, options.threads);
+    const auto make_fold = [&](const Graph& visible, const std::vector<Node>& sources, Random& random) {
+        return fold_of(std::make_shared<const F>(describe(visible)), graph, sources, random, options.threads);
     };
-    return learn_from_hidden_edges(graph, play, options);
+    return learn_from_hidden_edges(graph, make_fold, options);
 }
 
 /// Probabilities for the candidates, and below zero the order of a cheaper similarity for all other pairs.
@@ -197,10 +197,9 @@ private:
     }
 
     [[nodiscard]] CandidateScores candidates(RankOptions request) const {
-        if (request.nodes.empty()) request.nodes = all_nodes(graph().size());
-        request.nodes = distinct(std::move(request.nodes));
+        request.nodes = distinct(request.nodes.among(graph().size()));
         const Index share =
-            request.per_node ? request.top : 1 + request.top / std::max<Index>(std::ssize(request.nodes), 1);
+            request.per_node ? request.top : 1 + request.top / std::max<Index>(std::ssize(request.nodes.listed()), 1);
         request.top = std::min(share, graph().size());
         Workspace workspace(request.threads);
         const Graph proposed = candidates_of(*features_, request, workspace);

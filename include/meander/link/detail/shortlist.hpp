@@ -41,6 +41,8 @@ inline std::vector<History> by_likeness(std::span<const History> histories, cons
 
 class Shortlists {
     static constexpr Index vote_kinds = 8;
+    /// The vote that favours rare items, and proposes candidates.
+    static constexpr Index rare_cosine_vote = 5;
     static constexpr Index neighbor_kinds = 4;
     static constexpr Index filters = 6;
     using Votes = Eigen::Array<float, vote_kinds, 1>;
@@ -83,20 +85,21 @@ public:
         const View<const float> vectors = spectrum_.vectors;
         for (Index first = 0; first < std::ssize(histories); first += batch) {
             const Index count = std::min(batch, std::ssize(histories) - first);
-            const Scratch<float> tastes(workspace, count, vectors.cols());
+            const Scratch<float> user_factors(workspace, count, vectors.cols());
             const Scratch<float> projections(workspace, count, popular_.cols());
-            set_zero(tastes, workspace);
+            set_zero(user_factors, workspace);
             for (Index j = 0; j < count; ++j) {
                 for (const Node item : histories[first + j].items)
-                    axpy(ratings_.padded_root(item), vectors.row(ratings_.place(item)), tastes.row(j), vectors.cols());
+                    axpy(ratings_.padded_root(item), vectors.row(ratings_.place(item)), user_factors.row(j),
+                         vectors.cols());
             }
-            multiply<float>(tastes, popular_, projections, workspace);
+            multiply<float>(user_factors, popular_, projections, workspace);
             for (Index j = 0; j < count; ++j) {
                 const History& history = histories[first + j];
                 gather_votes(history);
                 list_candidates(history, top, {projections.row(j), projections.row(j + 1)});
                 const Scratch<float> rows(workspace, std::ssize(pairs_), width);
-                if (!pairs_.empty()) fill(history, tastes.row(j), rows, workspace);
+                if (!pairs_.empty()) fill(history, user_factors.row(j), rows, workspace);
                 visit(pairs_, rows);
             }
         }
@@ -109,6 +112,7 @@ private:
         constexpr Index most_votes = 5000;
         // Someone who shares only a best-seller says little.
         const Index budget = std::min<Index>(50'000, 1000 + 150 * std::ssize(history.items));
+        checkpoint();
         const auto own = static_cast<float>(history.items.size());
         votes_.clear();
         const std::vector<Peer> peers = ratings_.peers(history.items, history.user, voters, budget, shared_);
@@ -155,8 +159,9 @@ private:
             for (const auto& [value, item] : ranked_) list(item);
         };
         const Index share = std::max<Index>(40, top);
-        take(votes_.nodes(), 2 * share,
-             [&](std::size_t k, Node item) { return votes_.values()[k][5] * std::sqrt(ratings_.root(item)); });
+        take(votes_.nodes(), 2 * share, [&](std::size_t k, Node item) {
+            return votes_.values()[k][rare_cosine_vote] * std::sqrt(ratings_.root(item));
+        });
         take(shared_.nodes(), share, [&](std::size_t k, Node) { return shared_.values()[k][0]; });
         take(ratings_.items().first(projections.size()), share, [&](std::size_t k, Node) { return projections[k]; });
         for (auto item = ratings_.items().begin(); std::ssize(pairs_) < top && item != ratings_.items().end(); ++item)

@@ -13,9 +13,10 @@
 #include <utility>
 #include <vector>
 
-#include <meander/eval/logistic.hpp>
+#include <meander/core/random.hpp>
+#include <meander/eval/detail/logistic.hpp>
 #include <meander/graph/graph.hpp>
-#include <meander/linalg/compressed.hpp>
+#include <meander/linalg/detail/compressed.hpp>
 #include <meander/linalg/operator.hpp>
 
 namespace meander::detail {

@@ -5,6 +5,7 @@
 
 #include <meander/core/random.hpp>
 #include <meander/similarity/cosine.hpp>
+#include <meander/similarity/ranking.hpp>
 
 namespace meander::detail {
 

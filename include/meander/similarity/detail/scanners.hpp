@@ -1,13 +1,13 @@
 /// Ways to deliver the scores of a block of sources, a tile of targets at a time.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <concepts>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include <meander/linalg/sparse_sums.hpp>
+#include <meander/core/config.hpp>
 #include <meander/similarity/any_similarity.hpp>
 #include <meander/similarity/dot_products.hpp>
 
@@ -35,11 +35,7 @@ public:
 
     [[nodiscard]] std::span<const Node> order() const { return order_; }
 
-    void operator()(const Scan& scan, Workspace& workspace) const {
-        for_each_row_block<float>(similarity_, scan.sources, workspace, [&](Index, View<float> scores, Workspace&) {
-            scan.consume(0, order_, scores.middle_rows(0, scan.reach));
-        });
-    }
+    void operator()(const Scan& scan, Workspace& workspace) const;
 
 private:
     AnySimilarity similarity_;
@@ -52,41 +48,11 @@ public:
     static constexpr Index width = 64;
 
     /// Targets beyond the `longest` are left out.
-    explicit NormScanner(DotProducts products, Index longest = std::numeric_limits<Index>::max())
-        : products_(std::move(products)),
-          longest_(longest),
-          order_(all_nodes(products_.size())),
-          norms_(order_.size()) {
-        const View<const float> targets = products_.targets();
-        for (const Node v : order_) {
-            for (Index k = 0; k < targets.cols(); ++k) norms_[v] += static_cast<double>(targets(v, k)) * targets(v, k);
-            norms_[v] = std::sqrt(norms_[v]);
-        }
-        std::sort(order_.begin(), order_.end(),
-                  [&](Node a, Node b) { return std::pair(norms_[a], b) > std::pair(norms_[b], a); });
-    }
+    explicit NormScanner(DotProducts products, Index longest = std::numeric_limits<Index>::max());
 
     [[nodiscard]] std::span<const Node> order() const { return order_; }
 
-    void operator()(const Scan& scan, Workspace& workspace) const {
-        constexpr Index tile = 96;
-        constexpr double rounding_allowance = 1.001;
-        const Matrix<float> queries = products_.queries(scan.sources);
-        std::vector<double> lengths = column_dots<float>(queries, queries, workspace);
-        for (double& length : lengths) length = rounding_allowance * std::sqrt(length);
-        const Scratch<float> targets(workspace, tile, products_.dimensions());
-        const Scratch<float> scores(workspace, tile, queries.cols());
-        for (Index first = 0; first < std::min(scan.reach, longest_); first += tile) {
-            bool hopeful = false;
-            for (Index j = 0; j < queries.cols(); ++j)
-                hopeful = hopeful || lengths[j] * norms_[order_[first]] >= scan.floors[j];
-            if (!hopeful) return;
-            const Index rows = std::min(tile, scan.reach - first);
-            gather_rows(products_.targets(), order().subspan(first), targets.middle_rows(0, rows));
-            gemm<false>(targets.middle_rows(0, rows), queries, scores.middle_rows(0, rows), Update::assign);
-            scan.consume(0, order().subspan(first), scores.middle_rows(0, rows));
-        }
-    }
+    void operator()(const Scan& scan, Workspace& workspace) const;
 
 private:
     DotProducts products_;
@@ -139,3 +105,7 @@ auto scanner_for(const S& similarity) {
 }
 
 }  // namespace meander::detail
+
+#ifndef MEANDER_COMPILED
+#include <meander/similarity/detail/scanners.ipp>
+#endif

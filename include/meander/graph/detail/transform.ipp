@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include <meander/graph/transform.hpp>
+
+namespace meander {
+namespace detail {
+
+MEANDER_API NodeNames merged_names(const NodeNames& a, const NodeNames& b) {
+    const NodeNames all = appended_names(a, b);
+    return all.select(all.in_order());
+}
+
+}  // namespace detail
+
+MEANDER_API Graph subgraph(const Graph& graph, std::span<const Node> nodes, Workspace& workspace) {
+    std::vector<Node> position(graph.size(), -1);
+    const NodeNames names = graph.names().select(nodes);
+    for (Node k = 0; k < names.size(); ++k) position[nodes[k]] = k;
+    constexpr Index rows_per_list = 8192;
+    std::vector<EdgeList> lists(detail::ceil_div(graph.size(), rows_per_list));
+    workspace.for_ranges(graph.size(), rows_per_list, [&](Index begin, Index end) {
+        EdgeList list;
+        for (Index u = begin; u < end; ++u) {
+            for (std::size_t k = 0; position[u] >= 0 && k < graph.neighbors(u).size(); ++k) {
+                const Node v = graph.neighbors(u)[k];
+                if ((v < u && !graph.directed()) || position[v] < 0) continue;
+                list.pairs.push_back({position[u], position[v]});
+                if (graph.weighted()) list.weights.push_back(graph.weights(u)[k]);
+            }
+        }
+        lists[begin / rows_per_list] = std::move(list);
+    });
+    return {names, lists, graph.direction(), workspace};
+}
+
+MEANDER_API EdgeList edges_among(const Graph& graph, const NodeNames& names) {
+    std::vector<Node> position;
+    for (Node u = 0; u < graph.size(); ++u) {
+        const std::optional<Node> same = names.match(graph.names(), u);
+        position.push_back(same ? *same : names.at(graph.names().unique(u)));
+    }
+    EdgeList edges = graph.edges();
+    for (NodePair& pair : edges.pairs) pair = {position[pair.source], position[pair.target]};
+    return edges;
+}
+
+MEANDER_API Graph reversed(const Graph& graph, int threads) {
+    if (!graph.directed()) return graph;
+    EdgeList arcs = graph.edges();
+    for (NodePair& pair : arcs.pairs) std::swap(pair.source, pair.target);
+    return {graph.names(), arcs, Direction::directed, threads};
+}
+
+MEANDER_API Graph with_node(const Graph& graph, const std::string& name, const std::vector<Neighbor>& neighbors,
+                            int threads) {
+    detail::require(!graph.names().contains(name), "two nodes are named '", name, "'");
+    EdgeList edges = graph.edges();
+    for (const Neighbor& neighbor : neighbors) {
+        edges.add({static_cast<Node>(graph.size()), graph.names().at(neighbor.name)}, neighbor.weight);
+    }
+    return {appended_names(graph.names(), NodeNames({name})), edges, graph.direction(), threads};
+}
+
+}  // namespace meander
