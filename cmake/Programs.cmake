@@ -4,8 +4,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # Of -O3, only the vectoriser makes meander faster, and the rest takes a quarter of the build.
-    string(REPLACE -O3 "-O2 -fvect-cost-model=dynamic" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+    # The loop passes of -O3 make meander faster. Its wider inlining does not, and takes a fifth of the build.
+    string(REPLACE -O3 "-O2 -fvect-cost-model=dynamic -fpeel-loops -funswitch-loops -fsplit-loops -fversion-loops-for-strides"
+        CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

@@ -187,29 +187,35 @@ TEST_CASE("each option of the tasks on nodes has an effect") {
 }
 
 TEST_CASE("each option of the tasks on sets of graphs has an effect") {
-    const GraphSet set = Example().molecules;
+    GraphSet set;
+    Random random(1);
+    for (int k = 0; k < 60; ++k) {
+        set.graphs.push_back(random_labelled(7 + k % 4, 1, 3, random));
+        set.classes.push_back(k % 4 / 2);
+    }
     check_effects(ClassifyGraphsOptions{}, {{"folds", "4"}, {"c", "0.01"}},
                   [&](const auto& options) { return numbers_in(classify_graphs(set, options).probabilities); });
     const Choices walking{{"steps", "300"}, {"rounds", "0"}, {"budget", "0.2"}, {"valence", "false"}};
-    check_effects(SetExplainOptions{.model = classify_graphs(set).model},
-                  {{"desired", "0", walking},
-                   {"valence", "true", walking},
-                   {"published", "true", walking},
-                   {"examples", "true", {{"size", "2"}}},
-                   {"size", "1", walking},
-                   {"budget", "0.05", walking},
-                   {"rounds", "4", {{"steps", "5"}, {"rounds", "0"}}},
-                   {"steps", "20", walking},
-                   {"teleport", "0.6", walking},
-                   {"alpha", "0", walking},
-                   {"reinforcement", "false", {{"steps", "2000"}, {"rounds", "0"}, {"valence", "false"}}},
-                   {"importance", "false", walking},
-                   {"dynamic_teleport", "false", walking}},
-                  [&](SetExplainOptions options) {
-                      if (options.published) options.model.reset();
-                      const std::string text = to_json(explain_set(set, options).explanation);
-                      return numbers_in(text);
-                  });
+    check_effects(
+        SetExplainOptions{.model = classify_graphs(set).model},
+        {{"desired", "0", walking},
+         {"valence", "true", walking},
+         {"published", "true", walking},
+         {"examples", "true", {{"size", "2"}}},
+         {"size", "1", walking},
+         {"budget", "0.05", walking},
+         {"rounds", "4", {{"steps", "5"}, {"rounds", "0"}}},
+         {"steps", "20", walking},
+         {"teleport", "0.6", walking},
+         {"alpha", "0", walking},
+         {"reinforcement", "false", {{"steps", "2000"}, {"rounds", "0"}, {"valence", "false"}, {"budget", "0.2"}}},
+         {"importance", "false", walking},
+         {"dynamic_teleport", "false", walking}},
+        [&](SetExplainOptions options) {
+            if (options.published) options.model.reset();
+            const std::string text = to_json(explain_set(set, options).explanation);
+            return numbers_in(text);
+        });
 }
 
 TEST_CASE("an option that would have no effect is refused") {

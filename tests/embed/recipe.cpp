@@ -30,7 +30,7 @@ TEST_CASE("a recipe embeds at the time that it chose") {
 
 TEST_CASE("a directed embedding is written as sources beside targets") {
     const Graph club = karate_club().graph;
-    const Embedding<float> embedding = embed(Graph(club.names(), club.edges(), Direction::directed), {.dimensions = 3});
+    const Embedding<float> embedding = embed(Graph(club.names(), club.edges(), Direction::directed), {.dimensions = 6});
     const Matrix<float> written = named_vectors(embedding).vectors;
     CHECK(written.leftCols(3) == embedding.vectors);
     CHECK(written.rightCols(3) == embedding.targets);

@@ -19,7 +19,7 @@ from ._results import Model, Picture, Table, model_data, pair_table
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from . import _keywords
+    from ._keywords import EmbedKeywords, NeighborKeywords
 
 
 class Embedding:
@@ -68,7 +68,7 @@ class Embedding:
 
 @takes("Embed")
 def embed(
-    graph: Any, *, start: Embedding | None = None, labels: Any = None, **keywords: Unpack[_keywords.Embed]
+    graph: Any, *, start: Embedding | None = None, labels: Any = None, **keywords: Unpack[EmbedKeywords]
 ) -> Embedding:
     """A vector for each node, by default of 128 dimensions and by the multiscale method.
 
@@ -108,7 +108,7 @@ def _as_embedding(given: Any) -> Embedding:
 
 @takes("Neighbor")
 def nearest_neighbors(
-    embedding: Embedding | Array, *, nodes: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Neighbor]
+    embedding: Embedding | Array, *, nodes: Iterable[Any] | None = None, **keywords: Unpack[NeighborKeywords]
 ) -> Table:
     """The columns node, neighbor and cosine: the `top` most similar others of each of the `nodes`, by default of all.
 
@@ -124,7 +124,7 @@ class NeighborIndex:
     """An index for approximate nearest neighbours, to ask many times. It is built from an embedding, or loaded."""
 
     @takes("Neighbor")
-    def __init__(self, source: Embedding | Array | Model | Path, **keywords: Unpack[_keywords.Neighbor]) -> None:
+    def __init__(self, source: Embedding | Array | Model | Path, **keywords: Unpack[NeighborKeywords]) -> None:
         options = untyped(keywords)
         if isinstance(source, Embedding | np.ndarray):
             given = _as_embedding(source)
@@ -138,7 +138,7 @@ class NeighborIndex:
             self._nodes = Nodes(self._native.names)
 
     @takes("Neighbor")
-    def neighbors(self, nodes: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Neighbor]) -> Table:
+    def neighbors(self, nodes: Iterable[Any] | None = None, **keywords: Unpack[NeighborKeywords]) -> Table:
         """As `nearest_neighbors`."""
         options = untyped(keywords)
         with shown({"nodes": self._nodes.chosen(nodes), **options}) as settings:

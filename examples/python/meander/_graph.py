@@ -16,7 +16,7 @@ from ._options import DECLARED, takes, untyped
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from . import _keywords
+    from ._keywords import GenerateKeywords, MetaPathKeywords
 
 Path = str | os.PathLike[str]
 NO_WEIGHTS = np.empty(0)
@@ -252,7 +252,7 @@ def as_graph(given: Any, options: dict[str, Any]) -> Graph:
 
 
 @takes("MetaPath")
-def meta_path_graph(*paths: Sequence[Any], **keywords: Unpack[_keywords.MetaPath]) -> Graph:
+def meta_path_graph(*paths: Sequence[Any], **keywords: Unpack[MetaPathKeywords]) -> Graph:
     """Joins the nodes that meet along meta-paths, such as the papers that share an author.
 
     Each path is a list of relations, in any form of a graph. The first leads from the nodes to things, and each further
@@ -268,7 +268,7 @@ def meta_path_graph(*paths: Sequence[Any], **keywords: Unpack[_keywords.MetaPath
 
 
 @takes("Generate")
-def generate(family: str, **keywords: Unpack[_keywords.Generate]) -> tuple[Graph, Array]:
+def generate(family: str, **keywords: Unpack[GenerateKeywords]) -> tuple[Graph, Array]:
     """A generated graph and its planted groups, if it has any.
 
     The families are "blocks", "lfr", "polarized", "ring-of-cliques", "karate", "path", "cycle", "star", "complete",

@@ -19,7 +19,7 @@ from ._results import Model, Table, model_data, optional_data, pair_table
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from . import _keywords
+    from ._keywords import LinkKeywords, RankKeywords, RecommenderKeywords, RecommendKeywords, SignKeywords
 
 
 def _ends(nodes: Nodes, pairs: Any) -> tuple[Array, Array]:
@@ -46,7 +46,7 @@ class LinkPredictor:
         top: int | None = None,
         *,
         nodes: Iterable[Any] | None = None,
-        **keywords: Unpack[_keywords.Rank],
+        **keywords: Unpack[RankKeywords],
     ) -> Table:
         """The best pairs that are not edges yet: in all, or with `per_node` for each of the `nodes`."""
         options = untyped(keywords)
@@ -62,7 +62,7 @@ class LinkPredictor:
 
 @takes("Link")
 def link_predictor(
-    graph: Any, features: Any = None, *, model: Model | Path | None = None, **keywords: Unpack[_keywords.Link]
+    graph: Any, features: Any = None, *, model: Model | Path | None = None, **keywords: Unpack[LinkKeywords]
 ) -> LinkPredictor:
     """Trains the method that suits the input, or applies a `model` from `train_links`."""
     options = untyped(keywords)
@@ -75,7 +75,7 @@ def link_predictor(
 
 
 @takes("Link")
-def train_links(graph: Any, features: Any = None, **keywords: Unpack[_keywords.Link]) -> Model:
+def train_links(graph: Any, features: Any = None, **keywords: Unpack[LinkKeywords]) -> Model:
     """A model for `link_predictor`, on this graph or another."""
     options = untyped(keywords)
     given, rows = with_features(as_graph(graph, options), features)
@@ -84,7 +84,7 @@ def train_links(graph: Any, features: Any = None, **keywords: Unpack[_keywords.L
 
 
 @takes("Sign")
-def predict_signs(graph: Any, pairs: Any, **keywords: Unpack[_keywords.Sign]) -> Array:
+def predict_signs(graph: Any, pairs: Any, **keywords: Unpack[SignKeywords]) -> Array:
     """For each pair, the probability that a link between them in this signed graph is positive."""
     options = untyped(keywords)
     given = as_graph(graph, options)
@@ -101,7 +101,7 @@ class Recommender:
 
     @takes("Recommend")
     def top(
-        self, top: int | None = None, *, users: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Recommend]
+        self, top: int | None = None, *, users: Iterable[Any] | None = None, **keywords: Unpack[RecommendKeywords]
     ) -> Table:
         """The columns user, item and score: the best new items of each of the `users`, by default of all."""
         options = untyped(keywords)
@@ -132,7 +132,7 @@ def _listed(ids: Iterable[Any]) -> list[Any]:
 
 
 @takes("Recommender")
-def train_recommender(ratings: Any, **keywords: Unpack[_keywords.Recommender]) -> Recommender:
+def train_recommender(ratings: Any, **keywords: Unpack[RecommenderKeywords]) -> Recommender:
     """Learns from implicit feedback: a table of users and items, or a sparse matrix of users by items.
 
     Every row counts as one interaction, so leave out the bad ratings first.

@@ -23,7 +23,7 @@ from ._results import Model, NodeTable, Table, optional_data
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from . import _keywords
+    from ._keywords import AnomalyKeywords, ClassifyKeywords, CommunityKeywords, PolarizationKeywords
 
 
 class Communities(NodeTable):
@@ -40,7 +40,7 @@ class Communities(NodeTable):
 
 
 @takes("Community")
-def communities(graph: Any, **keywords: Unpack[_keywords.Community]) -> Communities:
+def communities(graph: Any, **keywords: Unpack[CommunityKeywords]) -> Communities:
     """A hierarchy of communities, with no resolution to choose; in a signed graph, factions.
 
     `time=1` gives one flat partition by Markov Stability instead, and with `linearized=True` that is modularity.
@@ -63,7 +63,7 @@ class Polarization(NodeTable):
 
 @takes("Polarization")
 def polarization(
-    graph: Any, *, nodes: Iterable[Any] | None = None, **keywords: Unpack[_keywords.Polarization]
+    graph: Any, *, nodes: Iterable[Any] | None = None, **keywords: Unpack[PolarizationKeywords]
 ) -> Polarization:
     """How polarized a signed graph and its nodes are, from -1 to 1."""
     options = untyped(keywords)
@@ -102,7 +102,7 @@ def classify(
     labels: Any = None,
     *,
     model: Model | Path | None = None,
-    **keywords: Unpack[_keywords.Classify],
+    **keywords: Unpack[ClassifyKeywords],
 ) -> Classification:
     """Semi-supervised node classification: labels all nodes from a few, or by the `model` of an earlier result."""
     options = untyped(keywords)
@@ -127,7 +127,7 @@ def anomalies(
     *,
     normal: Iterable[Any] | None = None,
     model: Model | Path | None = None,
-    **keywords: Unpack[_keywords.Anomaly],
+    **keywords: Unpack[AnomalyKeywords],
 ) -> Anomalies:
     """Scores each node: without supervision, from `labels`, or by the `model` of an earlier result.
 

@@ -20,7 +20,7 @@ from ._results import Model, Picture, Table, model_data, optional_data
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from . import _keywords
+    from ._keywords import ClassifyGraphsKeywords, ExplainKeywords
 
 LabelNames = Mapping[int, str] | None
 
@@ -90,7 +90,7 @@ def classify_graphs(
     *,
     model: Model | Path | None = None,
     pooling: str | None = None,
-    **keywords: Unpack[_keywords.ClassifyGraphs],
+    **keywords: Unpack[ClassifyGraphsKeywords],
 ) -> GraphClassification:
     """Trains on graphs or a TU folder, or applies a `model`: ours, or one from PyTorch Geometric with its `pooling`.
 
@@ -145,7 +145,7 @@ def explain(
     pooling: str | None = None,
     distance: Model | Path | None = None,
     labels: Iterable[int] | None = None,
-    **keywords: Unpack[_keywords.Explain],
+    **keywords: Unpack[ExplainKeywords],
 ) -> Explanation:
     """Global counterfactual explanations of a `model`, or of one that is trained on the classes.
 

@@ -95,7 +95,10 @@ def test_work_releases_the_gil_and_can_be_stopped():
 
 def test_keywords_and_their_stubs_come_from_the_library():
     folder = Path(__file__).parents[1]
-    assert runpy.run_path(str(folder / "tools/write_stubs.py"))["stubs"]() == (folder / "meander/_keywords.pyi").read_text()
+    assert (
+        runpy.run_path(str(folder / "tools/write_stubs.py"))["stubs"]()
+        == (folder / "meander/_keywords.pyi").read_text()
+    )
     assert "hops" in inspect.signature(meander.classify).parameters and "from 1 to 1000" in meander.classify.__doc__
     with pytest.raises(meander.InvalidInput, match="`hops` has no effect on a GCN"):
         meander.classify(GRAPH, labels=BLOCKS, diffusion="gcn", hops=7)

@@ -28,14 +28,14 @@ class _Graph(TypedDict, total=False):
 def stubs() -> str:
     classes = [OPENING]
     for group, options in DECLARED.items():
-        bases = ["_Graph"] if group == "Read" else ["Read"] * (group in READS_GRAPH) + ["_Progress"]
+        bases = ["_Graph"] if group == "Read" else ["ReadKeywords"] * (group in READS_GRAPH) + ["_Progress"]
         bases += ["_Labels"] * (group in READS_LABELS)
         fields = [
             f"    {option.name}: {'Any' if option.name.endswith('_column') else option.annotation}\n"
             for option in options
             if option.name != POSITIONAL.get(group)
         ]
-        classes.append(f"class {group}({', '.join(bases)}, total=False):\n{''.join(fields)}")
+        classes.append(f"class {group}Keywords({', '.join(bases)}, total=False):\n{''.join(fields)}")
     return "\n".join(classes)
 
 

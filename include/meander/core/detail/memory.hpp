@@ -16,17 +16,12 @@ inline constexpr Index cache_line_bytes = 64;
 /// Throws TooLarge if `bytes` cannot fit. The size is a double so that working it out cannot overflow.
 void require_memory(double bytes, std::string_view task, std::string_view alternative);
 
+void advise_huge_pages(void* start, std::size_t bytes);
+
 /// Asks for huge pages under memory not yet touched. Gathering rows at random is otherwise bound by TLB misses.
 template <class T>
-void prefer_huge_pages([[maybe_unused]] T* data, [[maybe_unused]] Index count) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
-    void* start = data;
-    std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
-    if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
-        madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
-    }
-#endif
+void prefer_huge_pages(T* data, Index count) {
+    advise_huge_pages(data, static_cast<std::size_t>(count) * sizeof(T));
 }
 
 /// Uninitialised storage that starts on a cache line, so that a row of 16 floats is fetched in one piece.

@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include <memory>
+
+#if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include <meander/core/detail/limits.hpp>
 #include <meander/core/detail/memory.hpp>
@@ -23,6 +27,14 @@ namespace meander::detail {
     if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) own = static_cast<double>(limit.rlim_cur);
 #endif
     return std::min(shared / ranks_on_machine(), own);
+}
+
+MEANDER_API void advise_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20U;
+    if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+        madvise(start, bytes - bytes % huge_page, MADV_HUGEPAGE);
+#endif
 }
 
 MEANDER_API void require_memory(double bytes, std::string_view task, std::string_view alternative) {

@@ -164,7 +164,9 @@ inline Matrix<float> start_for(const NamedVectors<float>& start, const Graph& gr
 template <Real Scalar>
 RecipeEmbedding<Scalar> embed_by(const Graph& graph, const EmbedRecipe& recipe) {
     const ProgressScope scope(recipe.progress);
-    RecipeEmbedding<Scalar> result{.embedding = {}, .choices = detail::resolved(recipe, graph)};
+    // Not in one initializer: if that throws, GCC 12 destroys the empty embedding twice.
+    RecipeEmbedding<Scalar> result;
+    result.choices = detail::resolved(recipe, graph);
     EmbedRecipe& choices = result.choices;
     const Matrix<float> start = detail::start_for(std::exchange(choices.start, {}), graph, *choices.dimensions);
     const Labels labels = std::exchange(choices.labels, {});

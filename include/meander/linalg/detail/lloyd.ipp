@@ -34,9 +34,11 @@ MEANDER_API Clustering lloyd(View<const float> points, Matrix<float> centers, in
     std::vector<double> errors(points.rows());
     for (int round = 0;; ++round) {
         for_distances(points, result.centers, workspace, [&](Index i, std::span<const float> distances) {
+            // Finding the value first vectorises, where std::min_element waits for each load.
+            const float least = Eigen::Map<const Eigen::ArrayXf>(distances.data(), std::ssize(distances)).minCoeff();
             result.groups[i] =
-                static_cast<Node>(std::min_element(distances.begin(), distances.end()) - distances.begin());
-            errors[i] = distances[result.groups[i]];
+                static_cast<Node>(std::find(distances.begin(), distances.end() - 1, least) - distances.begin());
+            errors[i] = least;
         });
         const double before = std::exchange(result.inertia, std::accumulate(errors.begin(), errors.end(), 0.0));
         if (round == most_rounds || result.inertia >= (1 - 1e-5) * before) return result;
