@@ -25,7 +25,7 @@ function(meander_add_tests name)
     add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 
-meander_add_tests(foundation core graph io)
+meander_add_tests(foundation core table graph io)
 find_package(ZLIB REQUIRED)
 target_link_libraries(test-foundation PRIVATE ZLIB::ZLIB)
 

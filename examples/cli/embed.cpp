@@ -120,9 +120,11 @@ public:
     void run(Session& session) override {
         OutputFile& file = session.table_output(output_);
         OutputFile* const saved = session.model_output(saved_);
-        const bool indexed = extension_of(path_) == ".safetensors";
-        const Vectors read = indexed ? Vectors() : read_vectors(session, path_);
-        NamedIndex kept = indexed ? parse_model<NamedIndex>(session.input(path_)) : NamedIndex{read.names};
+        Source source = session.input(path_);
+        const bool indexed = is_model_file(source) || extension_of(path_) == ".safetensors";
+        NamedIndex kept = indexed ? parse_model<NamedIndex>(source) : NamedIndex();
+        const Vectors read = indexed ? Vectors() : read_vectors(session, std::exchange(source, {}));
+        if (!indexed) kept.names = read.names;
         const std::vector<std::string> shown = display_.read(session, kept.names);
         options_.nodes = find_nodes(nodes_, kept.names, shown);
         NeighborOptions options = session.prepare(options_);

@@ -17,7 +17,13 @@ public:
     Arguments arguments() override { return edges.arguments(); }
 
     void run(Session& session) override {
-        const Graph graph = edges.read(session);
+        const Graph graph = edges.read(session, {.edge_types = true, .node_types = true, .timestamps = true});
+        if (graph.has_edge_types()) session.print({{"edge_types", graph.records()->types.names.size()}}, true);
+        if (graph.node_types() != nullptr) session.print({{"node_types", graph.node_types()->names.size()}}, true);
+        if (graph.has_timestamps()) {
+            const auto [first, last] = std::ranges::minmax(graph.records()->timestamps);
+            session.print({{"first_timestamp", first}, {"last_timestamp", last}}, true);
+        }
         const GraphStatistics found = statistics(graph);
         session.print({{"nodes", graph.size()},
                        {"edges", graph.edge_count()},

@@ -24,6 +24,8 @@ Facts facts_of(const GraphLayout& layout) {
                                {"source_column", layout.source_column + 1},
                                {"target_column", layout.target_column + 1}});
     if (layout.weighted) facts.emplace_back("weight_column", layout.weight_column + 1);
+    if (layout.type_column >= 0) facts.emplace_back("type_column", layout.type_column + 1);
+    if (layout.timestamp_column >= 0) facts.emplace_back("timestamp_column", layout.timestamp_column + 1);
     return facts;
 }
 
@@ -40,7 +42,7 @@ void DisplayNames::offer(NodeNames names, std::vector<std::string> shown) {
 }
 
 std::vector<std::string> DisplayNames::read(Session& session, const NodeNames& names) const {
-    if (!path_.empty()) return parse_display_names(session.input(path_), names, {}, column_);
+    if (!path_.empty()) return parse_display_names(session.input(path_), names, session.node_tables, column_);
     session.refuse({"--name-column"}, "without --names");
     std::vector<std::string> shown(offered_.empty() ? 0 : names.size());
     for (Index node = 0; node < std::ssize(shown); ++node) {
@@ -61,7 +63,7 @@ Labels LabelInput::read(Session& session, const NodeNames& names, const std::opt
         session.refuse({"--label-column", "--missing", "--no-missing"}, "without labels");
     const std::string path = other.value_or(path_);
     if (path.empty()) return {};
-    TableOptions options;
+    TableOptions options = session.node_tables;
     if (!session.first_given({"--missing", "--no-missing"}).empty()) options.missing = missing_;
     LabelFile file = parse_labels(session.input(path), names, options, column_);
     std::string line = concat("read labels for ", counted(std::ssize(file.labels.labelled_nodes()), "node"), " in ",
@@ -78,7 +80,8 @@ Arguments GraphInput::arguments() {
                      {"--directed", "Rows are arcs from source to target"},
                      {"--undirected", "Ignore the directions that the file declares"}} +
            flags_of(options_.declared()) +
-           Arguments{{"--text", text_,
+           Arguments{{"--node-types", node_types_, "A table of each node and its type"},
+                     {"--text", text_,
                       "EDGES is a corpus, with a document on each line: use its graph of documents and words"},
                      {"--meta-path", meta_path_,
                       "EDGES relates nodes to things, such as papers to authors: join the nodes that share things"},
@@ -130,14 +133,14 @@ Graph GraphInput::read_meta_paths(Session& session, std::string& layouts) {
     return meta_path_graph(paths, path_options_);
 }
 
-Graph GraphInput::read(Session& session) { return read_any(session).graph; }
+Graph GraphInput::read(Session& session, Uses uses) { return read_any(session, uses).graph; }
 
-AttributedGraph GraphInput::read_with_features(Session& session, const std::string& path) {
-    const AttributedGraph data = read_any(session);
-    return path.empty() ? data : read_features(session, path, data.graph);
+AttributedGraph GraphInput::read_with_features(Session& session, std::span<const std::string> paths) {
+    const AttributedGraph data = read_any(session, {});
+    return paths.empty() ? data : read_features(session, paths, data.graph);
 }
 
-AttributedGraph GraphInput::read_any(Session& session) {
+AttributedGraph GraphInput::read_any(Session& session, Uses uses) {
     if (!meta_path_ && !(then_.empty() && also_.empty())) throw UsageError("--then and --and need --meta-path");
     if (text_ || meta_path_)
         session.refuse({"--directed", "--undirected", "--bipartite", "--no-bipartite"}, "with --text or --meta-path");
@@ -168,35 +171,49 @@ AttributedGraph GraphInput::read_any(Session& session) {
         if (file.layout.format == GraphFormat::edge_list) options_.bipartite = file.layout.sides.has_value();
         display.offer(file.graph.names(), std::move(file.display_names));
         session.report("", facts_of(file.layout), "layout/");
-        how = concat(file.layout.describe(), ", ", counted(file.merged_rows(), "repeated row"), " merged");
-        if (file.zero_rows > 0) how += concat(", ", file.zero_rows, " of weight zero dropped");
+        how = file.describe();
         session.report("", {{"merged_rows", file.merged_rows()}});
     }
+    if (!node_types_.empty())
+        data.graph = parse_node_types(session.input(node_types_), data.graph, session.node_tables);
     const Graph& graph = data.graph;
-    session.report(concat("read ", counted(graph.size(), "node"), " and ",
-                          counted(graph.edge_count(), graph.directed() ? "arc" : "edge"), ": ", how),
-                   {{"nodes", graph.size()},
-                    {"edges", graph.edge_count()},
-                    {"directed", graph.directed()},
-                    {"weighted", graph.weighted()},
-                    {"bipartite", graph.names().two_sided()}});
+    if (text_ || meta_path_)
+        how = concat(counted(graph.size(), "node"), " and ", counted(graph.edge_count(), "edge"), ": ", how);
+    session.report("read " + how, {{"nodes", graph.size()},
+                                   {"edges", graph.edge_count()},
+                                   {"directed", graph.directed()},
+                                   {"weighted", graph.weighted()},
+                                   {"bipartite", graph.names().two_sided()}});
+    if (const std::string unused = left_out(graph, uses); !unused.empty())
+        session.report("this task leaves out the " + unused, {{"left_out_of_graph", unused}});
     return data;
 }
 
-Vectors read_vectors(Session& session, const std::string& path) {
-    NamedVectors<float> read = parse_embedding(session.input(path));
+Vectors read_vectors(Session& session, const Source& source) {
+    NamedVectors<float> read = parse_embedding(source);
     session.say(
         concat("read ", counted(read.vectors.rows(), "vector"), " of ", counted(read.vectors.cols(), "dimension")));
     return read;
 }
 
-AttributedGraph read_features(Session& session, const std::string& path, const Graph& graph) {
-    if (path.empty()) return {graph, {}};
-    AttributedGraph read = parse_features(session.input(path), graph, {}, session.threads);
+Argument features_argument(std::vector<std::string>& paths) {
+    return {"--features", paths,
+            "Node features: a table with their ids, Matrix Market or .npy; may be repeated, as for each type of node"};
+}
+
+AttributedGraph read_features(Session& session, std::span<const std::string> paths, const Graph& graph) {
+    if (paths.empty()) return {graph, {}};
+    std::vector<FeatureRows> parts;
+    std::string remarks;
+    for (const std::string& path : paths) {
+        parts.push_back(parse_feature_rows(session.input(path), graph.names(), session.node_tables));
+        if (!parts.back().remark.empty()) remarks += "; " + parts.back().remark;
+    }
+    AttributedGraph read = attach_features(graph, parts, session.threads);
     const Index added = read.graph.size() - graph.size();
     session.say(concat("read ", counted(read.features.width(), "feature"), " for ",
                        counted(read.features.size(), "node"),
-                       added > 0 ? concat(", ", added, " of them without edges") : ""));
+                       added > 0 ? concat(", ", added, " of them without edges") : "", remarks));
     return read;
 }
 

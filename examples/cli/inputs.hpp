@@ -8,6 +8,7 @@
 #include <meander/graph/labels.hpp>
 #include <meander/graph/named_vectors.hpp>
 #include <meander/graph/node_table.hpp>
+#include <meander/graph/relations.hpp>
 #include <meander/graph/selection.hpp>
 #include <meander/graph/text.hpp>
 #include <meander/graph/transform.hpp>
@@ -57,11 +58,11 @@ class GraphInput {
 public:
     [[nodiscard]] Arguments arguments();
 
-    /// Reads the graph and says what it found.
-    [[nodiscard]] meander::Graph read(Session& session);
+    /// Reads the graph and says what it found, and what of that the task leaves out.
+    [[nodiscard]] meander::Graph read(Session& session, meander::Uses uses = {});
 
     /// The same with the features in a file. Without one, a corpus has its own, and any other graph has none.
-    [[nodiscard]] meander::AttributedGraph read_with_features(Session& session, const std::string& path);
+    [[nodiscard]] meander::AttributedGraph read_with_features(Session& session, std::span<const std::string> paths);
 
     /// Reads another file of edges in the same way. No graph if the path is empty.
     [[nodiscard]] meander::Graph read_also(Session& session, const std::string& path);
@@ -77,10 +78,11 @@ public:
 
 private:
     [[nodiscard]] meander::GraphFile parse(Session& session, const std::string& path, bool relation = false);
-    [[nodiscard]] meander::AttributedGraph read_any(Session& session);
+    [[nodiscard]] meander::AttributedGraph read_any(Session& session, meander::Uses uses);
     [[nodiscard]] meander::Graph read_meta_paths(Session& session, std::string& layouts);
 
     std::string path_;
+    std::string node_types_;
     /// Standard input can be read only once.
     std::optional<meander::Source> piped_;
     /// After EDGES is read, its direction and its sides, which further files of its edges share.
@@ -104,10 +106,16 @@ protected:
 
 using Vectors = meander::NamedVectors<float>;
 
-[[nodiscard]] Vectors read_vectors(Session& session, const std::string& path);
+[[nodiscard]] Vectors read_vectors(Session& session, const meander::Source& source);
 
-/// The graph without features if the path is empty.
-[[nodiscard]] meander::AttributedGraph read_features(Session& session, const std::string& path,
+[[nodiscard]] inline Vectors read_vectors(Session& session, const std::string& path) {
+    return read_vectors(session, session.input(path));
+}
+
+[[nodiscard]] Argument features_argument(std::vector<std::string>& paths);
+
+/// The graph without features if there is no path.
+[[nodiscard]] meander::AttributedGraph read_features(Session& session, std::span<const std::string> paths,
                                                      const meander::Graph& graph);
 
 /// By their names, or else their display names. All nodes if none is wanted.

@@ -19,9 +19,7 @@ class LinkCommand : public GraphCommand {
 protected:
     Arguments method_arguments(OptionFields fields) {
         const Argument loops = in_words("--self-loops", take(fields, "self_loops"), {"isolated", "all"});
-        return Arguments{{"--features", features,
-                          "Node features: Matrix Market, .npy, or a table whose first column is the node"}} +
-               flags_of(fields) + Arguments{loops};
+        return Arguments{features_argument(features)} + flags_of(fields) + Arguments{loops};
     }
 
     Argument model_argument() { return {"--model", model, "What train saved, instead of training now"}; }
@@ -32,7 +30,7 @@ protected:
     }
 
     LinkOptions options;
-    std::string features;
+    std::vector<std::string> features;
     std::string model;
 };
 
@@ -285,11 +283,14 @@ public:
         edges.expect_ratings(session);
         const Graph own = edges.read(session);
         const RecommenderOptions options = session.prepare(training_);
-        const EdgeSplit split =
+        EdgeSplit split =
             test_.empty()
                 ? split_edges(own,
                               {.test = 0.2, .keep_connected = false, .seed = options.seed, .threads = options.threads})
                 : given_split(own, edges.read_also(session, test_), {}, session.threads);
+        if (const Index known = drop_known_test_edges(split); known > 0)
+            session.report(concat("left out ", counted(known, "test pair"), " that EDGES has too"),
+                           {{"known_test_pairs", known}});
         RecommenderTraining training = train_recommender(split.train, options);
         session.show(training.choices.declared());
         const std::vector<ScoredPair> lists =

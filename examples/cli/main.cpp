@@ -1,4 +1,6 @@
 /// The meander command. Exit status: 0, 1 for bad input or a failed run, 2 for bad usage.
+#include <algorithm>
+#include <array>
 #include <iostream>
 #include <new>
 
@@ -48,13 +50,17 @@ int run(int argc, char** argv, Session& session) {
         add_some(commands);
     CLI::App* const evaluate =
         app.add_subcommand("evaluate", "Measure how good predictions and embeddings are")->require_subcommand(1);
+    static constexpr std::array node_tables{"--features", "--labels", "--names", "--node-types"};
     std::vector<CLI::App*> parsers;
     std::vector<Arguments> arguments;
     for (const auto& [name, description, command] : commands) {
         const std::size_t space = name.find(' ');
         parsers.push_back(
             (space == std::string::npos ? &app : evaluate)->add_subcommand(name.substr(space + 1), description));
-        for (const Argument& argument : arguments.emplace_back(command->arguments() + session.arguments()))
+        Arguments own = command->arguments();
+        const auto is_node_table = [](const Argument& each) { return std::ranges::count(node_tables, each.name) > 0; };
+        if (std::ranges::any_of(own, is_node_table)) own = own + flags_of(session.node_tables.declared());
+        for (const Argument& argument : arguments.emplace_back(own + session.arguments()))
             add(*parsers.back(), argument);
     }
     try {
@@ -73,6 +79,9 @@ int run(int argc, char** argv, Session& session) {
                 if (flag.starts_with("--no-") && session.given.contains("--" + flag.substr(5)))
                     throw UsageError(concat("--", flag.substr(5), " and ", flag, " contradict each other"));
             }
+            if (std::ranges::none_of(node_tables, [&](const char* flag) { return session.given.contains(flag); }))
+                session.refuse_all(flags_of(session.node_tables.declared()),
+                                   "without a table of features, labels, names or types");
             choose(arguments[k], session);
             commands[k].command->run(session);
         } catch (const UsageError& error) {

@@ -84,8 +84,7 @@ class NodeLearner : public GraphCommand {
 protected:
     Arguments with_common(Arguments own) {
         return std::move(own) +
-               Arguments{{"--features", features_,
-                          "Node features: Matrix Market, .npy, or a table whose first column is the node"},
+               Arguments{features_argument(features_),
                          {"--test", test, "Other labels, to measure the result on"},
                          {"--save-model", save_model_, "Keep the model, as safetensors"},
                          {"--model", model, "Apply a saved model, in place of --labels"}} +
@@ -117,7 +116,7 @@ protected:
     std::vector<std::string> shown;
 
 private:
-    std::string features_;
+    std::vector<std::string> features_;
     std::string save_model_;
 };
 

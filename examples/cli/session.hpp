@@ -12,6 +12,7 @@
 
 #include <meander/core/progress.hpp>
 #include <meander/io/output_file.hpp>
+#include <meander/io/table_options.hpp>
 
 #include "arguments.hpp"
 #include "summary.hpp"
@@ -24,6 +25,8 @@ public:
     int threads = 0;
     /// The long names of the options on the command line.
     std::set<std::string, std::less<>> given;
+    /// How to read the tables that have a row for each node.
+    meander::TableOptions node_tables;
     /// Each is NAME=VALUE.
     std::vector<std::string> chosen;
 

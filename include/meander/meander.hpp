@@ -60,6 +60,7 @@
 #include <meander/explain/moves.hpp>
 #include <meander/explain/pictures.hpp>
 #include <meander/explain/valence.hpp>
+#include <meander/features/prepare.hpp>
 #include <meander/features/read_features.hpp>
 #include <meander/graph/block_model.hpp>
 #include <meander/graph/builder.hpp>
@@ -77,6 +78,8 @@
 #include <meander/graph/node_table.hpp>
 #include <meander/graph/planted.hpp>
 #include <meander/graph/polarized.hpp>
+#include <meander/graph/records.hpp>
+#include <meander/graph/relations.hpp>
 #include <meander/graph/selection.hpp>
 #include <meander/graph/statistics.hpp>
 #include <meander/graph/text.hpp>
@@ -94,6 +97,7 @@
 #include <meander/io/svg.hpp>
 #include <meander/io/table.hpp>
 #include <meander/io/table_format.hpp>
+#include <meander/io/table_options.hpp>
 #include <meander/io/tu.hpp>
 #include <meander/io/vectors.hpp>
 #include <meander/linalg/dense.hpp>
@@ -132,6 +136,8 @@
 #include <meander/substructure/network.hpp>
 #include <meander/substructure/substructures.hpp>
 #include <meander/substructure/subtrees.hpp>
+#include <meander/table/arrow.hpp>
+#include <meander/table/table.hpp>
 #include <meander/walk/continuous.hpp>
 #include <meander/walk/meta_path.hpp>
 #include <meander/walk/node2vec.hpp>

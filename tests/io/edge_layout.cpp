@@ -40,7 +40,7 @@ TEST_CASE("a header's words find the nodes and the weights") {
         CHECK(edges_of("src,dst," + third + "\n7,8,22\n8,9,23\n") == "7-8:1 8-9:1 ");
     CHECK(edges_of("wer,was,wem\na,x,b\nb,y,c\n", {.source_column = "wem", .target_column = "wer"}) == "a-b:1 b-c:1 ");
     CHECK(parse_graph({"f", "id,from,to,w\n1,2,3,4\n"}).layout.describe() ==
-          "nodes in columns 2 (from) and 3 (to), weights in column 4 (w)");
+          "nodes in columns 2 (from) and 3 (to), weights in column 4 (w) (not read: id)");
 }
 
 TEST_CASE("a doubtful file is refused, and the option that the message names reads it") {
@@ -81,7 +81,8 @@ TEST_CASE("a doubtful file is refused, and the option that the message names rea
         CHECK_ERROR(FileError, option, parse(text));
         CHECK(edges_of(text, settled) == graph);
     }
-    CHECK_ERROR(FileError, "one number", parse("99999,1e+05\n100000,7\n"));
+    CHECK(edges_of("99999,1e+05\n100000,7\n") == "7-100000:1 99999-100000:1 ");
+    CHECK_ERROR(FileError, "one number", parse("99999,1e+05\n100000,x\n"));
 }
 
 TEST_CASE("dropping the weights does not turn other shapes into edge lists") {
@@ -105,7 +106,7 @@ TEST_CASE("rows that only resemble something else are edges") {
     CHECK(edges_of("a b\n#a c\nb c\n#9 b\n") == "a-b:1 b-c:1 ");
     CHECK(edges_of("d d 0\na b\ne e 0\n") == "a-b:1 d e ");
     CHECK(edges_of("a b 2\nd d 0\n", {.unweighted = true}) == "a-b:1 d ");
-    CHECK(edges_of("1e+05 1\n1 2\n") == "1-2:1 1-1e+05:1 ");
+    CHECK(edges_of("1e+05 1\n1 2\n") == "1-2:1 1-100000:1 ");
     CHECK(edges_of("\"'=B\",\"=B\"\n\"=B\",\"c\"\n") == "'=B-=B:1 =B-c:1 ");
     CHECK(edges_of("std::map,std::pair\nstd::set,std::pair\n") == "std::map-std::pair:1 std::pair-std::set:1 ");
 }

@@ -87,7 +87,7 @@ TEST_CASE("a bad or ambiguous edge list gets the cause and the line") {
                                                           {"1 2\n2 3 5\n", "line 2: this row has 3 fields"},
                                                           {"1,2\n2,3\n4\n", "line 3: an edge needs two nodes"},
                                                           {"1\t2\t1,234\n", "'1,234'"},
-                                                          {"1;2;0,5\n2;3;1.234\n", "ambiguous"},
+
                                                           {"a,b\nb,\"c\n", "line 2: a quotation mark"},
                                                           {std::string("\xff\xfe"
                                                                        "1\0 \0"
@@ -156,9 +156,10 @@ TEST_CASE("what pandas and NumPy write by default is read rightly, or refused wi
     CHECK(parse(saved("", [](Index row, Node, Node) {
               return concat(row, ' ', row / 2, ' ', 1 + row % 20);
           })).weighted());
-    CHECK_ERROR(FileError, "write both as integers",
-                parse(saved("", [](Index, Node u, Node v) { return concat(u, ',', v, ".0"); })));
-    CHECK(edges_of("1 1.0\n1.0 2.0\n") == "1-1.0:1 1.0-2.0:1 ");
+    CHECK(same_graph(parse(saved("", [](Index, Node u, Node v) { return concat(u, ',', v, ".0"); })),
+                     parse(saved("", [](Index, Node u, Node v) { return concat(u, ',', v); }))));
+    CHECK(edges_of("1 1.0\n1.0 2.0\n", {.literal_ids = true}) == "1-1.0:1 1.0-2.0:1 ");
+    CHECK(edges_of("1;2;0,5\n2;3;1.234\n") == "1-2:0.5 2-3:1234 ");
     CHECK_ERROR(FileError, "look like a matrix", parse("0 0 0 1 1 2 2 3 4 5\n1 2 3 2 4 5 6 7 8 9\n"));
     CHECK_ERROR(FileError, "JSON", parse("{\"nodes\": [1, 2],\n\"links\": []}\n"));
 }

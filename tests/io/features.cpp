@@ -1,3 +1,4 @@
+#include <meander/features/detail/arrange.hpp>
 #include <meander/features/read_features.hpp>
 #include <meander/graph/families.hpp>
 #include <meander/io/detail/npy.hpp>
@@ -34,13 +35,14 @@ TEST_CASE("feature columns are arranged by their names") {
     const Features learned = read("node,age,size,cost\n0,1,2,3\n1,4,0,6\n");
     for (const char* text : {"cost,node,age,size\n6,1,4,0\n3,0,1,2\n", ",node,size,cost,age\n0,0,2,3,1\n1,1,0,6,4\n",
                              "0,1,2,3\n1,4,0,6\n", "node,age,age,\n0,1,2,3\n1,4,0,6\n"})
-        CHECK((read(text).arranged_as(learned.column_names()).matrix()->toDense() == learned.matrix()->toDense()));
+        CHECK((detail::arranged(read(text), learned.column_names(), {}).matrix()->toDense() ==
+               learned.matrix()->toDense()));
     CHECK_ERROR(InvalidInput, "takes the feature 'age'",
-                read("node,a,b,c\n0,1,2,3\n1,4,0,6\n").arranged_as(learned.column_names()));
+                detail::arranged(read("node,a,b,c\n0,1,2,3\n1,4,0,6\n"), learned.column_names(), {}));
     CHECK_ERROR(InvalidInput, "takes the feature 'cost'",
-                read("node,age,size,mass\n0,1,2,3\n1,4,0,6\n").arranged_as(learned.column_names()));
+                detail::arranged(read("node,age,size,mass\n0,1,2,3\n1,4,0,6\n"), learned.column_names(), {}));
     CHECK_ERROR(InvalidInput, "not trained with the feature 'cost'",
-                learned.arranged_as(read("node,size,age\n0,1,2\n1,4,0\n").column_names()));
+                detail::arranged(learned, read("node,size,age\n0,1,2\n1,4,0\n").column_names(), {}));
 }
 
 TEST_CASE("safetensors read back, and damaged ones are refused") {
@@ -90,10 +92,10 @@ TEST_CASE("a spreadsheet's columns become numbers, and a model copes with other 
 
     const Features later = read("account,country,amount,verified,joined\na,FR,1,0,2\nb,PE,2,1,2\nc,PE,3,1,2\n");
     expected << 1, 0, 0, 2, 0, 1, 2, 0, 1, 2, 0, 0, 3, 0, 1, 2, 0, 0;
-    CHECK(later.arranged_as(typed.column_names()).matrix()->toDense() == expected);
+    CHECK(detail::arranged(later, typed.column_names(), {}).matrix()->toDense() == expected);
     CHECK(read("account;amount;country\na;1,5;DE\nb;2;FR\nc;;FR\n").values(0)[0] == 1.5);
     CHECK(read("account\tx\ty\na\t1\t\nb\t2\t3\nc\t\t\n").width() == 4);
     CHECK_ERROR(FileError, "line 4", read("account,x,y\na,1,2\nb,2,3\nc,4"));
-    CHECK_ERROR(FileError, "ISO date", read("account,joined\na,14/03/2021\nb,25/11/2020\nc,30/01/2022\n"));
+    CHECK_ERROR(FileError, "settles", read("account,joined\na,14/03/2021\nb,11/25/2020\nc,30/01/2022\n"));
     CHECK_ERROR(FileError, "line 3", read("account,amount\na,5\nb,1O\nc,7\n"));
 }

@@ -11,6 +11,6 @@ TEST_CASE("pairs keep their order and their repeats, and an unknown node names i
 
     const NodeNames sides = parse("user,item\n1,1\n2,1\n").names();
     CHECK(parse_pairs({"f", "2 1\n"}, sides) == std::vector<NodePair>{{1, 2}});
-    CHECK(parse_pairs({"f", "item,user\n1,2\n"}, sides) == std::vector<NodePair>{{2, 1}});
+    CHECK(parse_pairs({"f", "item,user\n1,2\n"}, sides) == std::vector<NodePair>{{1, 2}});
     CHECK_ERROR(FileError, "no item named '2'", parse_pairs({"f", "1 2\n"}, sides));
 }

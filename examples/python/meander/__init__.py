@@ -8,7 +8,7 @@ An option that is left out or None has the C++ library's default.
 from importlib.metadata import version
 
 from ._embedding import Embedding, NeighborIndex, embed, extend, nearest_neighbors, read_embedding
-from ._errors import Cancelled, Error, FileError, InvalidInput, TooLarge
+from ._errors import Cancelled, Error, FileError, InvalidInput, TableError, TooLarge
 from ._graph import Graph, generate, meta_path_graph
 from ._links import LinkPredictor, Recommender, link_predictor, predict_signs, train_links, train_recommender
 from ._nodes import Anomalies, Classification, Communities, Polarization, anomalies, classify, communities, polarization
@@ -46,6 +46,7 @@ __all__ = [
     "Polarization",
     "Recommender",
     "Table",
+    "TableError",
     "TooLarge",
     "anomalies",
     "classify",

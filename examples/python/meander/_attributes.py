@@ -1,8 +1,5 @@
 """Features and labels, matched to a graph's nodes by the library's own readers."""
 
-import csv
-import io
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,78 +7,98 @@ import numpy as np
 
 from . import _core
 from ._errors import InvalidInput
-from ._graph import Graph, csr_parts, is_frame, is_path
-from ._ids import Nodes, as_array, is_missing
+from ._graph import Graph, csr_parts
+from ._ids import Nodes, is_missing
+from ._tables import Frame, cell_text, is_column, is_frame, is_pandas, is_path, log, numbers, objects, opened
 
 
-def _with_text_categories(frame: Any) -> Any:
-    """Brackets keep a category such as 10 from being read as a number."""
-
-    def bracketed(value: Any) -> str:
-        return f"[{value}]" if re.fullmatch(r"[-+.\d][-+.\deE]*", str(value)) else str(value)
-
-    return frame.apply(lambda column: column.cat.rename_categories(bracketed) if hasattr(column, "cat") else column)
+def _is_table(given: Any) -> bool:
+    return is_path(given) or is_frame(given) or is_pandas(given)
 
 
-def label_text(label: Any) -> str:
-    """One missing value turns a Series of integers into floats."""
-    return str(int(label) if isinstance(label, float | np.floating) and float(label).is_integer() else label)
+def _matrix_rows(graph: Graph, matrix: Any, kind: str | None) -> _core.FeatureRows:
+    """A row for each node, or for each of one type."""
+    nodes = graph.nodes
+    if hasattr(matrix, "tocsr"):
+        count, features = matrix.shape[0], _core.sparse_features(*csr_parts(matrix))
+    else:
+        array = np.ascontiguousarray(numbers(matrix), dtype=np.float64)
+        count, features = len(array), _core.dense_features(array.reshape(len(array), -1))
+    nodes.require_clear_order("features", "a data frame")
+    if kind is None:
+        return _core.FeatureRows(features, nodes.native if count == len(graph) else None)
+    own = np.flatnonzero(graph.node_types == kind).astype(np.int32)
+    if len(own) != count:
+        raise InvalidInput(f"there are {count} rows of features for {len(own)} nodes of the type {kind!r}")
+    return _core.FeatureRows(features, nodes.native.select(own))
 
 
-def with_features(graph: Graph, features: Any) -> tuple[Graph, _core.Features]:
-    """A row for a node without edges adds that node to the graph."""
+def with_features(graph: Graph, features: Any, options: dict[str, Any]) -> tuple[Graph, _core.Features]:
+    """A row for a node without edges adds that node to the graph. Takes the options that say how to read them."""
     if features is None:
         return graph, _core.Features()
-    if hasattr(features, "to_frame"):
-        features = features.to_frame()
-    if not is_path(features) and not is_frame(features):
-        graph.nodes.require_clear_order("features", "a data frame")
-    index = as_array(features.index if is_frame(features) else [])
-    if is_path(features):
-        native, rows = _core.read_features(features, graph.native)
-    elif is_frame(features) and (
-        any(kind.kind not in "iufb" for kind in features.dtypes) or features.isna().any(axis=None)
-    ):
-        text = _with_text_categories(features).to_csv(index_label="node").encode(errors="surrogateescape")
-        native, rows = _core.read_features(text, graph.native)
-    elif is_frame(features):
-        numbers = _core.dense_features(np.ascontiguousarray(features, dtype=np.float64), features.columns)
-        native, rows = _core.attach(graph.native, numbers, Nodes.of(index).native)
-    elif hasattr(features, "tocsr"):
-        native, rows = _core.attach(graph.native, _core.sparse_features(*csr_parts(features)), None)
+    reading = {name: options.pop(name, None) for name in ("id_column", "side")}
+    if isinstance(features, Mapping):
+        given = list(features.items())
     else:
-        array = np.ascontiguousarray(features, dtype=np.float64)
-        native, rows = _core.attach(graph.native, _core.dense_features(array.reshape(len(array), -1), []), None)
-    same = native.names.same(graph.nodes.native)
-    return graph if same else Graph.wrapping(native, Nodes(native.names, known=[index, graph.nodes])), rows
+        several = isinstance(features, list | tuple) and all(map(_is_table, features))
+        given = [(None, each) for each in (features if several else [features])]
+    parts, known = [], []
+    for kind, each in given:
+        if not _is_table(each):
+            parts.append(_matrix_rows(graph, each, kind))
+            continue
+        side = {"side": kind} if kind is not None and len(graph.nodes.native.sides()) > 0 else {}
+        with opened(each.to_frame() if is_column(each) else each, with_index=True) as (table, own):
+            parts.append(_core.read_feature_rows(table, graph.nodes.native, reading | side))
+        known += own
+        log.info(f"read {parts[-1].width} features" + (parts[-1].remark and f": {parts[-1].remark}"))
+    native, rows = _core.attach(graph.native, parts)
+    if native.names.same(graph.nodes.native):
+        return graph, rows
+    log.info(f"the features add {native.size - len(graph)} nodes without edges")
+    return Graph.wrapping(native, Nodes(native.names, known=[*known, *graph.nodes.unusual])), rows
+
+
+def _label_rows(nodes: Nodes, labels: Any) -> list[tuple[Any, Any]]:
+    if isinstance(labels, Mapping) or is_pandas(labels):
+        rows = list(labels.items())
+    else:
+        listed = labels.to_numpy() if is_column(labels) else numbers(labels) if hasattr(labels, "shape") else labels
+        if len(listed) != len(nodes.ids):
+            raise InvalidInput(
+                f"there are {len(listed)} labels for {len(nodes.ids)} nodes; give a dictionary or a Series"
+            )
+        if getattr(listed, "ndim", 1) > 1 and listed.size != len(listed):
+            raise InvalidInput("give one label or a list of labels for each node, or a data frame of 0 and 1 by class")
+        nodes.require_clear_order("labels", "a dictionary or a Series")
+        rows = list(
+            zip(nodes.ids.tolist(), listed.ravel().tolist() if hasattr(listed, "ravel") else listed, strict=True)
+        )
+    several = (list, set, frozenset, np.ndarray)
+    each_one = ((node, one) for node, label in rows for one in (label if isinstance(label, several) else [label]))
+    return [(node, label) for node, label in each_one if not is_missing(label)]
 
 
 def labels_for(nodes: Nodes, labels: Any, options: dict[str, Any]) -> tuple[_core.Labels, dict[str, Any]]:
     """Takes the options that say how to read them. Also gives the caller's classes by their names."""
     missing = options.pop("missing", None)
-    reading = {
-        "missing": None if missing is None else list(map(label_text, missing)),
-        "label_column": options.pop("label_column", None),
-    }
+    if missing is not None:
+        missing = list(map(cell_text, [missing] if np.isscalar(missing) else missing))
+    reading = {"missing": missing, "label_column": options.pop("label_column", None)}
     if labels is None:
         return _core.Labels(), {}
-    if is_path(labels):
-        return _core.read_labels(labels, nodes.native, reading), {}
-    if is_frame(labels):
-        raise InvalidInput("give one column of the data frame as the labels, with the nodes as its index")
-    if isinstance(labels, Mapping) or hasattr(labels, "to_frame"):
-        rows = list(labels.items())
-    elif len(labels) == len(nodes.ids):
-        nodes.require_clear_order("labels", "a dictionary or a Series")
-        rows = list(zip(nodes.ids.tolist(), labels.tolist() if hasattr(labels, "tolist") else labels, strict=True))
+    own = {}
+    if is_path(labels) or is_frame(labels):
+        reading |= {name: options.pop(name, None) for name in ("id_column", "side")}
     else:
-        raise InvalidInput(f"there are {len(labels)} labels for {len(nodes.ids)} nodes; give a dictionary or a Series")
-    rows = [(node, label) for node, label in rows if not is_missing(label)]
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(
-        [("node", "label"), *((node, label_text(label)) for node, label in rows)]
-    )
-    native = _core.read_labels(
-        text.getvalue().encode(errors="surrogateescape"), nodes.native, {**reading, "header": True}
-    )
-    return native, {label_text(label): label for _, label in rows}
+        rows = _label_rows(nodes, labels)
+        own = {cell_text(label): label for _, label in rows}
+        ids, classes = objects(node for node, _ in rows), objects(cell_text(label) for _, label in rows)
+        labels = Frame([("node", objects(map(cell_text, ids))), ("label", classes)])
+        reading["id_column"] = "node"
+        reading["side"] = options.pop("side", None)
+    with opened(labels, with_index=True) as (table, _):
+        native, labelled, unmatched = _core.read_labels(table, nodes.native, reading)
+    log.info(f"read labels for {labelled} nodes" + (f"; no node matches {unmatched} rows" if unmatched else ""))
+    return native, own

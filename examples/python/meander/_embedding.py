@@ -10,11 +10,12 @@ import numpy as np
 from . import _core
 from ._attributes import labels_for
 from ._errors import InvalidInput
-from ._graph import Path, as_graph, is_frame
+from ._graph import as_graph
 from ._ids import Array, Nodes, as_array
 from ._options import takes, untyped
 from ._progress import shown
 from ._results import Model, Picture, Table, model_data, pair_table
+from ._tables import Path, is_column, is_pandas
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -29,6 +30,7 @@ class Embedding:
         self, nodes: Nodes, vectors: Array, values: Array | None = None, choices: dict[str, Any] | None = None
     ) -> None:
         self.nodes = nodes
+        self.nodes.listed = True
         #: A float32 array with a row for each node.
         self.vectors = vectors
         #: Each column's strength, largest first, if it is known.
@@ -41,7 +43,9 @@ class Embedding:
         return self.nodes.ids
 
     def of(self, node: Any) -> Array:
-        """The vector of the node with this id."""
+        """The vector of the node with this id; or a row for each id in a list, an array or a Series."""
+        if isinstance(node, list | range | np.ndarray) or is_column(node):
+            return self.vectors[self.nodes.find(node)]
         return np.asarray(self.vectors[self.nodes.find([node])[0]])
 
     def to_frame(self) -> Any:
@@ -90,7 +94,7 @@ def extend(embedding: Embedding, graph: Any, *, threads: int = 0, **reading: Any
     if reading:
         raise TypeError(f"there is no option {next(iter(reading))!r}")
     names, vectors = _core.extend(embedding.nodes.native, embedding.vectors, given.native, threads)
-    return Embedding(Nodes(names, known=[embedding.nodes, given.nodes]), vectors)
+    return Embedding(Nodes(names, known=[*embedding.nodes.unusual, *given.nodes.unusual]), vectors)
 
 
 def read_embedding(path: Path) -> Embedding:
@@ -102,7 +106,7 @@ def read_embedding(path: Path) -> Embedding:
 def _as_embedding(given: Any) -> Embedding:
     if isinstance(given, Embedding):
         return given
-    ids = as_array(given.index) if is_frame(given) else np.arange(len(given))
+    ids = as_array(given.index) if is_pandas(given) else np.arange(len(given))
     return Embedding(Nodes.of(ids), np.ascontiguousarray(given, dtype=np.float32))
 
 

@@ -12,7 +12,11 @@ class InvalidInput(Error, ValueError):
 
 
 class FileError(Error, OSError):
-    """A file or a table that cannot be opened, understood or written."""
+    """A file that cannot be opened, understood or written."""
+
+
+class TableError(InvalidInput, FileError):
+    """A data frame or a list that cannot be understood."""
 
 
 class TooLarge(Error, MemoryError):

@@ -15,14 +15,16 @@ Array = NDArray[Any]
 PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
+def is_integer(value: Any) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
 def as_array(ids: Iterable[Any]) -> Array:
     """Integers get an integer type. Anything else, tuples too, stays the object that it is."""
     if isinstance(ids, np.ndarray) and ids.dtype.kind in "iu":
         return ids
     items = list(ids)
-    if all(
-        isinstance(each, int | np.integer) and not isinstance(each, bool) and abs(int(each)) < 2**63 for each in items
-    ):
+    if all(is_integer(each) and abs(int(each)) < 2**63 for each in items):
         return np.array(items, dtype=np.int64)
     return np.fromiter(items, dtype=object, count=len(items))
 
@@ -37,22 +39,6 @@ def from_texts(texts: list[str]) -> list[Any]:
     return [int(text) for text in texts] if all(map(PLAIN_INTEGER.fullmatch, texts)) else texts
 
 
-def factorized(values: Array) -> tuple[Array, Array]:
-    """The distinct values, ascending if they can be compared, and the position of each value among them."""
-    if values.dtype.kind == "f" and np.all(np.abs(values) < 2**53) and np.all(values == np.round(values)):
-        values = values.astype(np.int64)
-    if values.dtype.kind in "iu":
-        distinct, positions = np.unique(values, return_inverse=True)
-        return distinct, positions
-    items = values.tolist()
-    found = list(dict.fromkeys(items))
-    if any(is_missing(each) for each in found):
-        raise InvalidInput("an edge lacks one of its nodes")
-    found.sort(key=lambda each: (type(each).__name__, each if isinstance(each, int | str) else 0))
-    position = {each: k for k, each in enumerate(found)}
-    return as_array(found), np.fromiter(map(position.__getitem__, items), dtype=np.int64, count=len(items))
-
-
 def is_missing(value: Any) -> bool:
     """None, NaN, or pandas' NA or NaT."""
     return value is None or type(value).__name__ == "NAType" or bool(value != value)
@@ -64,25 +50,27 @@ class Nodes:
     #: Whether the caller's graph lists them in another order, so that rows without ids could follow either.
     reordered = False
 
-    def __init__(self, native: _core.Names, ids: Array | None = None, known: Iterable["Nodes | Array"] = ()) -> None:
+    def __init__(
+        self, native: _core.Names, ids: Array | None = None, known: Iterable[Any] = (), listed: bool = False
+    ) -> None:
         """Without `ids`, each name stands for the one of the `known` ids that is written so, or else for itself."""
         self.native = native
-        if ids is not None:
-            self.ids = ids
-            return
-        texts = native.texts()
-        sides = native.sides()
-        items: list[Any] = list(texts)
-        for side in np.unique(sides) if len(sides) > 0 else [None]:
-            own = range(len(texts)) if side is None else np.flatnonzero(sides == side).tolist()
-            given = {str(each): each for some in known for each in _on_side(some, side)}
-            for k, usual in zip(own, from_texts([texts[k] for k in own]), strict=True):
-                items[k] = given.get(texts[k], usual)
-        self.ids = as_array(items)
+        #: Whether the caller has this order too.
+        self.listed = listed
+        if ids is None:
+            items = native.ids()
+            given: dict[int | str, Any] = {str(each): each for each in known}
+            ids = as_array([given.get(each, each) for each in items] if given else items)
+        self.ids = ids
 
     @staticmethod
     def of(ids: Array) -> "Nodes":
-        return Nodes(_core.Names(ids.tolist(), 0, []), ids)
+        return Nodes(_core.Names(ids.tolist(), 0, []), ids, listed=True)
+
+    @property
+    def unusual(self) -> list[Any]:
+        """The ids that the library knows only by their spelling, such as tuples."""
+        return [] if self.ids.dtype != object else [each for each in self.ids if not isinstance(each, int | str)]
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
@@ -117,13 +105,11 @@ class Nodes:
             raise InvalidInput(
                 f"the {what} could follow `G.nodes` or the sorted ids; give {remedy} with the nodes' ids"
             )
+        numbered = self.ids.dtype != object and np.array_equal(self.ids - self.ids[:1], np.arange(len(self.ids)))
+        if not self.listed and not (numbered and self.ids[:1].sum() in (0, 1)):
+            raise InvalidInput(
+                f"the {what} have no ids; give {remedy} with them, or a `meander.Graph` whose `names` they follow"
+            )
 
     def at(self, positions: Array) -> Array:
         return narrowed(self.ids[positions])
-
-
-def _on_side(known: "Nodes | Array", side: int | None) -> list[Any]:
-    if not isinstance(known, Nodes):
-        return list(known.tolist())
-    sides = known.native.sides()
-    return list((known.ids if side is None or len(sides) == 0 else known.ids[sides == side]).tolist())

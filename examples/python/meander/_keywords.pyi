@@ -6,12 +6,17 @@ class _Progress(TypedDict, total=False):
     progress: Callable[[str, float], bool | None] | bool | None
 
 class _Labels(TypedDict, total=False):
-    missing: Iterable[Any] | None
+    missing: Any
     label_column: str | None
 
 class _Graph(TypedDict, total=False):
     directed: bool | None
     text: bool | None
+    node_types: Any
+
+class _NodeTables(TypedDict, total=False):
+    id_column: str | None
+    side: str | None
 
 class ReadKeywords(_Graph, total=False):
     format: Literal["edgelist", "mtx", "adjlist", "sif", "metis", "dimacs", "pajek", "gml", "graphml", "gexf"] | None
@@ -20,6 +25,11 @@ class ReadKeywords(_Graph, total=False):
     target_column: Any
     weight_column: Any
     unweighted: bool | None
+    type_column: Any
+    timestamp_column: Any
+    timestamps: bool | None
+    triples: bool | None
+    literal_ids: bool | None
     delimiter: str | None
     header: bool | None
     comments: bool | None
@@ -45,7 +55,7 @@ class GenerateKeywords(_Progress, total=False):
     seed: int | None
     threads: int | None
 
-class EmbedKeywords(ReadKeywords, _Progress, _Labels, total=False):
+class EmbedKeywords(ReadKeywords, _Progress, _Labels, _NodeTables, total=False):
     dimensions: int | None
     steps: int | None
     preset: Literal["deepwalk", "line", "netmf", "node2vec"] | None
@@ -74,7 +84,7 @@ class NeighborKeywords(_Progress, total=False):
     seed: int | None
     threads: int | None
 
-class LinkKeywords(ReadKeywords, _Progress, total=False):
+class LinkKeywords(ReadKeywords, _Progress, _NodeTables, total=False):
     method: Literal["multiscale", "gelato", "autocovariance", "common-neighbors", "adamic-adar", "resource-allocation", "cosine", "pole"] | None
     time: float | None
     dimensions: int | None
@@ -127,7 +137,7 @@ class PolarizationKeywords(ReadKeywords, _Progress, total=False):
     seed: int | None
     threads: int | None
 
-class ClassifyKeywords(ReadKeywords, _Progress, _Labels, total=False):
+class ClassifyKeywords(ReadKeywords, _Progress, _Labels, _NodeTables, total=False):
     diffusion: Literal["linear", "mlp", "pagerank", "heat", "gcn"] | None
     hops: int | None
     channels: int | None
@@ -143,7 +153,7 @@ class ClassifyKeywords(ReadKeywords, _Progress, _Labels, total=False):
     seed: int | None
     threads: int | None
 
-class AnomalyKeywords(ReadKeywords, _Progress, _Labels, total=False):
+class AnomalyKeywords(ReadKeywords, _Progress, _Labels, _NodeTables, total=False):
     order: int | None
     project: bool | None
     width: int | None

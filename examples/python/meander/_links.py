@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import _core
 from ._attributes import with_features
 from ._errors import InvalidInput
-from ._graph import Graph, Path, as_graph, is_frame
+from ._graph import Graph, as_graph
 from ._ids import Array, Nodes
 from ._options import takes, untyped
 from ._progress import shown
 from ._results import Model, Table, model_data, optional_data, pair_table
+from ._tables import Frame, Path, columns_of_rows, is_frame, is_path, opened
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,22 +24,57 @@ if TYPE_CHECKING:
 
 
 def _ends(nodes: Nodes, pairs: Any) -> tuple[Array, Array]:
-    rows = list(pairs.itertuples(index=False) if is_frame(pairs) else pairs)
-    if any(len(row) != 2 for row in rows):
-        raise InvalidInput("each pair needs a source and a target, and nothing else")
-    sources, targets = (np.array(nodes.find((row[side] for row in rows), side), dtype=np.int32) for side in (0, 1))
-    return sources, targets
+    if not is_path(pairs) and not is_frame(pairs):
+        columns = columns_of_rows(pairs)
+        if not columns:
+            return np.empty(0, np.int32), np.empty(0, np.int32)
+        if len(columns) != 2:
+            raise InvalidInput("each pair needs a source and a target, and nothing else")
+        pairs = Frame(("", column) for column in columns)
+    with opened(pairs) as (table, _):
+        return _core.read_pairs(table, nodes.native)
+
+
+class _Origin(NamedTuple):
+    """All that it takes to make the same predictor again, which is how one is pickled."""
+
+    graph: Graph
+    features: _core.Features
+    model: bytes | None
+    options: dict[str, Any]
+    of_conflicts: bool = False
+
+
+def _predictor(origin: _Origin, progress: Any = False) -> LinkPredictor:
+    with shown({**origin.options, "progress": progress}) as settings:
+        links, conflicts, choices = _core.link_predictor(origin.graph.native, origin.features, origin.model, settings)
+    predictor = LinkPredictor(links, choices, origin)
+    if conflicts is not None:
+        predictor.conflicts = LinkPredictor(conflicts, choices, origin._replace(of_conflicts=True))
+    return predictor.conflicts if origin.of_conflicts and predictor.conflicts else predictor
 
 
 class LinkPredictor:
     """A method that is ready to be asked about one graph. Its tables have the columns source, target and score."""
 
-    def __init__(self, native: _core.LinkPredictor, nodes: Nodes, choices: dict[str, Any]) -> None:
+    def __init__(self, native: _core.LinkPredictor, choices: dict[str, Any], origin: _Origin) -> None:
         self._native = native
-        self._nodes = nodes
+        self._nodes = origin.graph.nodes
+        self._origin = origin
         self.choices = choices
         #: In a signed graph, the predictor of negative links.
         self.conflicts: LinkPredictor | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _predictor, (self._origin,)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> LinkPredictor:
+        return self.__copy__()
+
+    def __copy__(self) -> LinkPredictor:
+        twin = LinkPredictor(self._native, dict(self.choices), self._origin)
+        twin.conflicts = self.conflicts and self.conflicts.__copy__()
+        return twin
 
     @takes("Rank")
     def top(
@@ -66,19 +102,16 @@ def link_predictor(
 ) -> LinkPredictor:
     """Trains the method that suits the input, or applies a `model` from `train_links`."""
     options = untyped(keywords)
-    given, rows = with_features(as_graph(graph, options), features)
-    with shown(options) as settings:
-        links, conflicts, choices = _core.link_predictor(given.native, rows, optional_data(model), settings)
-    predictor = LinkPredictor(links, given.nodes, choices)
-    predictor.conflicts = None if conflicts is None else LinkPredictor(conflicts, given.nodes, choices)
-    return predictor
+    given, rows = with_features(as_graph(graph, options), features, options)
+    progress = options.pop("progress", None)
+    return _predictor(_Origin(given, rows, optional_data(model), options), progress)
 
 
 @takes("Link")
 def train_links(graph: Any, features: Any = None, **keywords: Unpack[LinkKeywords]) -> Model:
     """A model for `link_predictor`, on this graph or another."""
     options = untyped(keywords)
-    given, rows = with_features(as_graph(graph, options), features)
+    given, rows = with_features(as_graph(graph, options), features, options)
     with shown(options) as settings:
         return Model(_core.train_links(given.native, rows, settings))
 
@@ -97,7 +130,7 @@ class Recommender:
 
     def __init__(self, model: Model | Path | _core.Recommender, nodes: Nodes | None = None) -> None:
         self._native = model if isinstance(model, _core.Recommender) else _core.parse_recommender(model_data(model))
-        self._nodes = Nodes(self._native.names, known=[nodes] if nodes else [])
+        self._nodes = Nodes(self._native.names, known=nodes.unusual if nodes else [])
 
     @takes("Recommend")
     def top(

@@ -1,8 +1,9 @@
 """The tasks that give each node a community, a class or a score.
 
-Features are a path, a data frame whose index is the nodes, or a dense or sparse matrix with a row for each node.
-Labels are a path, a dictionary or a Series by node, or a sequence with None or NaN where a node has none. `missing`
-lists other values that mean so, such as [-1]. Rows without ids are in the order of `Graph.names`.
+Features are a path, a table with the nodes' ids in a column or in its index, or a dense or sparse matrix with a row
+for each node; or a dictionary of those by type of node. Labels are a path, a table, a dictionary or a Series by node,
+or a sequence with None or NaN where a node has none. `missing` lists other values that mean so, such as [-1]. Rows
+without ids need nodes that are numbered from 0 or 1, or a `Graph`, whose `names` they follow.
 """
 
 from __future__ import annotations
@@ -13,12 +14,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._attributes import label_text, labels_for, with_features
-from ._graph import Graph, Path, as_graph
+from ._attributes import labels_for, with_features
+from ._graph import Graph, as_graph
 from ._ids import Array, as_array, from_texts
 from ._options import takes, untyped
 from ._progress import shown
 from ._results import Model, NodeTable, Table, optional_data
+from ._tables import Path, cell_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -91,8 +93,15 @@ def _learner_inputs(
     graph: Any, features: Any, labels: Any, options: dict[str, Any]
 ) -> tuple[Graph, _core.Features, _core.Labels, dict[str, Any]]:
     given = as_graph(graph, options)
-    given, rows = (given, given.words) if features is None and given.words else with_features(given, features)
-    return given, rows, *labels_for(given.nodes, labels, options)
+    shared = {name: options.get(name) for name in ("id_column", "side")}
+    words = features is None and given.words
+    given, rows = (given, words) if words else with_features(given, features, options)
+    if labels is not None:
+        options |= shared
+    known, own = labels_for(given.nodes, labels, options)
+    if features is not None:
+        options.pop("id_column", None)
+    return given, rows, known, own
 
 
 @takes("Classify")
@@ -135,5 +144,5 @@ def anomalies(
     """
     options = untyped(keywords)
     given, rows, known, _ = _learner_inputs(graph, features, labels, options)
-    with shown({"normal": None if normal is None else list(map(label_text, normal)), **options}) as settings:
+    with shown({"normal": None if normal is None else list(map(cell_text, normal)), **options}) as settings:
         return Anomalies(given, *_core.anomalies(given.native, rows, known, optional_data(model), settings))

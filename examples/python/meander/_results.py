@@ -3,14 +3,16 @@
 import pathlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from . import _core
 from ._errors import FileError, InvalidInput
-from ._graph import Graph, Path
+from ._graph import Graph
 from ._ids import Array, Nodes, as_array
+from ._tables import Path
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,10 @@ class NodeTable(Table):
         self.model = Model(rest["model"]) if "model" in rest else None
         self._native = native
         self._draw: Callable[[], str] | None = rest.get("draw")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The picture is drawn now, since what it is drawn from stays in the library."""
+        return {**vars(self), "_draw": self._draw and partial(str, self._draw())}
 
     def save(self, path: Path) -> None:
         """Writes .tsv or .csv; or .graphml or .gexf, which hold the graph with these columns on its nodes."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +11,11 @@ import numpy as np
 
 from . import _core
 from ._errors import InvalidInput
-from ._graph import Path, is_path
 from ._ids import Array
 from ._options import takes, untyped
 from ._progress import shown
 from ._results import Model, Picture, Table, model_data, optional_data
+from ._tables import Path, is_path
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -129,11 +129,11 @@ class Explanation:
         self.left_out: list[int] = found["left_out"]
         self.choices: dict[str, Any] = found["choices"]
         self.model = Model(found["model"])
-        self._draw: Callable[[dict[int, str]], str] = found["draw"]
 
     def plot(self, names: LabelNames = None) -> Picture:
         """Draws the counterfactuals, with these names for node labels."""
-        return Picture(self._draw(dict(names or {})))
+        covering = [each["counterfactual"] for each in self.recourse if each["covered"]]
+        return Picture(_core.draw_summary(_native(self.counterfactuals), covering, dict(names or {})))
 
 
 @takes("Explain")

@@ -34,7 +34,22 @@ using Array = nb::ndarray<const T, nb::ndim<Dimensions>, nb::c_contig, nb::devic
 
 template <class T>
 std::vector<T> vector_of(const Array<T>& array) {
-    return {array.data(), array.data() + array.size()};
+    return std::vector<T>(array.data(), array.data() + array.size());
+}
+
+template <class T>
+std::vector<T> vector_in(nb::handle array) {
+    return vector_of(nb::cast<Array<T>>(array));
+}
+
+inline Eigen::Map<const SparseMatrix> sparse_of(Index cols, const Array<Node>& offsets, const Array<Node>& columns,
+                                                const Array<double>& values) {
+    return {static_cast<Index>(offsets.size()) - 1,
+            cols,
+            static_cast<Index>(values.size()),
+            offsets.data(),
+            columns.data(),
+            values.data()};
 }
 
 inline View<const float> view_of(const Array<float, 2>& array) {
@@ -96,6 +111,9 @@ inline std::vector<std::string> strings_of(nb::handle items) {
 inline Source source_of(const nb::bytes& bytes, std::string name) {
     return {std::move(name), {bytes.c_str(), bytes.size()}};
 }
+
+/// A path, or a table in memory, which messages call `name`.
+Source source_in(nb::handle given, const char* name);
 
 template <Storable Model>
 nb::bytes stored(const Model& model) {
@@ -163,6 +181,9 @@ private:
 nb::dict choices(const OptionFields& fields);
 
 void bind_keywords(nb::module_& module);
+void bind_tables(nb::module_& module);
+void bind_graphs(nb::module_& module);
+void bind_attributes(nb::module_& module);
 void bind_embedding(nb::module_& module);
 void bind_links(nb::module_& module);
 void bind_nodes(nb::module_& module);

@@ -56,6 +56,11 @@ void bind_embedding(nb::module_& module) {
     nb::class_<NamedIndex>(module, "Index")
         .def_prop_ro("names", [](const NamedIndex& self) { return self.names; })
         .def("stored", &stored<NamedIndex>)
+        .def("__getstate__", &stored<NamedIndex>)
+        .def("__setstate__",
+             [](NamedIndex& self, const nb::bytes& model) {
+                 new (&self) NamedIndex(parse_model<NamedIndex>(source_of(model, "the model")));
+             })
         .def("neighbors",
              [](const NamedIndex& self, const nb::dict& keywords) {
                  const NeighborOptions options = neighbor_options(keywords);

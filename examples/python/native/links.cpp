@@ -48,6 +48,11 @@ void bind_links(nb::module_& module) {
     nb::class_<Recommender>(module, "Recommender")
         .def_prop_ro("names", [](const Recommender& self) { return self.names(); })
         .def("stored", [](const Recommender& self) { return stored(self.model()); })
+        .def("__getstate__", [](const Recommender& self) { return stored(self.model()); })
+        .def("__setstate__",
+             [](Recommender& self, const nb::bytes& model) {
+                 new (&self) Recommender(parse_model<RecommenderModel>(source_of(model, "the model")));
+             })
         .def("user", [](const Recommender& self, nb::handle id) { return self.user(bytes_of(id)); })
         .def("item", [](const Recommender& self, nb::handle id) { return self.item(bytes_of(id)); })
         .def("top",

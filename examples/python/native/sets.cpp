@@ -43,9 +43,7 @@ nb::dict explain_graphs(const GraphSet& set, const std::optional<nb::bytes>& sav
     result["left_out"] = found.left_out;
     result["choices"] = choices(found.choices.declared());
     result["model"] = stored(found.choices.model.value_or(GraphModel()));
-    result["draw"] = nb::cpp_function([explanation = found.explanation](const LabelNames& names) {
-        return text(summary_svg(explanation, explanation.choices.budget, names));
-    });
+
     return result;
 }
 
@@ -72,6 +70,13 @@ void bind_sets(nb::module_& module) {
             substructures(parse_graph_model(source_of(model, "the model")), set.graphs);
         return nb::make_tuple(to_json(found), text(substructures_svg(found, names)));
     });
+    module.def("draw_summary",
+               [](const GraphSet& counterfactuals, const std::vector<Index>& covering, const LabelNames& names) {
+                   Explanation covered{.counterfactuals = counterfactuals.graphs};
+                   for (const Index counterfactual : covering)
+                       covered.recourse.push_back({.counterfactual = counterfactual});
+                   return text(summary_svg(covered, 0, names));
+               });
     module.def("recourse", [](const GraphSet& graph, const GraphSet& counterfactuals, const LabelNames& names) {
         const Recourse way = recourse(graph.graphs.at(0), counterfactuals.graphs);
 

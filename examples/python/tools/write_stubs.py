@@ -16,12 +16,17 @@ class _Progress(TypedDict, total=False):
     progress: Callable[[str, float], bool | None] | bool | None
 
 class _Labels(TypedDict, total=False):
-    missing: Iterable[Any] | None
+    missing: Any
     label_column: str | None
 
 class _Graph(TypedDict, total=False):
     directed: bool | None
     text: bool | None
+    node_types: Any
+
+class _NodeTables(TypedDict, total=False):
+    id_column: str | None
+    side: str | None
 """
 
 
@@ -29,7 +34,7 @@ def stubs() -> str:
     classes = [OPENING]
     for group, options in DECLARED.items():
         bases = ["_Graph"] if group == "Read" else ["ReadKeywords"] * (group in READS_GRAPH) + ["_Progress"]
-        bases += ["_Labels"] * (group in READS_LABELS)
+        bases += ["_Labels"] * (group in READS_LABELS) + ["_NodeTables"] * (group in {*READS_LABELS, "Link"})
         fields = [
             f"    {option.name}: {'Any' if option.name.endswith('_column') else option.annotation}\n"
             for option in options

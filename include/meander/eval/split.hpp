@@ -37,6 +37,9 @@ struct EdgeSplit {
 /// Holds out random edges, with their weights and so their signs, in near-linear time.
 [[nodiscard]] EdgeSplit split_edges(const Graph& graph, const SplitOptions& options = {});
 
+/// Removes the test edges that are training edges too, which no ranking of new pairs can find. Returns their number.
+Index drop_known_test_edges(EdgeSplit& split);
+
 /// The split that three graphs make, on the nodes of them all.
 [[nodiscard]] EdgeSplit given_split(const Graph& train, const Graph& test, const Graph& valid = {}, int threads = 0);
 

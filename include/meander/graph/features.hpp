@@ -3,7 +3,9 @@
 #include <concepts>
 #include <memory>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include <meander/core/config.hpp>
 #include <meander/graph/graph.hpp>
@@ -39,9 +41,11 @@ public:
 
     [[nodiscard]] Features with_column_names(NodeNames names) const;
 
-    /// With the columns in the order in which a model learned them. If either has no names, they are taken to be
-    /// in that order already. A category, named "column=value", may be new or missing.
-    [[nodiscard]] Features arranged_as(const NodeNames& learned) const;
+    /// Categories that are too rare to be columns, but that a model may know: a row, and "column=value".
+    using RareCategories = std::vector<std::pair<Node, std::string>>;
+    [[nodiscard]] const RareCategories& rare_categories() const { return *rare_; }
+    /// They are in the order of their rows.
+    [[nodiscard]] Features with_rare_categories(RareCategories rare) const;
 
     /// Row k of the result is row nodes[k] of these.
     [[nodiscard]] Features rows(std::span<const Node> nodes) const;
@@ -62,6 +66,7 @@ private:
 
     std::shared_ptr<const SparseMatrix> matrix_ = std::make_shared<SparseMatrix>();
     NodeNames column_names_;
+    std::shared_ptr<const RareCategories> rare_ = std::make_shared<RareCategories>();
 };
 
 /// A graph and the features of its nodes, in the same order.

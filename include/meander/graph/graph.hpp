@@ -15,6 +15,7 @@
 #include <meander/core/config.hpp>
 #include <meander/graph/edges.hpp>
 #include <meander/graph/names.hpp>
+#include <meander/graph/records.hpp>
 #include <meander/linalg/sparse.hpp>
 
 namespace meander {
@@ -86,6 +87,10 @@ public:
 
     Graph(NodeNames names, const EdgeList& edges, Direction direction = Direction::undirected, int threads = 0);
 
+    /// The same from rows with types or times, which it keeps beside the matrix. It also keeps rows that repeat.
+    [[nodiscard]] static Graph from_records(NodeNames names, EdgeRecords records,
+                                            Direction direction = Direction::undirected, int threads = 0);
+
     [[nodiscard]] Index size() const { return names_.size(); }
     [[nodiscard]] const NodeNames& names() const { return names_; }
     [[nodiscard]] const SparseMatrix& adjacency() const { return *adjacency_; }
@@ -106,6 +111,19 @@ public:
     [[nodiscard]] double largest_weight() const { return largest_weight_ > 0 ? largest_weight_ : 1; }
     /// The first edge of negative weight, if there is one.
     [[nodiscard]] std::optional<NodePair> negative_edge() const { return negative_edge_; }
+
+    /// Null for a plain graph, whose matrix says all that its rows did.
+    [[nodiscard]] const EdgeRecords* records() const { return records_.get(); }
+    [[nodiscard]] bool has_edge_types() const { return records_ && !records_->types.empty(); }
+    [[nodiscard]] bool has_timestamps() const { return records_ && !records_->timestamps.empty(); }
+    /// Null unless they were given. See also the sides of its names.
+    [[nodiscard]] const Types* node_types() const { return node_types_.get(); }
+
+    /// For a graph that was built from these very rows.
+    [[nodiscard]] Graph with_records(EdgeRecords records) const;
+    [[nodiscard]] Graph with_node_types(Types types) const;
+    /// Whether the rows that it was built from repeat a pair, other than by listing every edge both ways.
+    [[nodiscard]] bool has_repeats_in(std::span<const EdgeList> lists) const;
 
     /// Where a node's edges lead, ascending.
     [[nodiscard]] std::span<const Node> neighbors(Index node) const { return row_columns(*adjacency_, node); }
@@ -137,6 +155,7 @@ public:
         Graph changed;
         changed.names_ = names_;
         changed.direction_ = direction_;
+        changed.node_types_ = node_types_;
         changed.adopt(adjacency);
         return changed;
     }
@@ -163,6 +182,8 @@ private:
     NodeNames names_;
     Direction direction_ = Direction::undirected;
     std::shared_ptr<const SparseMatrix> adjacency_ = std::make_shared<SparseMatrix>();
+    std::shared_ptr<const EdgeRecords> records_;
+    std::shared_ptr<const Types> node_types_;
     Index self_loops_ = 0;
     bool weighted_ = false;
     double largest_weight_ = 0;
@@ -184,7 +205,7 @@ inline void require_undirected(const Graph& graph, std::string_view method) {
 }
 
 /// The graph with its nodes renumbered in the order that a file would give them.
-[[nodiscard]] Graph in_name_order(const NodeNames& names, EdgeList edges, Direction direction, int threads);
+[[nodiscard]] Graph in_name_order(const NodeNames& names, EdgeRecords records, Direction direction, int threads);
 
 /// Throws InvalidInput, naming an edge, if any weight is negative.
 void require_unsigned(const Graph& graph, std::string_view method);

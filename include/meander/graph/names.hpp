@@ -14,13 +14,10 @@
 
 #include <meander/core/config.hpp>
 #include <meander/core/detail/setting.hpp>
+#include <meander/core/detail/text.hpp>
 
 namespace meander {
 namespace detail {
-
-[[nodiscard]] inline bool is_digits(std::string_view text) {
-    return !text.empty() && std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
-}
 
 /// The order of the nodes read from a file, whatever the order of its lines: numbers ascending, then text by bytes.
 [[nodiscard]] inline bool name_precedes(std::string_view a, std::string_view b) {

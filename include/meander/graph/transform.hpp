@@ -19,9 +19,8 @@ namespace meander {
 [[nodiscard]] EdgeList edges_among(const Graph& graph, const NodeNames& names);
 
 /// The same edges on more nodes.
-[[nodiscard]] inline Graph with_names(const Graph& graph, const NodeNames& names, int threads = 0) {
-    return names == graph.names() ? graph : Graph(names, edges_among(graph, names), graph.direction(), threads);
-}
+/// It keeps its edges' types and times, and its nodes' types unless there are new nodes.
+[[nodiscard]] Graph with_names(const Graph& graph, const NodeNames& names, int threads = 0);
 
 /// With each arc turned round.
 [[nodiscard]] Graph reversed(const Graph& graph, int threads = 0);

@@ -12,7 +12,7 @@
 #include <meander/core/config.hpp>
 #include <meander/core/options.hpp>
 #include <meander/graph/graph.hpp>
-#include <meander/io/table.hpp>
+#include <meander/io/table_options.hpp>
 
 namespace meander {
 
@@ -43,6 +43,11 @@ struct ReadOptions {
     std::string target_column{};
     std::optional<bool> bipartite{};
     std::optional<GraphFormat> format{};
+    std::string type_column{};
+    std::string timestamp_column{};
+    bool timestamps = true;
+    bool triples = false;
+    bool literal_ids = false;
     TableOptions table{};
     int threads = 0;
 
@@ -55,6 +60,12 @@ struct ReadOptions {
             {target_column, {.name = "target_column", .help = "The column of targets"}},
             {weight_column, {.name = "weight_column", .help = "The column or the attribute of weights"}},
             {unweighted, {.name = "unweighted", .help = "Give every edge the weight 1"}},
+            {type_column, {.name = "type_column", .help = "The column of the edges' types"}},
+            {timestamp_column, {.name = "timestamp_column", .help = "The column of their times: numbers or dates"}},
+            {timestamps, {.name = "timestamps", .help = "Keep the edges' times, where a column has them"}},
+            {triples, {.name = "triples", .help = "Rows are directed facts: source, type and target"}},
+            {literal_ids,
+             {.name = "literal_ids", .help = "Take every id as it is written, even NULL, or 4.0 beside 4"}},
             {table.delimiter, {.name = "delimiter", .help = "tab, space or one character, if it is detected wrongly"}},
             {table.header, {.name = "header", .help = "The first row is no edge"}},
             {table.comments, {.name = "comments", .help = "Lines that start with # or % are comments"}}};
@@ -64,10 +75,12 @@ struct ReadOptions {
 /// How a file was understood.
 struct GraphLayout {
     GraphFormat format = GraphFormat::edge_list;
-    /// Of an edge list, from 0. The weights' is -1 if there are none.
+    /// Of an edge list, from 0; -1 where there is none.
     Index source_column = 0;
     Index target_column = 1;
     Index weight_column = -1;
+    Index type_column = -1;
+    Index timestamp_column = -1;
     std::vector<std::string> header{};
     /// The names of the two sides, if it has them.
     std::optional<std::array<std::string, 2>> sides{};
@@ -87,6 +100,9 @@ struct GraphFile {
     Index zero_rows = 0;
     /// For each node, a label that the file gives it beside its name. Empty if there are none.
     std::vector<std::string> display_names{};
+
+    /// For people: what was read, and how.
+    [[nodiscard]] std::string describe() const;
 
     /// Rows that repeat an earlier pair, in either direction unless the graph is directed.
     [[nodiscard]] Index merged_rows() const { return std::max<Index>(0, rows - zero_rows - graph.edge_count()); }

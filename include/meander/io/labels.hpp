@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <meander/core/config.hpp>
+#include <meander/graph/graph.hpp>
 #include <meander/graph/labels.hpp>
 #include <meander/io/source.hpp>
 #include <meander/io/table.hpp>
@@ -29,6 +30,14 @@ struct LabelFile {
 [[nodiscard]] inline Labels read_labels(const std::filesystem::path& path, const NodeNames& names,
                                         const TableOptions& options = {}, std::string_view label_column = {}) {
     return parse_labels(read_source(path), names, options, label_column).labels;
+}
+
+/// The graph with the types of its nodes, from `node type` rows. Each node needs one.
+[[nodiscard]] Graph parse_node_types(const Source& source, const Graph& graph, const TableOptions& options = {});
+
+[[nodiscard]] inline Graph read_node_types(const std::filesystem::path& path, const Graph& graph,
+                                           const TableOptions& options = {}) {
+    return parse_node_types(read_source(path), graph, options);
 }
 
 }  // namespace meander

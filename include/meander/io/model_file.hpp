@@ -173,6 +173,14 @@ private:
 
 }  // namespace detail
 
+/// Whether the bytes begin as those of a model do, whatever the file is called.
+[[nodiscard]] inline bool is_model_file(const Source& source) {
+    // Eight bytes give the length of a JSON header, and text has no zero byte.
+    constexpr std::size_t header_start = 8;
+    return source.bytes.size() > header_start && source.bytes[header_start - 1] == '\0' &&
+           source.bytes[header_start] == '{';
+}
+
 /// Each kind of model has a specialisation, in the model_file.hpp of its task, with `bytes` and `parse`.
 template <class Model>
 struct ModelFormat;

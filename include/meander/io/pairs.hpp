@@ -13,7 +13,7 @@
 namespace meander {
 
 /// One pair for each row, in their order. A header can say which columns hold them, and otherwise the first two do.
-/// A name that is no node is an error with its line.
+/// With two sides, each pair leads from the first to the second. A name that is no node is an error with its line.
 [[nodiscard]] std::vector<NodePair> parse_pairs(const Source& source, const NodeNames& names,
                                                 const TableOptions& options = {});
 

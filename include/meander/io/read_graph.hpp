@@ -18,6 +18,11 @@ namespace meander {
     return parse_graph(read_source(path), options).graph;
 }
 
+/// From a table of edges in memory.
+[[nodiscard]] inline Graph read_graph(const Table& edges, const ReadOptions& options = {}) {
+    return parse_graph(source_of(edges), options).graph;
+}
+
 }  // namespace meander
 
 #ifndef MEANDER_COMPILED

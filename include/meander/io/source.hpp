@@ -4,12 +4,15 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include <meander/core/config.hpp>
+#include <meander/core/detail/text.hpp>
 #include <meander/core/error.hpp>
 #include <meander/core/function_ref.hpp>
+#include <meander/table/table.hpp>
 
 namespace meander {
 
@@ -21,6 +24,8 @@ struct Source {
     Index first_line = 1;
     /// Reads a file that belongs to this one, such as the names beside an array. By default, read_source.
     std::function<Source(const std::filesystem::path&)> open{};
+    /// In place of the bytes.
+    std::optional<Table> table{};
 
     template <detail::Printable... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
@@ -28,15 +33,10 @@ struct Source {
     }
 };
 
-namespace detail {
-
-[[nodiscard]] inline std::string lowercase(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-    return lower;
+/// Lets every reader of tables take one that is in memory.
+[[nodiscard]] inline Source source_of(Table table, std::string name = "the table") {
+    return {.name = std::move(name), .bytes = {}, .table = std::move(table)};
 }
-
-}  // namespace detail
 
 /// The extension in lower case, with its dot.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);

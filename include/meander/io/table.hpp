@@ -5,19 +5,21 @@
 #include <string>
 #include <vector>
 
+#include <meander/core/config.hpp>
+#include <meander/io/source.hpp>
+#include <meander/io/table_options.hpp>
+
 namespace meander {
 
-/// Settles what a file leaves ambiguous. What is not set is detected, or the file is refused.
-struct TableOptions {
-    /// A space stands for any run of spaces and tabs.
-    std::optional<char> delimiter{};
-    /// Whether the first row is no data.
-    std::optional<bool> header{};
-    /// Whether lines that start with # or % are comments. Unless it is set they are, if none could be a row.
-    std::optional<bool> comments{};
-    /// In labels, what means "no label" beside the usual marks. Unless it is set, a file in which NA or -1 could also
-    /// be a class is refused. An empty list makes every text a class.
-    std::optional<std::vector<std::string>> missing{};
-};
+/// A file as columns of integers, numbers and text.
+[[nodiscard]] Table parse_table(const Source& source, const TableOptions& options = {});
+
+[[nodiscard]] inline Table read_table(const std::filesystem::path& path, const TableOptions& options = {}) {
+    return parse_table(read_source(path), options);
+}
 
 }  // namespace meander
+
+#ifndef MEANDER_COMPILED
+#include <meander/io/detail/table.ipp>
+#endif

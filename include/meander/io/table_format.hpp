@@ -30,6 +30,11 @@ public:
         text += delimiter_;
     }
 
+    /// For text that would pass for a number. It has no quotation marks of its own.
+    void add_quoted(std::string& text, std::string_view field) const {
+        text += detail::concat('"', field, '"', delimiter_);
+    }
+
     /// Ends a row of at least one field.
     static void end_row(std::string& text) { text.back() = '\n'; }
 

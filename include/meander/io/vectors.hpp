@@ -51,6 +51,7 @@ struct VectorColumns {
     /// After the numbers, as in the tables that are written here. -1 for none.
     Index side = -1;
     Index display_name = -1;
+    bool tab_marks_text = false;
 
     [[nodiscard]] Index dimensions() const { return end - first - 1; }
 };
@@ -84,11 +85,19 @@ namespace detail {
 /// The file of an array's names, gzipped or not, if there is one.
 std::optional<std::filesystem::path> names_beside(const Source& array);
 
-NodeNames distinct_names(const Source& source, std::vector<std::string> names, Sides sides = {});
+NodeNames distinct_names(const Source& source, std::vector<std::string> names, Sides sides = {},
+                         std::vector<bool> integers = {});
 
-VectorColumns vector_columns(const Table& table, const NodeNames& nodes);
+/// Those in the file beside a matrix.
+NodeNames names_of_rows(const Source& matrix, Index rows);
 
-void add_side(const RowReader& row, std::string_view name, Sides& sides);
+/// Whether it starts with word2vec's line of two counts.
+bool is_word2vec(const Source& source);
+
+VectorColumns vector_columns(const TableReader& table, const NodeNames& nodes);
+
+/// False if it is a third.
+bool add_side(std::string_view name, Sides& sides);
 
 NodeNames value_names(const std::vector<std::string>& header, const VectorColumns& columns);
 

@@ -68,7 +68,7 @@ inline Anomalies by_features(const Graph& graph, const Features& features, const
 
 MEANDER_API Anomalies anomalies(const WaveletModel& model, const Graph& graph, const Features& given, int threads) {
     detail::require_valid(model);
-    const Features features = detail::features_or_structure(graph, given, threads).arranged_as(model.scaling.names);
+    const Features features = model.scaling.arranged(detail::features_or_structure(graph, given, threads));
     features.require_rows(graph.size());
     Workspace workspace(threads);
     const std::optional<bool> project =

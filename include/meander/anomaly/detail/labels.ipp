@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include <meander/anomaly/labels.hpp>
-#include <meander/io/detail/column_names.hpp>
 #include <meander/io/detail/row_reader.hpp>
+#include <meander/table/detail/column_names.hpp>
 
 namespace meander {
 namespace detail {

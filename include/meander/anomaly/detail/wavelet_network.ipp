@@ -5,9 +5,9 @@
 
 #include <meander/anomaly/detail/wavelet_pass.hpp>
 #include <meander/anomaly/wavelet_network.hpp>
-#include <meander/io/detail/column_names.hpp>
 #include <meander/learn/detail/feature_input.hpp>
 #include <meander/learn/detail/node_training.hpp>
+#include <meander/table/detail/column_names.hpp>
 #include <meander/walk/detail/symmetric.hpp>
 #include <meander/walk/standard.hpp>
 

@@ -61,6 +61,23 @@ inline bool precomputes(const FeatureInput<float>& features, Index labelled, con
     return true;
 }
 
+/// Numbers that hardly repeat are measured, and no classes. A few that count from 0 or 1 are classes all the same.
+inline void reject_measurements(const NodeNames& classes, Index labelled) {
+    constexpr Index most_grades = 20;
+    std::vector<double> numbers;
+    for (const std::string& name : classes) {
+        if (const std::optional<double> number = to_number(name)) numbers.push_back(*number);
+    }
+    if (std::ssize(numbers) < std::max<Index>(classes.size(), 3)) return;
+    const bool fractions = std::ranges::any_of(numbers, [](double number) { return number != std::floor(number); });
+    const bool counted = std::ranges::max(numbers) - std::ranges::min(numbers) < static_cast<double>(classes.size());
+    const bool hardly_repeat = 2 * classes.size() > labelled;
+    const bool many = classes.size() > most_grades;
+    require(!(fractions ? many || hardly_repeat : many && hardly_repeat && !counted), "the ", labelled, " labels are ",
+            classes.size(), " different numbers, such as ", classes[classes.size() / 2],
+            ", so they are measurements and not classes; put them into bands first");
+}
+
 inline void require_one_label_each(const Labels& labels) {
     for (const std::vector<Node>& own : labels.of_node) {
         if (own.size() < 2) continue;
@@ -102,6 +119,7 @@ inline Classification train_classifier(const ErasedWalk& walk, const Features& f
     const std::vector<Node> labelled = labels.labelled_nodes();
     require(!labelled.empty(), "no node has a label");
     require_one_label_each(labels);
+    reject_measurements(labels.classes, std::ssize(labelled));
     const bool many = labelled.size() >= 2000;
     // An embedding has been spread already, and among many labels some are always near.
     const bool quick = embedding_features && many;
@@ -211,7 +229,7 @@ MEANDER_API Classification apply_model(const DiffusionModel& model, const Erased
     features.require_rows(std::ssize(walk.stationary));
     require(features.size() > 0, "the graph has no nodes");
     Workspace workspace(threads);
-    const Features arranged = features.arranged_as(model.scaling.names);
+    const Features arranged = model.scaling.arranged(features);
     FeatureInput<float> input(arranged, model.scaling, workspace);
     Classification result{.model = model};
     predict_all(walk, arranged, input, {.weights = {model.trees.weights[0], model.trees.weights[1]}}, result,

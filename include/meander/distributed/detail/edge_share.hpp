@@ -73,7 +73,7 @@ inline EdgeShare read_share(MPI_Comm comm, const std::filesystem::path& path, co
         if (const GraphFormat format = graph_format(top, options); format != GraphFormat::edge_list) {
             top.fail("is ", name_of(format), ", but only edge lists are read on several machines");
         }
-        const Table table = edge_table(top, options);
+        const TableReader table = edge_table(top, options);
         const GraphLayout layout = choose_edge_layout(table, options);
         if (layout.sides) top.fail("has two sides, which on several machines must be numbered as one");
         dialect = table.dialect();

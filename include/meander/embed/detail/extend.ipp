@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -70,6 +71,30 @@ private:
     std::vector<Scalar> sum_;
 };
 
+/// The default method gives every row one length: the whole row if the graph is undirected, and else each half. That
+/// tells the two apart in a file, which holds nothing but the rows.
+template <Real Scalar>
+void require_same_direction(View<const Scalar> vectors, bool directed) {
+    constexpr double tolerance = 1e-3;
+    constexpr Index enough_rows = 8;
+    const auto have_one_length = [&](Index parts) {
+        const Index width = vectors.cols() / parts;
+        double longest = 0;
+        double shortest = std::numeric_limits<double>::max();
+        for (Index k = 0; k < vectors.rows() * parts; ++k) {
+            const double length = squared_length(vectors.row(k / parts) + k % parts * width, width);
+            longest = std::max(longest, length);
+            if (length > 0) shortest = std::min(shortest, length);
+        }
+        return longest - shortest <= tolerance * longest;
+    };
+    if (vectors.rows() < enough_rows || vectors.cols() % 2 != 0 || vectors.cols() < 4) return;
+    const bool by_halves = have_one_length(2);
+    require(!by_halves || directed, "the embedding is of a directed graph; read this one with `direction = directed`");
+    require(by_halves || !directed || !have_one_length(1),
+            "the embedding is of an undirected graph; read this one with `direction = undirected`");
+}
+
 }  // namespace detail
 
 template <Real Scalar>
@@ -80,6 +105,7 @@ ExtendedEmbedding<Scalar> extend(const NamedVectors<Scalar>& old, const Graph& g
     detail::require(old.vectors.cols() % roles == 0, "the ", old.vectors.cols(),
                     " numbers of a row cannot be a source and a target, as a directed graph needs");
     detail::require_finite(view(old.vectors), "the embedding");
+
     const NodeNames names = appended_names(old.names, graph.names());
     std::vector<Index> rows;
     std::vector<bool> wanted;
@@ -91,6 +117,7 @@ ExtendedEmbedding<Scalar> extend(const NamedVectors<Scalar>& old, const Graph& g
         }
     }
     detail::require(names.size() - known < graph.size(), "the graph has none of the embedding's nodes");
+    detail::require_same_direction<Scalar>(view(old.vectors), graph.directed());
 
     ExtendedEmbedding<Scalar> grown{{.names = names, .vectors = {}}};
     grown.vectors.setZero(grown.names.size(), old.vectors.cols());

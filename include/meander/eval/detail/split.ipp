@@ -50,6 +50,20 @@ MEANDER_API EdgeSplit split_edges(const Graph& graph, const SplitOptions& option
     return split;
 }
 
+MEANDER_API Index drop_known_test_edges(EdgeSplit& split) {
+    EdgeList fresh;
+    for (Index k = 0; k < split.test.size(); ++k) {
+        const NodePair pair = split.test.pairs[k];
+        if (split.train.weight(pair.source, pair.target) != 0) continue;
+        fresh.pairs.push_back(pair);
+        if (!split.test.weights.empty()) fresh.weights.push_back(split.test.weights[k]);
+    }
+    const Index dropped = split.test.size() - fresh.size();
+    detail::require(dropped == 0 || fresh.size() > 0, "every test edge is a training edge too");
+    split.test = std::move(fresh);
+    return dropped;
+}
+
 MEANDER_API EdgeSplit given_split(const Graph& train, const Graph& test, const Graph& valid, int threads) {
     const NodeNames both = detail::merged_names(train.names(), test.names());
     detail::require(test.size() == 0 || both.size() < train.size() + test.size(),

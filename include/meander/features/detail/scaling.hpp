@@ -65,6 +65,11 @@ struct FeatureScaling {
 
     /// For models that learn from labels, quantile_count for each measurement. Without them, it is only standardised.
     std::vector<double> quantiles{};
+    /// For each named column, what a blank gets. Models before format 3 have none.
+    std::vector<double> medians{};
+
+    /// With the columns in the order of `names`, and their blanks as in training.
+    [[nodiscard]] Features arranged(const Features& given) const;
 
     [[nodiscard]] bool sparse() const { return measurements.size() < factors.size(); }
 

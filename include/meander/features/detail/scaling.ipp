@@ -5,6 +5,7 @@
 
 #include <meander/core/distinct.hpp>
 #include <meander/core/random.hpp>
+#include <meander/features/detail/arrange.hpp>
 #include <meander/features/detail/scaling.hpp>
 #include <meander/linalg/detail/model_checks.hpp>
 
@@ -144,11 +145,16 @@ MEANDER_API FeatureScaling FeatureScaling::of(const Features& features) {
 MEANDER_API FeatureScaling FeatureScaling::by_rank(const Features& features) {
     FeatureScaling scaling = of(features);
     scaling.quantiles = column_quantiles(features, scaling.measurements);
+    scaling.medians = column_medians(features);
     return scaling;
 }
 
 MEANDER_API FeatureScaling FeatureScaling::by_magnitude(const Features& features) {
-    return {.factors = magnitude_factors(features), .names = features.column_names()};
+    FeatureScaling scaling;
+    scaling.factors = magnitude_factors(features);
+    scaling.names = features.column_names();
+    scaling.medians = column_medians(features);
+    return scaling;
 }
 
 MEANDER_API FeatureScaling FeatureScaling::by_rarity(const Features& features) {
@@ -187,8 +193,12 @@ MEANDER_API FeatureScaling FeatureScaling::taming_outsized(const Features& featu
     return tamed;
 }
 
+MEANDER_API Features FeatureScaling::arranged(const Features& given) const {
+    return detail::arranged(given, names, medians);
+}
+
 MEANDER_API Features FeatureScaling::scaled(const Features& given) const {
-    Features features = given.arranged_as(names);
+    Features features = arranged(given);
     require_width(features);
     if (measurements.empty() && std::ranges::count(factors, 1.0) == features.width()) return features;
     SparseMatrix rows(features.size(), features.width());
@@ -225,6 +235,7 @@ MEANDER_API void require_valid(const FeatureScaling& scaling) {
     const Index width = std::ssize(scaling.factors);
     const Index measured = std::ssize(scaling.measurements);
     require_length(scaling.factors, scaling.names.size() > 0 ? scaling.names.size() : width, "feature factors");
+    require_length(scaling.medians, scaling.medians.empty() ? 0 : width, "medians");
     require_length(scaling.shifts, measured, "feature shifts");
     require_length(scaling.quantiles, scaling.quantiles.empty() ? 0 : quantile_count * measured, "quantiles");
     require_positions(scaling.measurements, width, "measurements");

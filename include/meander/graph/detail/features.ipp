@@ -25,38 +25,13 @@ MEANDER_API Features Features::with_column_names(NodeNames names) const {
     return named;
 }
 
-MEANDER_API Features Features::arranged_as(const NodeNames& learned) const {
-    if (learned == column_names_ || learned.size() == 0 || column_names_.size() == 0) return *this;
-    const auto columns_of = [](const NodeNames& names) {
-        std::set<std::string> found;
-        for (const std::string& name : names) found.insert(name.substr(0, name.find('=')));
-        return found;
-    };
-    const std::set<std::string> wanted = columns_of(learned);
-    const std::set<std::string> given = columns_of(column_names_);
-    for (const std::string& name : wanted) {
-        detail::require(given.contains(name) && (!learned.contains(name) || column_names_.contains(name)),
-                        "the model takes the feature '", name, "', but no column of its kind has that name");
-    }
-    std::vector<std::optional<Node>> places;
-    for (const std::string& name : column_names_) {
-        const std::size_t mark = name.find('=');
-        detail::require(places.emplace_back(learned.find(name)) ||
-                            (mark != std::string::npos && wanted.contains(name.substr(0, mark))),
-                        "the model was not trained with the feature '", name, "'");
-    }
-    SparseMatrix arranged(size(), learned.size());
-    std::vector<std::pair<Node, double>> row;
-    for (Index i = 0; i < size(); ++i, row.clear()) {
-        for (std::size_t e = 0; e < columns(i).size(); ++e) {
-            if (const std::optional<Node> place = places[columns(i)[e]]) row.emplace_back(*place, values(i)[e]);
-        }
-        std::ranges::sort(row);
-        arranged.startVec(i);
-        for (const auto& [j, value] : row) arranged.insertBack(i, j) = value;
-    }
-    arranged.finalize();
-    return Features(std::move(arranged)).with_column_names(learned);
+MEANDER_API Features Features::with_rare_categories(RareCategories rare) const {
+    for (const auto& entry : rare) detail::require_nodes({&entry.first, 1}, size());
+    detail::require(std::ranges::is_sorted(rare, {}, &RareCategories::value_type::first),
+                    "the rare categories are out of order");
+    Features with = *this;
+    with.rare_ = std::make_shared<const RareCategories>(std::move(rare));
+    return with;
 }
 
 MEANDER_API Features Features::rows(std::span<const Node> nodes) const {
@@ -70,7 +45,12 @@ MEANDER_API Features Features::rows(std::span<const Node> nodes) const {
             chosen->insertBack(k, columns(nodes[k])[e]) = values(nodes[k])[e];
     }
     chosen->finalize();
-    return Features(std::move(chosen)).with_column_names(column_names_);
+    RareCategories rare;
+    for (Node k = 0; k < std::ssize(nodes) && !rare_->empty(); ++k) {
+        for (const auto& entry : std::ranges::equal_range(*rare_, nodes[k], {}, &RareCategories::value_type::first))
+            rare.emplace_back(k, entry.second);
+    }
+    return Features(std::move(chosen)).with_column_names(column_names_).with_rare_categories(std::move(rare));
 }
 
 MEANDER_API Features Features::scaled(FunctionRef<double(Index row, Index column)> factor) const {

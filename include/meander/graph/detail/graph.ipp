@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include <meander/core/random.hpp>
 #include <meander/graph/detail/assemble.hpp>
 #include <meander/graph/graph.hpp>
 
@@ -15,11 +16,18 @@ MEANDER_API void require_graph_size(double nodes, double edges) {
                    "use a smaller one");
 }
 
-MEANDER_API Graph in_name_order(const NodeNames& names, EdgeList edges, Direction direction, int threads) {
+MEANDER_API Graph in_name_order(const NodeNames& names, EdgeRecords records, Direction direction, int threads) {
     std::vector<Node> place(names.size());
     for (Node k = 0; k < names.size(); ++k) place[names.in_order()[k]] = k;
-    for (NodePair& pair : edges.pairs) pair = {place[pair.source], place[pair.target]};
-    return {std::ranges::is_sorted(place) ? names : names.select(names.in_order()), edges, direction, threads};
+    for (NodePair& pair : records.edges.pairs) pair = {place[pair.source], place[pair.target]};
+    return Graph::from_records(std::ranges::is_sorted(place) ? names : names.select(names.in_order()),
+                               std::move(records), direction, threads);
+}
+
+inline void require_types(const Types& types, Index count, std::string_view of) {
+    require(std::ssize(types.of) == count, "there are ", types.of.size(), " types for ", count, ' ', of);
+    for (const Node type : types.of)
+        require(type >= 0 && type < types.names.size(), "there is no type ", type, " among ", types.names.size());
 }
 
 MEANDER_API void require_unsigned(const Graph& graph, std::string_view method) {
@@ -37,6 +45,52 @@ MEANDER_API Graph::Graph(NodeNames names, const EdgeList& edges, Direction direc
     : names_(std::move(names)), direction_(direction) {
     Workspace workspace(threads);
     build({&edges, 1}, direction, workspace);
+}
+
+MEANDER_API Graph Graph::from_records(NodeNames names, EdgeRecords records, Direction direction, int threads) {
+    Graph graph(std::move(names), records.edges, direction, threads);
+    const bool plain =
+        records.types.empty() && records.timestamps.empty() && !graph.has_repeats_in({&records.edges, 1});
+    return plain ? graph : graph.with_records(std::move(records));
+}
+
+MEANDER_API Graph Graph::with_records(EdgeRecords records) const {
+    if (!records.types.empty()) detail::require_types(records.types, records.size(), "edges");
+    detail::require(records.timestamps.empty() || std::ssize(records.timestamps) == records.size(), "there are ",
+                    records.timestamps.size(), " timestamps for ", records.size(), " edges");
+    detail::require(records.edges.weights.empty() || std::ssize(records.edges.weights) == records.size(), "there are ",
+                    records.edges.weights.size(), " weights for ", records.size(), " edges");
+    for (const double time : records.timestamps) detail::require(detail::is_finite(time), "a timestamp is ", time);
+    for (const auto [u, v] : records.edges.pairs)
+        detail::require(std::min(u, v) >= 0 && std::max(u, v) < size(), "edge (", u, ", ", v,
+                        ") is outside a graph of ", size(), " nodes");
+    Graph graph = *this;
+    graph.records_ = std::make_shared<const EdgeRecords>(std::move(records));
+    return graph;
+}
+
+MEANDER_API Graph Graph::with_node_types(Types types) const {
+    detail::require_types(types, size(), "nodes");
+    Graph graph = *this;
+    graph.node_types_ = std::make_shared<const Types>(std::move(types));
+    return graph;
+}
+
+MEANDER_API bool Graph::has_repeats_in(std::span<const EdgeList> lists) const {
+    Index rows = 0;
+    for (const EdgeList& list : lists) rows += list.size() - std::ranges::count(list.weights, 0.0);
+    if (rows == edge_count()) return false;
+    // The sum over mirrored rows vanishes, and over any others next to never.
+    std::uint64_t imbalance = 0;
+    for (const EdgeList& list : lists) {
+        for (Index e = 0; e < list.size(); ++e) {
+            const auto [u, v] = list.pairs[e];
+            const std::uint64_t key = detail::scramble(static_cast<std::uint64_t>(std::min(u, v)) << 32U |
+                                                       static_cast<std::uint32_t>(std::max(u, v)));
+            if (u != v && list.weight(e) != 0) imbalance += u < v ? key : 0 - key;
+        }
+    }
+    return directed() || imbalance != 0 || rows > 2 * edge_count();
 }
 
 MEANDER_API EdgeList Graph::edges() const {

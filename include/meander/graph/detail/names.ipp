@@ -1,18 +1,10 @@
 #pragma once
 
+#include <meander/core/detail/text.hpp>
 #include <meander/graph/edges.hpp>
 #include <meander/graph/names.hpp>
 
 namespace meander {
-namespace detail {
-
-/// Whether the text is how an integer prints, so that nothing is lost in taking it for one: not 007, +7 or -0.
-[[nodiscard]] inline bool spells_integer(std::string_view text) {
-    const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-    return is_digits(digits) && (digits[0] != '0' || text == "0");
-}
-
-}  // namespace detail
 
 MEANDER_API NodeNames::NodeNames(std::vector<std::string> names, Sides sides, std::vector<bool> integers) {
     detail::require(integers.empty() || integers.size() == names.size(), "there are ", integers.size(), " types for ",

@@ -13,6 +13,33 @@ MEANDER_API NodeNames merged_names(const NodeNames& a, const NodeNames& b) {
     return all.select(all.in_order());
 }
 
+/// Gives `to` the records and the node types of `from`, whose node u is position[u] there, or is gone if that is -1.
+inline Graph with_extras_of(const Graph& from, Graph to, std::span<const Node> position) {
+    if (const EdgeRecords* const records = from.records()) {
+        EdgeRecords kept{.types = {.names = records->types.names}};
+        for (Index row = 0; row < records->size(); ++row) {
+            const NodePair pair{position[records->edges.pairs[row].source], position[records->edges.pairs[row].target]};
+            if (pair.source >= 0 && pair.target >= 0) kept.add(*records, row, pair);
+        }
+        to = to.with_records(std::move(kept));
+    }
+    if (from.node_types() == nullptr || to.size() > from.size()) return to;
+    Types types{from.node_types()->names, std::vector<Node>(to.size())};
+    for (Node u = 0; u < from.size(); ++u) {
+        if (position[u] >= 0) types.of[position[u]] = from.node_types()->of[u];
+    }
+    return to.with_node_types(std::move(types));
+}
+
+inline std::vector<Node> positions_among(const NodeNames& own, const NodeNames& names) {
+    std::vector<Node> position;
+    for (Node u = 0; u < own.size(); ++u) {
+        const std::optional<Node> same = names.match(own, u);
+        position.push_back(same ? *same : names.at(own.unique(u)));
+    }
+    return position;
+}
+
 }  // namespace detail
 
 MEANDER_API Graph subgraph(const Graph& graph, std::span<const Node> nodes, Workspace& workspace) {
@@ -33,15 +60,19 @@ MEANDER_API Graph subgraph(const Graph& graph, std::span<const Node> nodes, Work
         }
         lists[begin / rows_per_list] = std::move(list);
     });
-    return {names, lists, graph.direction(), workspace};
+    return detail::with_extras_of(graph, {names, lists, graph.direction(), workspace}, position);
+}
+
+MEANDER_API Graph with_names(const Graph& graph, const NodeNames& names, int threads) {
+    if (names == graph.names()) return graph;
+    const Graph plain(names, edges_among(graph, names), graph.direction(), threads);
+    return graph.records() == nullptr && graph.node_types() == nullptr
+               ? plain
+               : detail::with_extras_of(graph, plain, detail::positions_among(graph.names(), names));
 }
 
 MEANDER_API EdgeList edges_among(const Graph& graph, const NodeNames& names) {
-    std::vector<Node> position;
-    for (Node u = 0; u < graph.size(); ++u) {
-        const std::optional<Node> same = names.match(graph.names(), u);
-        position.push_back(same ? *same : names.at(graph.names().unique(u)));
-    }
+    const std::vector<Node> position = detail::positions_among(graph.names(), names);
     EdgeList edges = graph.edges();
     for (NodePair& pair : edges.pairs) pair = {position[pair.source], position[pair.target]};
     return edges;

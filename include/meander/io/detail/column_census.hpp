@@ -11,6 +11,7 @@
 #include <meander/core/distinct.hpp>
 #include <meander/graph/names.hpp>
 #include <meander/io/detail/row_reader.hpp>
+#include <meander/table/detail/cells.hpp>
 
 namespace meander::detail {
 
@@ -28,11 +29,14 @@ struct ColumnCensus {
     /// Of at most `most` rows of each reader.
     ColumnCensus(std::vector<RowReader> readers, Index column, Index most = std::numeric_limits<Index>::max()) {
         for (RowReader& rows : readers) {
+            rows.need_only(column);
             for (Index count = 0; count < most && rows.next(); ++count) {
                 if (rows[column].empty()) continue;
                 values.emplace_back(rows[column]);
-                if (const double number = to_number_with_comma(rows[column]).value_or(NAN); !is_nan(number))
-                    numbers.push_back(number);
+                std::optional<double> read = to_number_with_comma(rows[column]);
+                if (!read && rows[column].find_first_of(",.$") != std::string_view::npos)
+                    read = NumberSpelling()(rows[column]);
+                if (const double number = read.value_or(NAN); !is_nan(number)) numbers.push_back(number);
             }
         }
         filled = std::ssize(values);

@@ -11,9 +11,9 @@
 #include <meander/core/detail/finite.hpp>
 #include <meander/core/distinct.hpp>
 #include <meander/graph/detail/assemble.hpp>
-#include <meander/io/detail/column_names.hpp>
 #include <meander/io/detail/dialect.hpp>
 #include <meander/io/graph_file.hpp>
+#include <meander/table/detail/column_names.hpp>
 
 namespace meander::detail {
 
@@ -26,6 +26,9 @@ inline void require_no_columns(const Source& source, const ReadOptions& options,
     for (const auto& [given, name] :
          {std::pair{!options.source_column.empty() || !options.target_column.empty(), "source_column"},
           {!options.weight_column.empty() && !has_attributes, "weight_column"},
+          {!options.type_column.empty(), "type_column"},
+          {!options.timestamp_column.empty(), "timestamp_column"},
+          {options.triples, "triples"},
           {options.bipartite == true && !has_sources, "bipartite"},
           {options.table.header.has_value() && !has_lines, "header"},
           {options.table.delimiter.has_value() && !has_lines, "delimiter"}}) {
@@ -82,7 +85,7 @@ public:
 
     void add_edge(NodePair pair, std::optional<double> weight, bool directed) {
         // One way round, so that parallel edges add up.
-        if (!directed && pair.source > pair.target) std::swap(pair.source, pair.target);
+        if (!directed && !mutual_arcs_are_edges_ && pair.source > pair.target) std::swap(pair.source, pair.target);
         (directed ? arcs_ : edges_).add(pair, options_.unweighted ? 1 : weight.value_or(1));
         weighted_ = weighted_ || (weight && !options_.unweighted);
     }
@@ -91,6 +94,7 @@ public:
     [[nodiscard]] std::optional<double> weight(std::optional<std::string_view> text) const {
         if (!text || options_.unweighted) return std::nullopt;
         const std::vector<std::string_view> words = split(*text, " \t\r\n");
+        if (words.empty()) return std::nullopt;
         const double value = words.size() == 1 ? to_number(words[0]).value_or(NAN) : NAN;
         if (!is_finite(value))
             source_.fail("the weight ", excerpt(*text), " is not a finite number; set `unweighted` or `weight_column`");
@@ -128,7 +132,7 @@ public:
             if (direction == Direction::directed && u != v) arcs_.add({v, u}, edges_.weights[e]);
         }
         if (!weighted_) arcs_.weights.clear();
-        file.graph = in_name_order(names, std::move(arcs_), direction, options_.threads);
+        file.graph = in_name_order(names, {.edges = std::move(arcs_)}, direction, options_.threads);
         return file;
     }
 

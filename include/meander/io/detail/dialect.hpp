@@ -41,15 +41,6 @@ inline std::vector<std::string> sample_lines(std::string_view text, bool comment
     return lines;
 }
 
-inline std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-    std::vector<std::string_view> parts;
-    for (std::size_t end = 0, begin = 0; (begin = text.find_first_not_of(separators, end)) != std::string_view::npos;) {
-        end = std::min(text.find_first_of(separators, begin), text.size());
-        parts.push_back(text.substr(begin, end - begin));
-    }
-    return parts;
-}
-
 /// Whether `mark` separates this line's fields, unlike the tab in "1 2<tab>3" or the comma in "a b 0,5".
 inline bool separates(std::string_view line, char mark) {
     const std::size_t position = line.find(mark);

@@ -10,7 +10,7 @@ namespace meander {
 namespace detail {
 
 /// The column called name, title or the like, or else the only one of text.
-inline Index display_column(const Table& table, const NodeRows& nodes) {
+inline Index display_column(const TableReader& table, const NodeRows& nodes) {
     std::vector<Index> textual;
     for (Index column = 0; column < std::max(table.width(), std::ssize(table.header())); ++column) {
         if (nodes.holds_values(column) && !table.census(column).numeric()) textual.push_back(column);
@@ -35,10 +35,11 @@ inline Index display_column(const Table& table, const NodeRows& nodes) {
 
 MEANDER_API std::vector<std::string> parse_display_names(const Source& source, const NodeNames& names,
                                                          const TableOptions& options, std::string_view name_column) {
-    const detail::Table table(source, options, {.nodes = names, .requests = {std::string(name_column)}});
-    detail::NodeRows nodes(table, names);
+    const detail::TableReader table(source, options, {.nodes = names, .requests = {std::string(name_column)}});
+    detail::NodeRows nodes(table, names, options.side);
     // Under no more than "id name", or under nothing, a name with spaces is the rest of its line.
-    const bool whole_line = name_column.empty() && table.dialect().delimiter == ' ' && table.header().size() <= 2;
+    const bool whole_line =
+        !source.table && name_column.empty() && table.dialect().delimiter == ' ' && table.header().size() <= 2;
     const Index column = whole_line            ? 1 - table.node_column() % 2
                          : name_column.empty() ? detail::display_column(table, nodes)
                                                : table.requested_column(name_column, "names");

@@ -6,53 +6,100 @@
 #include <utility>
 #include <vector>
 
+#include <meander/io/detail/edge_ids.hpp>
 #include <meander/io/detail/edge_layout.hpp>
 #include <meander/io/detail/edge_parser.hpp>
+#include <meander/io/detail/edge_rows.hpp>
 #include <meander/io/detail/name_table.hpp>
 #include <meander/io/edge_list.hpp>
 #include <meander/io/table_format.hpp>
 
 namespace meander {
 
+namespace detail {
+
+/// Joins the pieces' rows, which it takes.
+inline EdgeRecords joined_records(std::span<EdgeList> lists, std::span<EdgeRows> pieces, Workspace& workspace) {
+    EdgeRecords records;
+    const auto take = [](auto& from, auto& to) {
+        to.empty() ? void(to = std::move(from)) : void(to.insert(to.end(), from.begin(), from.end()));
+        from = {};
+    };
+    std::vector<CodedEdges> types;
+    for (EdgeRows& piece : pieces) types.push_back(std::move(piece.types));
+    records.types.names = number_names(types, workspace);
+    for (std::size_t k = 0; k < pieces.size(); ++k) {
+        take(lists[k].pairs, records.edges.pairs);
+        take(lists[k].weights, records.edges.weights);
+        take(types[k].nodes, records.types.of);
+        take(pieces[k].timestamps, records.timestamps);
+    }
+    return records;
+}
+
+/// Refuses a graph that the rows give, but their owner hardly meant.
+inline void reject_doubtful_edges(const TableReader& table, const GraphLayout& layout, const ReadOptions& options,
+                                  const NamedEdges& named, Workspace& workspace) {
+    const auto is_known = [&](Index column) {
+        return column < std::ssize(layout.header) && role_of(layout.header[column]) != Role::unknown;
+    };
+    if (layout.sides || options.triples || options.direction == Direction::directed) return;
+    if ((!is_known(layout.source_column) || !is_known(layout.target_column)) && !options.bipartite)
+        reject_separate_numberings(table.source(), named.names, named.lists);
+    if (!options.direction) reject_lost_directions(table.source(), layout, named.names, named.lists, workspace);
+}
+
+}  // namespace detail
+
 MEANDER_API GraphFile parse_edge_list(const Source& source, const ReadOptions& options) {
-    const detail::Table table = detail::edge_table(source, options);
+    const detail::TableReader table = detail::edge_table(source, options);
     GraphLayout layout = detail::choose_edge_layout(table, options);
-    const detail::EdgeParser parser(table, layout, options);
+    const detail::EdgeRowReader reader(table, layout, options);
 
     Workspace workspace(options.threads);
     std::vector<detail::RowReader> pieces = table.pieces(workspace.threads());
-    std::vector<detail::CodedEdges> coded(pieces.size(), detail::CodedEdges(source));
+    std::vector<detail::EdgeRows> found(pieces.size(), detail::EdgeRows(source));
     workspace.for_each(std::ssize(pieces), [&](Index piece, Workspace&) {
         // On the thread's own stack, since neighbours in a vector would share cache lines.
         detail::RowReader rows = std::move(pieces[piece]);
-        detail::CodedEdges own = std::move(coded[piece]);
-        own.edges.pairs.reserve(rows.after_this_row().size() / 8);
-        detail::prefer_huge_pages(own.edges.pairs.data(), static_cast<Index>(own.edges.pairs.capacity()));
-        parser.for_each_edge(rows, [&, weighted = layout.weighted](auto from, auto to, double weight) {
-            if (!weighted && weight == 0) return own.add_node(from);
-            own.add_edge(from, to);
-            if (weighted) own.edges.weights.push_back(weight);
-        });
+        found[piece] = reader.read(rows);
         pieces[piece] = std::move(rows);
-        coded[piece] = std::move(own);
     });
-    const auto [names, lists] = detail::resolve_names(coded, layout.sides, workspace);
-    if (!options.table.comments) detail::reject_commented_edges(table, layout, pieces, names);
-    detail::reject_respelt_numbers(source, names, lists);
-    const auto is_known = [&](Index column) {
-        return column < std::ssize(layout.header) && detail::role_of(layout.header[column]) != detail::Role::unknown;
-    };
-    if ((!is_known(layout.source_column) || !is_known(layout.target_column)) && !layout.sides && !options.bipartite &&
-        options.direction != Direction::directed)
-        detail::reject_separate_numberings(source, names, lists);
 
-    GraphFile file{.graph = Graph(names, lists, options.direction.value_or(Direction::undirected), workspace),
-                   .layout = std::move(layout)};
-    if (table.header().empty() && !options.table.header) detail::reject_likely_header(table, file.layout, file.graph);
+    std::vector<detail::CodedEdges> coded;
+    for (detail::EdgeRows& piece : found) coded.push_back(std::move(piece.ends));
+    std::vector<std::string> ids = detail::number_names(coded, workspace);
+    const auto is_text = [&](Index column) {
+        return source.table && detail::holds_only_text(source.table->columns()[column]);
+    };
+    if (!options.literal_ids) detail::reject_missing_ids(source, ids);
+    if (!options.literal_ids && !is_text(layout.source_column) && !is_text(layout.target_column))
+        detail::merge_respelt_ids(source, ids, coded);
+    detail::NamedEdges named = detail::named_edges(std::move(ids), coded, layout.sides);
+    auto& [names, lists] = named;
+    if (source.table)
+        names = detail::with_id_types(names, source.table->columns()[layout.source_column],
+                                      source.table->columns()[layout.target_column]);
+    if (!options.table.comments && !source.table) detail::reject_commented_edges(table, layout, pieces, names);
+    detail::reject_doubtful_edges(table, layout, options, named, workspace);
+
+    const Direction direction =
+        options.direction.value_or(options.triples ? Direction::directed : Direction::undirected);
+    GraphFile file{.graph = Graph(names, lists, direction, workspace), .layout = std::move(layout)};
+    if (table.header().empty() && !table.knows_header()) detail::reject_likely_header(table, file.layout, file.graph);
     for (const EdgeList& list : lists) {
         file.rows += list.size();
         file.zero_rows += std::count(list.weights.begin(), list.weights.end(), 0.0);
     }
+    if (file.layout.type_column < 0 && file.layout.timestamp_column < 0 && !file.graph.has_repeats_in(lists))
+        return file;
+    EdgeRecords records = detail::joined_records(lists, found, workspace);
+    // A column that was only guessed to hold times is left unread if it does not.
+    if (!std::ranges::all_of(records.timestamps, detail::is_finite<double>)) {
+        records.timestamps = {};
+        file.layout.timestamp_column = -1;
+    }
+    file.graph = file.graph.with_records(std::move(records));
     return file;
 }
 

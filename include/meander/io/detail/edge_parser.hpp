@@ -25,17 +25,20 @@ inline std::string_view weight_in_dictionary(std::string_view dictionary) {
 /// The second step of reading an edge list: its rows, by a layout.
 class EdgeParser {
 public:
-    EdgeParser(const Table& table, const GraphLayout& layout, const ReadOptions& options)
+    EdgeParser(const TableReader& table, const GraphLayout& layout, const ReadOptions& options)
         : source_(layout.source_column),
           target_(layout.target_column),
           weight_(layout.weight_column),
-          lone_nodes_(!layout.sides && table.header().size() < 3) {
+          lone_nodes_(!layout.sides && table.header().size() < 3 && layout.type_column < 0 &&
+                      layout.timestamp_column < 0) {
         // Where the first row has nothing beyond its nodes, a longer one would lose a weight or a part of a name.
-        const Index width = std::max({source_ + 1, target_ + 1, std::ssize(table.header())});
+        const Index width = std::max({source_ + 1, target_ + 1, layout.type_column + 1, layout.timestamp_column + 1,
+                                      std::ssize(table.header())});
         if (weight_ < 0 && !options.unweighted && options.source_column.empty() && table.width() <= width)
             widest_ = width;
         if (layout.header.empty() && options.source_column.empty())
             advice_ = "; if a row lists a node's neighbours, set `format = adjlist`";
+        if (weight_ >= 0) spelling_ = NumberSpelling(EdgeSample(table)[weight_].values, table.decimal_hint());
     }
 
     /// Calls visit(source, target, weight), with the weight 0 for an isolated node.
@@ -62,17 +65,25 @@ public:
         }
     }
 
-private:
     [[nodiscard]] double weight_in(const RowReader& row) const {
         const std::string_view field = row[weight_];
         if (field.empty())
             row.fail("the weight is missing", advice_, advice_.empty() ? "; " : "; otherwise ",
                      "give every row a weight, or set `unweighted`");
+        if (const std::optional<double> plain = spelling_.decimal_mark() == '.' ? to_number(field) : std::nullopt;
+            plain && is_finite(*plain))
+            return *plain;
+        if (spelling_.decimal_mark() != 0) {
+            if (const std::optional<double> weight = spelling_(field)) return *weight;
+        }
+        if (const std::optional<bool> truth = to_number(field) ? std::nullopt : to_truth(field)) return *truth ? 1 : 0;
         return row.number(field.starts_with('{') ? weight_in_dictionary(field) : field, "weight",
                           "; quote names that hold the delimiter, or if the nodes are in the columns before this one "
                           "and it holds no weights, set `unweighted` or `weight_column`");
     }
 
+private:
+    NumberSpelling spelling_;
     Index source_;
     Index target_;
     Index weight_;

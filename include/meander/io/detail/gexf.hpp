@@ -20,9 +20,11 @@ public:
 
     [[nodiscard]] std::optional<std::string_view> of(pugi::xml_node edge) const {
         std::optional<std::string_view> found = name_ == "weight" ? attribute_of(edge, "weight") : std::nullopt;
-        if (found || declared_.empty()) return found;
+        if (found) return found;
+        // An attribute that was never declared goes by its name.
+        const std::string_view id = attribute_of(declared_, "id").value_or(name_);
         for (const pugi::xml_node value : edge.child("attvalues").children()) {
-            if (attribute_of(value, "for") != attribute_of(declared_, "id")) continue;
+            if (attribute_of(value, "for") != id) continue;
             if (found) source_.fail("has weights that change over time; set `unweighted`");
             found = value.attribute("value").value();
         }

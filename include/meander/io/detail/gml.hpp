@@ -61,6 +61,7 @@ public:
             std::string source;
             std::string target;
             std::optional<double> weight;
+            std::optional<bool> directed;
         };
         std::vector<Edge> edges;
         bool directed = false;
@@ -74,14 +75,17 @@ public:
                 if (record.contains("label") || record.contains("name"))
                     graph_.set_label(node, record[record.contains("label") ? "label" : "name"]);
             } else if (key == "edge") {
-                edges.push_back({record["source"], record["target"], graph_.weight(weight_in(record))});
+                edges.push_back(
+                    {record["source"], record["target"], graph_.weight(weight_in(record)),
+                     record.contains("directed") ? std::optional(record["directed"] == "1") : std::nullopt});
             }
         }
         for (std::string_view rest; !(rest = tokens_.next()).empty();) {
             if (rest == "graph") source_.fail("holds several graphs; save each in a file of its own");
         }
         for (const Edge& edge : edges)
-            graph_.add_edge({graph_.node(edge.source), graph_.node(edge.target)}, edge.weight, directed);
+            graph_.add_edge({graph_.node(edge.source), graph_.node(edge.target)}, edge.weight,
+                            edge.directed.value_or(directed));
         return std::move(graph_).finish(true);
     }
 

@@ -9,19 +9,9 @@ namespace meander::detail {
 class GraphmlAttribute {
 public:
     GraphmlAttribute(pugi::xml_node root, std::string_view owner, const std::vector<std::string>& names) {
+        // A name in just this spelling comes before one in another case.
         for (const std::string& name : names) {
-            // NetworkX declares a name once for each type of its values.
-            for (const pugi::xml_node key : root.children()) {
-                const std::string_view scope = attribute_of(key, "for").value_or("all");
-                if (local_name(key) != "key" || (scope != owner && scope != "all") ||
-                    lowercase(attribute_of(key, "attr.name").value_or(key.attribute("id").value())) != name)
-                    continue;
-                keys_.emplace_back(key.attribute("id").value());
-                for (const pugi::xml_node child : key.children()) {
-                    if (local_name(child) == "default") default_ = child.text().get();
-                }
-            }
-            if (!keys_.empty()) return;
+            if (find_keys(root, owner, name, false) || find_keys(root, owner, lowercase(name), true)) return;
         }
     }
 
@@ -34,6 +24,22 @@ public:
     }
 
 private:
+    /// NetworkX declares a name once for each type of its values.
+    bool find_keys(pugi::xml_node root, std::string_view owner, const std::string& name, bool any_case) {
+        for (const pugi::xml_node key : root.children()) {
+            const std::string_view scope = attribute_of(key, "for").value_or("all");
+            const std::string_view own = attribute_of(key, "attr.name").value_or(key.attribute("id").value());
+            if (local_name(key) != "key" || (scope != owner && scope != "all") ||
+                (any_case ? lowercase(own) : own) != name)
+                continue;
+            keys_.emplace_back(key.attribute("id").value());
+            for (const pugi::xml_node child : key.children()) {
+                if (local_name(child) == "default") default_ = child.text().get();
+            }
+        }
+        return !keys_.empty();
+    }
+
     std::vector<std::string_view> keys_;
     std::optional<std::string_view> default_;
 };
@@ -44,7 +50,7 @@ private:
     const GraphmlAttribute label(xml.root(), "node", {"name", "label"});
     const GraphmlAttribute weight(xml.root(), "edge",
                                   options.weight_column.empty() ? std::vector<std::string>{"weight", "edge weight"}
-                                                                : std::vector{lowercase(options.weight_column)});
+                                                                : std::vector{options.weight_column});
     DeclaredGraph graph(source, options, GraphFormat::graphml);
     // igraph numbers the nodes n0, n1, ..., and keeps their names in an attribute.
     bool ids_only_count = true;
@@ -53,10 +59,13 @@ private:
         ids_only_count = ids_only_count && element.attribute("id").value() == concat('n', node);
         if (const auto text = label.of(element)) graph.set_label(node, *text);
     }
-    const bool directed = attribute_of(xml.graph(), "edgedefault") == "directed";
-    for (const pugi::xml_node edge : xml.all("edge"))
+    for (const pugi::xml_node edge : xml.all("edge")) {
+        // A nested graph may have its own default.
+        pugi::xml_node owner = edge.parent();
+        while (!owner.empty() && !attribute_of(owner, "edgedefault")) owner = owner.parent();
         graph.add_edge(ends_of(edge, graph), graph.weight(weight.of(edge)),
-                       edge.attribute("directed").as_bool(directed));
+                       edge.attribute("directed").as_bool(attribute_of(owner, "edgedefault") == "directed"));
+    }
     return std::move(graph).finish(ids_only_count);
 }
 

@@ -8,8 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <meander/io/detail/column_names.hpp>
 #include <meander/io/detail/dialect.hpp>
+#include <meander/table/detail/cells.hpp>
+#include <meander/table/detail/column_names.hpp>
 
 namespace meander::detail {
 
@@ -130,7 +131,7 @@ private:
     [[nodiscard]] bool is_header(Index r) const {
         if (fields(r)[0].empty()) return r + 1 < std::ssize(rows_) && !fields(r + 1)[0].empty();
         const auto is_gap = [](const std::string& field) {
-            return among(lowercase(field), " na n/a #n/a null none ? ");
+            return !field.empty() && field != "-" && is_missing(field, true);
         };
         if (!has_textual_keys(rows_[r]) || std::ranges::any_of(fields(r), is_gap)) return false;
         if (has_plain_words(r) && stands_out(r)) return true;

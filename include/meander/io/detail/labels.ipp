@@ -25,14 +25,17 @@ inline std::vector<std::string> missing_marks(const Source& source, std::vector<
         std::ranges::copy_if(labels, std::back_inserter(marks), is_mark);
         std::erase_if(labels, is_mark);
     };
-    take([](const std::string& label) { return among(label, " nan NaN <NA> N/A #N/A NULL null ? "); });
+    take([](const std::string& label) { return is_missing(label, false); });
     for (const std::string& mark : given.value_or(std::vector<std::string>())) {
         take([&](const std::string& label) {
             return label == mark || to_number(label) == to_number(mark).value_or(NAN);
         });
     }
-    if (std::ranges::all_of(labels, [](const std::string& label) { return label == "NA" || to_number(label); }))
-        take([](const std::string& label) { return label == "NA"; });
+    const auto is_gap = [](const std::string& label) { return is_missing(label, true); };
+    const auto is_number = [](const std::string& label) { return to_number(label).has_value(); };
+
+    if (std::ranges::all_of(labels, [&](const std::string& label) { return is_gap(label) || is_number(label); }))
+        take(is_gap);
     const auto is_sign = [](const std::string& label) { return std::abs(to_number(label).value_or(0)) == 1; };
     for (const std::string& label : labels) {
         if (given || (label != "NA" && (to_number(label) != -1 || std::ranges::all_of(labels, is_sign)))) continue;
@@ -50,7 +53,7 @@ inline std::optional<bool> to_flag(std::string_view field) {
 }
 
 /// Whether there is a column of 0 and 1 for each class.
-inline bool has_indicators(const Table& table, const NodeRows& nodes) {
+inline bool has_indicators(const TableReader& table, const NodeRows& nodes) {
     for (RowReader rows = table.rows(); rows.next();) {
         Index flags = 0;
         for (Index column = 0; column < rows.size(); ++column) {
@@ -64,7 +67,7 @@ inline bool has_indicators(const Table& table, const NodeRows& nodes) {
 
 /// Of several under a header, the one that holds the labels, or -1 if all do. A column that differs in nearly every
 /// row, as Gephi's Label does, holds names.
-inline Index only_label_column(const Table& table, const NodeRows& nodes) {
+inline Index only_label_column(const TableReader& table, const NodeRows& nodes) {
     const std::vector<std::string>& header = table.header();
     std::vector<Index> possible;
     for (Index column = 0; column < std::ssize(header); ++column) {
@@ -94,7 +97,7 @@ inline Index only_label_column(const Table& table, const NodeRows& nodes) {
 }
 
 /// Whether the first row is the "0,1" of pandas' unnamed columns: it alone gives a node a second label.
-inline bool has_counting_header(const Table& table) {
+inline bool has_counting_header(const TableReader& table) {
     RowReader rows = table.rows();
     if (!table.header().empty() || !rows.next() || rows.size() != 2 || rows[0] != "0" || rows[1] != "1") return false;
     const ColumnCensus nodes({rows}, 0);
@@ -105,24 +108,26 @@ inline bool has_counting_header(const Table& table) {
 
 MEANDER_API LabelFile parse_labels(const Source& source, const NodeNames& names, TableOptions options,
                                    std::string_view label_column) {
-    const detail::Table table(source, options, {.nodes = names, .requests = {std::string(label_column)}});
-    if (!options.header && detail::has_counting_header(table)) {
+    const detail::TableReader table(source, options, {.nodes = names, .requests = {std::string(label_column)}});
+    if (!table.knows_header() && detail::has_counting_header(table)) {
         options.header = true;
         return parse_labels(source, names, options, label_column);
     }
     const std::vector<std::string>& header = table.header();
-    detail::NodeRows nodes(table, names);
+    detail::NodeRows nodes(table, names, options.side);
     const Index only =
         label_column.empty() ? detail::only_label_column(table, nodes) : table.requested_column(label_column, "labels");
     const bool indicators = only < 0 && detail::has_indicators(table, nodes);
 
     std::vector<std::pair<Node, std::string>> found;
+    bool has_text = false;
     for (detail::RowReader rows = table.rows(); rows.next();) {
         const std::optional<Node> node = nodes.find(rows);
         for (Index column = 0; node && column < rows.size(); ++column) {
             if (!nodes.holds_values(column) || rows[column].empty() || (only >= 0 && column != only)) continue;
             if (!indicators) {
                 found.emplace_back(*node, rows[column]);
+                has_text = has_text || (source.table && detail::holds_only_text(source.table->columns()[column]));
             } else if (detail::to_flag(rows[column]) == true) {
                 found.emplace_back(*node, column < std::ssize(header)
                                               ? header[column]
@@ -141,7 +146,9 @@ MEANDER_API LabelFile parse_labels(const Source& source, const NodeNames& names,
     }
     if (classes.empty()) source.fail("has no labels; each row needs a node and its label");
 
-    LabelFile file{.labels = {.classes = std::move(classes), .of_node = std::vector<std::vector<Node>>(names.size())},
+    const std::vector<bool> integers(has_text ? classes.size() : 0, false);
+    LabelFile file{.labels = {.classes = NodeNames(std::move(classes), {}, integers),
+                              .of_node = std::vector<std::vector<Node>>(names.size())},
                    .unmatched_rows = nodes.unmatched(),
                    .column = only >= 0 && only < std::ssize(header) ? header[only] : ""};
     for (const auto& [node, label] : found) {
@@ -150,6 +157,19 @@ MEANDER_API LabelFile parse_labels(const Source& source, const NodeNames& names,
     }
     for (std::vector<Node>& own : file.labels.of_node) own = distinct(std::move(own));
     return file;
+}
+
+MEANDER_API Graph parse_node_types(const Source& source, const Graph& graph, const TableOptions& options) {
+    const detail::TableReader table(source, options, {.nodes = graph.names(), .requests = {"type"}});
+    const Labels types =
+        parse_labels(source, graph.names(), options, detail::column_named(table.header(), "type") >= 0 ? "type" : "")
+            .labels;
+    for (Node u = 0; u < graph.size(); ++u) {
+        if (types.of_node[u].size() != 1)
+            source.fail("gives the node ", detail::excerpt(graph.names().unique(u)), ' ', types.of_node[u].size(),
+                        " types, but each needs one");
+    }
+    return graph.with_node_types({types.classes, types.groups()});
 }
 
 }  // namespace meander

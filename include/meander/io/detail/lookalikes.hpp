@@ -22,7 +22,7 @@ inline bool marks_isolated_node(const RowReader& row) { return row.size() == 3 &
 /// A few thousand rows from all over a table, since the top of a sorted file is not typical.
 class EdgeSample {
 public:
-    explicit EdgeSample(const Table& table) : pieces_(table.pieces(16)), rows_each_(4096 / std::ssize(pieces_)) {
+    explicit EdgeSample(const TableReader& table) : pieces_(table.pieces(16)), rows_each_(4096 / std::ssize(pieces_)) {
         for (RowReader rows : pieces_) {
             for (Index count = 0; count < rows_each_ && rows.next(); ++count) {
                 if (!marks_isolated_node(rows)) ++widths_[rows.size()];
@@ -70,7 +70,7 @@ private:
     mutable std::map<Index, ColumnCensus> censuses_;
 };
 
-[[noreturn]] inline void ask_for_weights(const Table& table, Index column, std::string_view doubt) {
+[[noreturn]] inline void ask_for_weights(const TableReader& table, Index column, std::string_view doubt) {
     table.source().fail(table.describe(column), ' ', doubt, "; set `weight_column = ", column + 1,
                         "` or another to read weights, or `unweighted` for none");
 }
@@ -81,7 +81,7 @@ private:
 }
 
 /// A first line of "edges", "nodes edges" or "rows columns edges".
-inline void reject_count_line(const Table& table, const EdgeSample& sample) {
+inline void reject_count_line(const TableReader& table, const EdgeSample& sample) {
     RowReader rows = table.rows();
     if (!rows.next() || rows.size() > 3 || !std::ranges::all_of(rows.fields(), is_digits)) return;
     const RowReader first = rows;
@@ -108,7 +108,7 @@ inline void reject_count_line(const Table& table, const EdgeSample& sample) {
 }
 
 /// An adjacency matrix, or the two long rows of an edge index, has no more rows than columns.
-inline bool is_matrix(const Table& table) {
+inline bool is_matrix(const TableReader& table) {
     constexpr Index fewest_columns = 10;
     if (table.width() < fewest_columns) return false;
     RowReader rows = table.rows();
@@ -120,7 +120,7 @@ inline bool is_matrix(const Table& table) {
 }
 
 /// A labelled adjacency matrix, however small, has the names of its columns down its side.
-inline void reject_labelled_matrix(const Table& table) {
+inline void reject_labelled_matrix(const TableReader& table) {
     RowReader rows = table.rows();
     std::vector<std::string> top = table.header();
     if (top.empty() && rows.next()) top.assign(rows.fields().begin(), rows.fields().end());
@@ -170,7 +170,7 @@ inline bool are_triples(const ColumnCensus& head, const ColumnCensus& relation, 
 
 /// Row numbers, before two columns of far fewer nodes. A weighted tree can count its rows too, but then its weights
 /// are unlike its nodes.
-inline bool are_numbered_rows(const Table& table, const EdgeSample& sample) {
+inline bool are_numbered_rows(const TableReader& table, const EdgeSample& sample) {
     if (!sample[0].identifies() || !sample[1].integers() || !sample[2].integers()) return false;
     if (!table.counts_rows(0) && !table.counts_rows(1)) return false;
     const auto [low, high] = std::minmax(sample[1].numbers.back(), sample[2].numbers.back());
@@ -191,7 +191,7 @@ inline bool are_times(const ColumnCensus& column) {
 }
 
 /// For a table in which nothing says that the nodes are in the columns `source` and `target`.
-inline void reject_other_shapes(const Table& table, const EdgeSample& sample, Index source, Index target) {
+inline void reject_other_shapes(const TableReader& table, const EdgeSample& sample, Index source, Index target) {
     const Source& file = table.source();
     const auto all_have = [&](Index column, bool first, char mark) {
         const auto has = [&](const std::string& field) { return (first ? field.front() : field.back()) == mark; };
@@ -221,7 +221,7 @@ inline void reject_other_shapes(const Table& table, const EdgeSample& sample, In
     if (are_triples(sample[source], sample[target], sample[target + 1])) {
         if (table.header().empty() && sample.different_widths() > 1)
             file.fail("the rows look like a node, a relation and several nodes; set `format = sif`, or ", as_edges);
-        file.fail("the rows look like a head, a relation and a tail; set `source_column = ", source + 1,
+        file.fail("the rows look like a head, a relation and a tail; set `triples`, or `source_column = ", source + 1,
                   "` and `target_column = ", target + 2, "`, or ", as_edges);
     }
     if (table.header().empty() && is_adjacency_list(sample))
@@ -242,7 +242,7 @@ inline bool are_ports(const ColumnCensus& column) {
 }
 
 /// For a column that would be the weights by its place alone.
-inline void reject_false_weights(const Table& table, const EdgeSample& sample, Index column) {
+inline void reject_false_weights(const TableReader& table, const EdgeSample& sample, Index column) {
     const ColumnCensus& values = sample[column];
     if (are_times(values) || sample.is_clock(column)) ask_for_weights(table, column, "looks like times, not weights");
     if (are_ports(values)) ask_for_weights(table, column, "looks like ports, not weights");
@@ -250,34 +250,9 @@ inline void reject_false_weights(const Table& table, const EdgeSample& sample, I
         ask_for_weights(table, column, "is mostly zero, so as the weights it would drop most edges");
 }
 
-/// pandas writes a column of integers as 1.0 when it has a gap, and R writes 100000 as 1e+05 in a column of doubles.
-/// Either would split a node in two.
-inline void reject_respelt_numbers(const Source& source, const NodeNames& names, std::span<const EdgeList> lists) {
-    const auto is_float = [&](Node node) {
-        const std::string_view name = names[node];
-        return name.ends_with(".0") && is_digits(name.substr(0, name.size() - 2));
-    };
-    const auto mixed = [&](NodePair pair) {
-        return is_float(pair.source) ? is_digits(names[pair.target])
-                                     : is_float(pair.target) && is_digits(names[pair.source]);
-    };
-    const bool float_column =
-        std::ranges::all_of(lists, [&](const EdgeList& list) { return std::ranges::all_of(list.pairs, mixed); });
-    for (Node node = 0; node < names.size(); ++node) {
-        const std::size_t plus = names[node].find('+');
-        if (!(float_column && is_float(node)) && (plus == 0 || plus == std::string::npos)) continue;
-        const double number = to_number(names[node]).value_or(-1);
-        if (number < 0 || number > 1e15 || number != std::floor(number)) continue;
-        if (const std::string plain = concat(static_cast<Index>(number)); names.find(plain, names.side(node))) {
-            source.fail("has the nodes ", excerpt(plain), " and ", excerpt(names[node]),
-                        ", which are one number; write both as integers");
-        }
-    }
-}
-
 /// Where names start with # or %, as hashtags do, an edge can pass for a comment.
-inline void reject_commented_edges(const Table& table, const GraphLayout& layout, const std::vector<RowReader>& pieces,
-                                   const NodeNames& names) {
+inline void reject_commented_edges(const TableReader& table, const GraphLayout& layout,
+                                   const std::vector<RowReader>& pieces, const NodeNames& names) {
     const auto marked = [](std::string_view name) {
         return name.size() > 1 && (name[0] == '#' || name[0] == '%') && name.find_first_of(" \t#%", 1) != 1;
     };
@@ -301,7 +276,7 @@ inline void reject_commented_edges(const Table& table, const GraphLayout& layout
 }
 
 /// A header of unknown words above names of text shows only as the one pair that is joined to nothing else.
-inline void reject_likely_header(const Table& table, const GraphLayout& layout, const Graph& graph) {
+inline void reject_likely_header(const TableReader& table, const GraphLayout& layout, const Graph& graph) {
     RowReader first = table.rows();
     if (graph.size() < 8 || !first.next() || layout.weighted) return;
     for (const std::string_view name : first.fields()) {
@@ -316,11 +291,32 @@ inline void reject_likely_header(const Table& table, const GraphLayout& layout, 
     const auto lone = [&](NodePair pair) { return ends[pair.source] == 1 && ends[pair.target] == 1; };
     const std::string_view source = first[layout.source_column];
     const std::string_view target = first[layout.target_column];
-    if (lone({*graph.names().find(source, 0), *graph.names().find(target, layout.sides ? 1 : 0)}) &&
+    if (lone({graph.names().find(source, 0).value_or(0),
+              graph.names().find(target, layout.sides ? 1 : 0).value_or(0)}) &&
         std::count_if(pairs.begin(), pairs.end(), lone) == 1) {
         first.fail(excerpt(source), " and ", excerpt(target),
                    " occur nowhere else, so this may be a header or an edge; ",
                    "say which with `header = true` or `header = false`");
+    }
+}
+
+/// Rows both ways with other weights are no undirected edge, if the header speaks of directions or of amounts.
+inline void reject_lost_directions(const Source& source, const GraphLayout& layout, const NodeNames& names,
+                                   std::span<const EdgeList> lists, Workspace& workspace) {
+    if (layout.weight_column < 0 || layout.weight_column >= std::ssize(layout.header)) return;
+    const ColumnName from(layout.header[layout.source_column]);
+    const ColumnName weight(layout.header[layout.weight_column]);
+    const bool leads = from.role() == Role::source && !among(from.stem(), " source src from ");
+    if (!leads && !weight.words.empty() && among(weight.words.back(), vocabulary::strength)) return;
+    const Graph arcs(names, lists, Direction::directed, workspace);
+    for (Node u = 0; u < arcs.size(); ++u) {
+        for (std::size_t k = 0; k < arcs.neighbors(u).size(); ++k) {
+            const Node v = arcs.neighbors(u)[k];
+            const double back = arcs.weight(v, u);
+            if (back == 0 || std::abs(back - arcs.weights(u)[k]) <= 1e-6 * std::abs(back)) continue;
+            source.fail("the pair ", arcs.describe({u, v}), " has ", arcs.weights(u)[k], " one way and ", back,
+                        " the other; set `direction = directed`, or `direction = undirected` for their mean");
+        }
     }
 }
 

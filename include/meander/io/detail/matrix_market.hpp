@@ -5,9 +5,9 @@
 #include <string>
 #include <utility>
 
-#include <meander/io/detail/column_names.hpp>
 #include <meander/io/detail/row_reader.hpp>
 #include <meander/io/graph_file.hpp>
+#include <meander/table/detail/column_names.hpp>
 
 namespace meander::detail {
 

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <functional>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -39,6 +41,23 @@ public:
             }
         }
         return -1 - intern(name);
+    }
+
+    /// For text that does not last.
+    Node copying(std::string_view name) {
+        const std::size_t known = texts_.size();
+        const Node code = (*this)(name);
+        if (texts_.size() == known) return code;
+        if (!copies_) copies_ = std::make_shared<std::deque<std::string>>();
+        texts_.back() = copies_->emplace_back(name);
+        return code;
+    }
+
+    /// Nothing if it is too large or negative, and so must be given as text.
+    [[nodiscard]] std::optional<Node> of_number(std::int64_t number) {
+        if (number < 0 || number >= number_limit_) return std::nullopt;
+        numbers_end_ = std::max(numbers_end_, static_cast<Node>(number) + 1);
+        return static_cast<Node>(number);
     }
 
     [[nodiscard]] Node numbers_end() const { return numbers_end_; }
@@ -79,6 +98,8 @@ private:
     Node numbers_end_ = 0;
     std::vector<Slot> slots_;
     std::vector<std::string_view> texts_;
+    /// Shared, so that the views of them stay valid in a copy of this table.
+    std::shared_ptr<std::deque<std::string>> copies_;
 };
 
 /// The edges in one piece of a file, between codes. The text of the names must outlive it.
@@ -90,7 +111,8 @@ struct CodedEdges {
 
     /// Numbers index a table directly, which must not be much larger than the file.
     explicit CodedEdges(const Source& source)
-        : codes(static_cast<Node>(std::min<Index>(std::ssize(source.bytes) / 4 + 1024, 1'000'000'000))) {}
+        : codes(static_cast<Node>(std::min<Index>(
+              (source.table ? 4 * source.table->rows() : std::ssize(source.bytes) / 4) + 1024, 1'000'000'000))) {}
 
     void add_node(std::string_view name) { nodes.push_back(codes(name)); }
     void add_edge(std::string_view source, std::string_view target) {
@@ -181,12 +203,16 @@ struct NamedEdges {
 };
 
 /// Takes the edges out of the pieces.
-inline NamedEdges resolve_names(std::span<CodedEdges> pieces, const std::optional<std::array<std::string, 2>>& sides,
-                                Workspace& workspace) {
-    std::vector<std::string> names = number_names(pieces, workspace);
+inline NamedEdges named_edges(std::vector<std::string> names, std::span<CodedEdges> pieces,
+                              const std::optional<std::array<std::string, 2>>& sides) {
     NamedEdges named{sides ? split_sides(names, pieces, {.names = *sides}) : NodeNames(std::move(names)), {}};
     for (CodedEdges& piece : pieces) named.lists.push_back(std::move(piece.edges));
     return named;
+}
+
+inline NamedEdges resolve_names(std::span<CodedEdges> pieces, const std::optional<std::array<std::string, 2>>& sides,
+                                Workspace& workspace) {
+    return named_edges(number_names(pieces, workspace), pieces, sides);
 }
 
 }  // namespace meander::detail

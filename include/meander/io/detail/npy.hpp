@@ -124,18 +124,18 @@ template <Real Scalar>
 
 /// What precedes the rows of a matrix in a .npy file.
 template <Real Scalar>
-[[nodiscard]] std::string npy_header(Index rows, Index cols) {
+[[nodiscard]] std::string npy_header(Index rows, Index cols, std::string_view comment = "") {
     constexpr Index prefix = 10;
     std::string dictionary = concat("{'descr': '", native_byte_order, 'f', sizeof(Scalar),
-                                    "', 'fortran_order': False, 'shape': (", rows, ", ", cols, "), }");
+                                    "', 'fortran_order': False, 'shape': (", rows, ", ", cols, "), }", comment);
     dictionary.resize(round_up(prefix + std::ssize(dictionary) + 1, 64) - prefix, ' ');
     dictionary.back() = '\n';
     return concat(npy_magic, '\1', '\0', static_cast<char>(dictionary.size()), '\0', dictionary);
 }
 
 template <Real Scalar>
-void write_npy(OutputFile& file, View<const Scalar> matrix) {
-    file.write(npy_header<Scalar>(matrix.rows(), matrix.cols()));
+void write_npy(OutputFile& file, View<const Scalar> matrix, std::string_view comment = "") {
+    file.write(npy_header<Scalar>(matrix.rows(), matrix.cols(), comment));
     const Index together = matrix.stride() == matrix.cols() ? matrix.rows() : 1;
     for (Index i = 0; i < matrix.rows(); i += together) {
         file.write({reinterpret_cast<const char*>(matrix.row(i)), together * matrix.cols() * sizeof(Scalar)});

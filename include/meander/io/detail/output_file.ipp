@@ -38,7 +38,8 @@ MEANDER_API OutputFile::OutputFile(std::filesystem::path path) : path_(std::move
         overwrite_ = true;
     }
     if (!fs::exists(status)) return;
-    overwrite_ = overwrite_ || !detail::copy_owner(destination_, file_.get());
+    overwrite_ = overwrite_ || !detail::copy_owner(destination_, file_.get()) ||
+                 !detail::copy_access_list(destination_, file_.get());
     fs::permissions(temporary_, overwrite_ ? fs::perms::owner_read | fs::perms::owner_write : status.permissions(),
                     error);
 }

@@ -10,16 +10,23 @@ namespace meander {
 
 MEANDER_API std::vector<NodePair> parse_pairs(const Source& source, const NodeNames& names,
                                               const TableOptions& options) {
-    const ReadOptions reading{.unweighted = true, .bipartite = false, .table = options};
-    const detail::Table table = detail::edge_table(source, reading);
+    const ReadOptions reading{.unweighted = true, .bipartite = false, .timestamps = false, .table = options};
+    const detail::TableReader table = detail::edge_table(source, reading);
     const GraphLayout layout = table.header().empty() ? GraphLayout() : detail::choose_edge_layout(table, reading);
-    const bool swapped = !layout.header.empty() && layout.header[layout.source_column] == names.sides().names[1];
+    const auto is_side = [&](Index column, int side) {
+        return detail::ColumnName(layout.header[column]).stem() == detail::ColumnName(names.sides().names[side]).stem();
+    };
+    const bool swapped = names.two_sided() && !layout.header.empty() && !is_side(layout.source_column, 0) &&
+                         (is_side(layout.source_column, 1) || is_side(layout.target_column, 0));
     std::vector<NodePair> pairs;
     for (detail::RowReader rows = table.rows(); rows.next();) {
         const auto node = [&](Index column, bool second) {
             const std::string_view name = rows[column];
             if (name.empty()) rows.fail("a pair needs two nodes");
-            const std::optional<Node> found = names.find(name, names.two_sided() && second != swapped ? 1 : 0);
+            const int side = names.two_sided() && second != swapped ? 1 : 0;
+            std::optional<Node> found = names.find(name, side);
+            if (const auto plain = found ? std::nullopt : detail::respelt_integer(name))
+                found = names.find(*plain, side);
             if (!found) {
                 rows.fail("the graph has no ",
                           names.two_sided() ? names.sides().names[second != swapped ? 1 : 0] : "node", " named ",
@@ -28,6 +35,7 @@ MEANDER_API std::vector<NodePair> parse_pairs(const Source& source, const NodeNa
             return *found;
         };
         pairs.push_back({node(layout.source_column, false), node(layout.target_column, true)});
+        if (swapped) std::swap(pairs.back().source, pairs.back().target);
     }
     return pairs;
 }

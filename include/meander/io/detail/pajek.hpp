@@ -3,6 +3,7 @@
 
 #include <meander/io/detail/declared_graph.hpp>
 #include <meander/io/detail/header.hpp>
+#include <meander/table/detail/cells.hpp>
 
 namespace meander::detail {
 
@@ -51,7 +52,7 @@ private:
             graph_.set_label(graph_.numbered(rows_, 0), rows_[1]);
         } else if (section_ == "*edges" || section_ == "*arcs") {
             // Words such as "c Blue" may follow, with or without a weight before them.
-            const bool weighted = is_numeric(rows_[2]);
+            const bool weighted = is_numeric(rows_[2]) && !is_missing(rows_[2], true);
             graph_.add_edge({graph_.numbered(rows_, 0), graph_.numbered(rows_, 1)},
                             weighted ? std::optional(rows_.number(rows_[2], "weight")) : std::nullopt, arcs);
         } else if (section_.ends_with("list")) {
@@ -59,7 +60,7 @@ private:
                 graph_.add_edge({graph_.numbered(rows_, 0), graph_.numbered(rows_, column)}, std::nullopt, arcs);
         } else if (section_ == "*matrix") {
             read_matrix_row();
-        } else {
+        } else if (has_vertices_) {
             rows_.fail("expected *Vertices");
         }
     }

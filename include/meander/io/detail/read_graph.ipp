@@ -27,6 +27,9 @@ inline std::optional<GraphFormat> format_by_opening(const Source& source) {
         // Edge lists of RDF have names in angle brackets too.
         if (word.starts_with('<') && opening.find("<graphml") != std::string_view::npos) return GraphFormat::graphml;
         if (word.starts_with('<') && opening.find("<gexf") != std::string_view::npos) return GraphFormat::gexf;
+        // A title may stand above a Pajek network.
+        RowReader second = first;
+        if (second.next() && lowercase(second[0]) == "*vertices" && is_digits(second[1])) return GraphFormat::pajek;
         if (word.starts_with("<?xml") || word == "<!doctype" || word.starts_with("<html"))
             source.fail("is XML or HTML, but neither GraphML nor GEXF");
         if (word.starts_with("{\"") || word.starts_with("[{") || (first.size() == 1 && (word == "{" || word == "[")))
@@ -42,6 +45,7 @@ inline std::optional<GraphFormat> format_by_opening(const Source& source) {
 
 MEANDER_API GraphFormat graph_format(const Source& source, const ReadOptions& options) {
     if (options.format) return *options.format;
+    if (source.table) return GraphFormat::edge_list;
     const std::string extension = extension_of(detail::without_gz(source.name));
     if (extension == ".graphml" || extension == ".gexf")
         return extension == ".gexf" ? GraphFormat::gexf : GraphFormat::graphml;
@@ -49,7 +53,7 @@ MEANDER_API GraphFormat graph_format(const Source& source, const ReadOptions& op
     if (extension == ".gdf" || extension == ".tgf" || extension == ".lgl")
         source.fail("is in a format that cannot be read; export it as GraphML or as an edge list, or set `format`");
     if (extension == ".adjlist" || extension == ".adj") return GraphFormat::adjacency_list;
-    if (extension == ".graph" || extension == ".metis") return GraphFormat::metis;
+    if (detail::among(extension, " .graph .metis .mgraph ")) return GraphFormat::metis;
     return extension == ".sif" ? GraphFormat::sif : extension == ".gml" ? GraphFormat::gml : GraphFormat::edge_list;
 }
 

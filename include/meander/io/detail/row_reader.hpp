@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <deque>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -13,12 +14,14 @@
 #include <vector>
 
 #include <meander/core/detail/finite.hpp>
+#include <meander/core/progress.hpp>
 #include <meander/io/source.hpp>
 
 namespace meander::detail {
 
 /// The text after any byte-order mark. Throws if it is no text at all.
 [[nodiscard]] inline std::string_view text_of(const Source& source) {
+    if (source.table) source.fail("is a table, which this format cannot be read from");
     std::string_view text = source.bytes;
     if (text.starts_with("\x1f\x8b"))
         source.fail("is compressed with gzip; decompress it, or read it with <meander/io/gzip.hpp>");
@@ -28,19 +31,17 @@ namespace meander::detail {
     if (text.find('\0') != std::string_view::npos) {
         source.fail("has zero bytes, so it is binary or UTF-16; save it as UTF-8 text");
     }
+    constexpr std::size_t longest_line = std::size_t{1} << 26U;
+    for (std::size_t start = 0; text.size() - start > longest_line;) {
+        const std::string_view window = text.substr(start, longest_line + 1);
+        const std::size_t feed = window.rfind('\n');
+        const std::size_t end = feed != std::string_view::npos ? feed : window.rfind('\r');
+        if (end == std::string_view::npos)
+            source.fail("has a line of over 64 MB, so it is no table; save one row on each line");
+        start += end + 1;
+    }
     if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
     return text;
-}
-
-/// Accepts "nan" and "inf", and gives infinity for what is out of range.
-[[nodiscard]] inline std::optional<double> to_number(std::string_view text) {
-    // Most weights are a single digit.
-    if (text.size() == 1 && text[0] >= '0' && text[0] <= '9') return text[0] - '0';
-    if (text.starts_with('+')) text.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
-    return error == std::errc{} ? value : std::numeric_limits<double>::infinity();
 }
 
 [[nodiscard]] inline std::optional<double> to_number_with_comma(std::string_view text) {
@@ -63,12 +64,6 @@ namespace meander::detail {
         return false;
     }
     return !is_finite(to_number(text).value_or(std::numeric_limits<double>::infinity()));
-}
-
-/// A field as it is shown in a message.
-[[nodiscard]] inline std::string excerpt(std::string_view field) {
-    constexpr std::size_t longest = 60;
-    return concat('\'', field.substr(0, longest), field.size() > longest ? "...'" : "'");
 }
 
 struct Dialect {
@@ -97,8 +92,28 @@ public:
           row_start_(position_),
           dialect_(dialect) {}
 
+    /// Some rows of the source's table in memory. The fields that it prints last until the next row.
+    RowReader(const Source& source, Index first_row, Index end_row)
+        : source_(&source),
+          dialect_{.delimiter = ','},
+          table_(&*source.table),
+          row_(first_row - 1),
+          end_row_(end_row),
+          printed_(table_->columns().size()) {}
+
+    /// Lets a table in memory leave all other columns empty.
+    void need_only(Index column) { only_ = column; }
+
+    /// Of a table in memory: the row that it is on, and the one past its last.
+    [[nodiscard]] Index row() const { return row_; }
+    [[nodiscard]] Index end_row() const { return end_row_; }
+
+    /// Moves to a row of a table in memory, without printing it.
+    void move_to(Index row) { row_ = row; }
+
     /// Moves to the next row that is neither blank nor a comment. Empty fields at its end are dropped.
     bool next() {
+        if (table_ != nullptr) return next_in_memory();
         while (position_ != end_) {
             row_start_ = position_;
             fields_.clear();
@@ -127,6 +142,18 @@ public:
     [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
     [[nodiscard]] Index size() const { return std::ssize(fields_); }
     [[nodiscard]] std::string_view operator[](Index column) const { return column < size() ? fields_[column] : ""; }
+
+    /// Whether this is the row's last character.
+    [[nodiscard]] bool ends_with(char last) const {
+        const std::string_view row(row_start_, position_);
+        return row.substr(0, row.find_last_not_of("\r\n") + 1).ends_with(last);
+    }
+
+    /// Whether a field of this row stands in quotation marks.
+    [[nodiscard]] bool quoted(Index column) const {
+        const char* const start = (*this)[column].data();
+        return std::less()(row_start_, start) && std::less()(start, position_) && start[-1] == '"';
+    }
 
     [[nodiscard]] std::string_view after_this_row() const { return {position_, end_}; }
     /// The comment lines passed so far.
@@ -159,6 +186,7 @@ public:
 
     template <Printable... Parts>
     [[noreturn]] void fail(const Parts&... parts) const {
+        if (table_ != nullptr) throw FileError(concat(source_->name, ", row ", row_ + 1, ": ", parts...));
         Index line = source_->first_line;
         for (const char* c = source_->bytes.data(); c != row_start_; ++c) {
             if (*c == '\n' || (*c == '\r' && c[1] != '\n')) ++line;
@@ -167,6 +195,18 @@ public:
     }
 
 private:
+    MEANDER_OUTLINED bool next_in_memory() {
+        const std::span<const TableColumn> columns = table_->columns();
+        written_ = std::ssize(columns);
+        for (fields_.clear(); fields_.empty() && row_ + 1 < end_row_;) {
+            checkpoint(++row_);
+            fields_.resize(only_ < 0 ? written_ : std::min(only_ + 1, written_));
+            for (Index j = std::max<Index>(only_, 0); j < size(); ++j) fields_[j] = columns[j].text(row_, printed_[j]);
+            while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
+        }
+        return !fields_.empty();
+    }
+
     static bool is_newline(char c) { return c == '\n' || c == '\r'; }
     static bool is_blank(char c) { return c == ' ' || c == '\t'; }
     [[nodiscard]] bool at_line_end() const { return position_ == end_ || is_newline(*position_); }
@@ -263,14 +303,19 @@ private:
     }
 
     const Source* source_;
-    const char* position_;
-    const char* end_;
-    const char* row_start_;
+    const char* position_ = nullptr;
+    const char* end_ = nullptr;
+    const char* row_start_ = nullptr;
     Dialect dialect_;
     std::vector<std::string_view> fields_;
     Index written_ = 0;
     std::vector<std::string_view> comments_;
     std::deque<std::string> unescaped_;
+    const Table* table_ = nullptr;
+    Index row_ = -1;
+    Index end_row_ = 0;
+    Index only_ = -1;
+    std::vector<std::string> printed_;
 };
 
 }  // namespace meander::detail

@@ -154,7 +154,7 @@ MEANDER_API GraphSet read_tu(const std::filesystem::path& folder) {
 }
 
 MEANDER_API LabelNames parse_label_names(const Source& source) {
-    const detail::Table table(source, {.header = false});
+    const detail::TableReader table(source, {.header = false});
     LabelNames names;
     for (auto rows = table.rows(); rows.next();) {
         const double label = detail::to_number(rows[0]).value_or(NAN);

@@ -17,6 +17,7 @@ MEANDER_API void write_scaling(ModelWriter& file, const std::string& name, const
         file.add(name + ".measured", marks);
     }
     file.add_any(name + ".quantiles", scaling.quantiles);
+    file.add_any(name + ".medians", scaling.medians);
     file.add_names(name + ".names", scaling.names);
 }
 
@@ -24,6 +25,7 @@ MEANDER_API FeatureScaling read_scaling(const ModelReader& file, const std::stri
     FeatureScaling result{.factors = file.array<double>(name + ".factors", -1)};
     const Index width = std::ssize(result.factors);
     result.names = file.column_names(name + ".names", width);
+    result.medians = file.any<double>(name + ".medians", width);
     if (!file.has(name + ".shifts")) return result;
     result.measurements = all_nodes(width);
     if (file.has(name + ".measured")) {

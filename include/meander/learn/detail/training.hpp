@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <meander/core/config.hpp>
+#include <meander/core/function_ref.hpp>
 #include <meander/core/progress.hpp>
 
 namespace meander::detail {

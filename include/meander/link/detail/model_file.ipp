@@ -17,6 +17,7 @@ MEANDER_API std::string ModelFormat<GelatoModel>::bytes(const GelatoModel& model
     file.set("markov_time", model.network_alone ? 0 : 3);
     file.add("feature_factors", model.scaling.factors);
     file.add_names("feature_names", model.scaling.names);
+    file.add_any("feature_medians", model.scaling.medians);
     for (std::size_t k = 0; model.settings.needs_network() && k < 3; ++k) {
         detail::write_layer(file, detail::concat("lins.", k), model.network.linear[k]);
         if (k < 2) detail::write_layer(file, detail::concat("bns.", k), model.network.norm[k]);
@@ -36,6 +37,7 @@ MEANDER_API GelatoModel ModelFormat<GelatoModel>::parse(const detail::ModelReade
         file.fail("is for the Markov time ", file.text("markov_time"), ", but Gelato's is 3");
     if (file.has("feature_factors")) model.scaling.factors = file.array<double>("feature_factors", -1);
     model.scaling.names = file.column_names("feature_names", std::ssize(model.scaling.factors));
+    model.scaling.medians = file.any<double>("feature_medians", std::ssize(model.scaling.factors));
     if (!model.settings.needs_network() && !model.network_alone) return model;
 
     detail::EdgeNetwork<float>& network = model.network;

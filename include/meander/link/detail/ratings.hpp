@@ -9,11 +9,11 @@
 #include <vector>
 
 #include <meander/core/distinct.hpp>
-#include <meander/io/detail/column_names.hpp>
 #include <meander/linalg/eigensolver.hpp>
 #include <meander/linalg/sparse.hpp>
 #include <meander/link/detail/item_vectors.hpp>
 #include <meander/link/detail/push.hpp>
+#include <meander/table/detail/column_names.hpp>
 
 namespace meander::detail {
 

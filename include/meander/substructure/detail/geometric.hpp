@@ -20,9 +20,7 @@ public:
         convolutions_ = modules_with(gin ? ".eps" : ".lin.weight");
         // Before version 2, a GCNConv held its weights like a Linear, but transposed.
         for (const std::string& name : convolutions_.empty() ? modules_with(".weight") : Names()) {
-            const std::string lower = lowercase(name);
-            if ((lower.find("conv") != std::string::npos || lower.find("gc") != std::string::npos) && !is_norm(name))
-                convolutions_.push_back(name);
+            if (names_convolution(name) && !is_norm(name)) convolutions_.push_back(name);
         }
         if (convolutions_.empty()) file.fail("is no graph classifier: it has no layer of a GCN or a GIN");
         for (const std::string& name : modules_with(".weight")) {
@@ -30,6 +28,14 @@ public:
                 return (name + '.').starts_with(convolution + '.');
             };
             if (std::ranges::none_of(convolutions_, holds)) (is_norm(name) ? norms_ : dense_).push_back(name);
+        }
+        for (const std::string& name : norms_) {
+            const std::string parent = parent_of(name.ends_with(".module") ? parent_of(name) : name);
+            // An MLP keeps its norms beside its lins, and a Sequential among them.
+            const std::string owner = (parent.ends_with(".norms") ? parent_of(parent) : parent) + '.';
+            if (std::ranges::any_of(dense_, [&](const std::string& dense) { return dense.starts_with(owner); }) &&
+                std::ranges::none_of(convolutions_, [&](const std::string& each) { return each.starts_with(owner); }))
+                file.fail("has the batch normalisation ", excerpt(name), " in its head, which cannot be loaded");
         }
         if (!norms_.empty() && norms_.size() != convolutions_.size())
             file.fail("has ", norms_.size(), " batch normalisations for ", convolutions_.size(),
@@ -51,7 +57,7 @@ public:
             file_.has(convolutions_[l] + ".eps") ? add_gin(convolutions_[l], inputs, body)
                                                  : add_gcn(convolutions_[l], inputs, body);
             if (!norms_.empty()) add_norm(body, read_batch_norm(file_, norms_[l], body.back().outputs));
-            body.back().relu = last_relu || l + 1 < convolutions_.size();
+            body.back().relu = relu_after(convolutions_[l]) && (last_relu || l + 1 < convolutions_.size());
         }
         for (const std::string& name : dense_) {
             network.head.push_back(
@@ -65,6 +71,29 @@ private:
     using Names = std::vector<std::string>;
 
     [[nodiscard]] bool is_norm(const std::string& name) const { return file_.has(name + ".running_mean"); }
+
+    static std::string parent_of(const std::string& name) {
+        return name.substr(0, name.find('.') == std::string::npos ? 0 : name.rfind('.'));
+    }
+
+    /// As conv1 and convs.0 do, but not a part of one, such as the conv1.lin_l of a SAGEConv.
+    static bool names_convolution(std::string name) {
+        if (is_digits(name.substr(name.rfind('.') + 1))) name = parent_of(name);
+        const std::string own = lowercase(name.substr(name.rfind('.') + 1));
+        return own.find("conv") != std::string::npos || own.find("gc") != std::string::npos;
+    }
+
+    /// Models whose layers end in a norm come with and without a ReLU after it, and their arrays are the same.
+    [[nodiscard]] bool relu_after(const std::string& convolution) const {
+        if (file_.has("relu")) return file_.setting<bool>("relu");
+        const Names parts = modules_with(".weight", convolution + ".nn.");
+        if (norms_.empty() && !parts.empty() && is_norm(parts.back()) &&
+            parts.back().find(".norms.") == std::string::npos)
+            file_.fail(
+                "its layer ", excerpt(convolution),
+                " ends in a batch normalisation; say whether a ReLU follows with relu, true or false, in its metadata");
+        return true;
+    }
 
     /// With each run of digits padded, so that conv10 follows conv9.
     static std::string sort_key(std::string_view name) {

@@ -8,23 +8,18 @@
 #include <string_view>
 #include <vector>
 
-#include <meander/graph/names.hpp>
-#include <meander/io/source.hpp>
+#include <meander/core/detail/text.hpp>
+#include <meander/core/types.hpp>
 
 namespace meander::detail {
 
 /// `other` is known to be neither a node nor a weight, such as a time or a type.
 enum class Role : std::uint8_t { unknown, source, target, node, weight, label, other };
 
-/// `words` has a space before and after each.
-inline bool among(std::string_view word, std::string_view words) {
-    return !word.empty() && words.find(concat(' ', word, ' ')) != std::string_view::npos;
-}
-
 namespace vocabulary {
-inline constexpr std::string_view source = " source src from origin sender orig citing follower caller ";
+inline constexpr std::string_view source = " source src from origin sender orig citing follower caller payer ";
 inline constexpr std::string_view target =
-    " target dst dest destination tgt trg to receiver recipient cited followee followed callee ";
+    " target dst dest destination tgt trg to receiver recipient cited followee followed callee payee ";
 /// Two columns of these hold nodes of one kind.
 inline constexpr std::string_view peers =
     " node vertex id name u v i j head tail start end parent child friend neighbor neighbour contact partner manager "
@@ -48,6 +43,14 @@ inline constexpr std::string_view other =
 inline constexpr std::string_view quantity =
     " n num number total sum freq frequency distance dist length km cost price quantity qty volume flow capacity "
     "duration similarity correlation probability confidence trust traffic intensity size ";
+inline constexpr std::string_view time = " time timestamp ts t date datetime epoch created updated since at year ";
+inline constexpr std::string_view type =
+    " type kind relation rel relationship predicate metaedge interaction edgetype ";
+/// Weights that say how strong a tie is, where two opinions have a mean. Two payments have none.
+inline constexpr std::string_view strength =
+    " weight weights w wt edgeweight rating sign strength score value similarity correlation trust distance dist "
+    "length km gewicht poids peso ";
+
 }  // namespace vocabulary
 
 /// A column's name in lower case, split at marks, capitals and digits: "FromNodeId2" is from, node, id, 2.

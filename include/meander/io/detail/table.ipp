@@ -1,0 +1,13 @@
+#pragma once
+
+#include <meander/io/detail/whole_table.hpp>
+#include <meander/io/table.hpp>
+
+namespace meander {
+
+MEANDER_API Table parse_table(const Source& source, const TableOptions& options) {
+    const detail::TableReader reader(source, options);
+    return detail::whole_table(reader, -1);
+}
+
+}  // namespace meander
