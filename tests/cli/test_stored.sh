@@ -2,6 +2,7 @@
 # from inputs like those below. Add a folder for each new version, and never rewrite one.
 stored=$(realpath "$(dirname "$0")/models-v1")
 second=$(realpath "$(dirname "$0")/models-v2")
+third=$(realpath "$(dirname "$0")/models-v3")
 source "$(dirname "$0")/common.sh"
 
 meander generate ring-of-cliques --nodes 60 --blocks 6 -o graph.txt --labels groups.tsv
@@ -25,9 +26,14 @@ awk 'NR > 1 { print $1, $2 + $1 % 3, $1 * 7 % 11, $2 * $2 - $1 % 5 }' groups.tsv
     meander recommend --model "$second/recommender.safetensors" --user 3 --top 1
     meander classify graph.txt --features features.txt --model "$second/trees.safetensors.gz" | sed -n '2p;33p'
     meander classify-graphs set --model "$second/substructures.safetensors"
+
+    { echo node a b c; sed '1s/ [^ ]*$/ NULL/' features.txt; } >blank.txt
+    meander classify graph.txt --features blank.txt --model "$third/named.safetensors" | sed -n '2p;33p'
+    meander recommend --model "$third/recommender.safetensors" --user 3 --top 1
+    meander neighbors "$third/index.safetensors" --node 9 --top 1
 } >found.txt
 
-cat "$stored/expected.txt" "$second/expected.txt" >expected.txt
+cat "$stored/expected.txt" "$second/expected.txt" "$third/expected.txt" >expected.txt
 paste found.txt expected.txt | awk '{
     for (k = 1; k <= NF / 2; ++k) {
         want = $(k + NF / 2)

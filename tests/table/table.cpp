@@ -53,6 +53,7 @@ TEST_CASE("columns whose names do not settle their roles are asked for") {
     const std::string text = "id,alpha,beta,gamma\n1,a,b,c\n2,b,c,a\n3,c,a,b\n4,a,c,b\n";
     CHECK_ERROR(FileError, "source_column", parse(text));
     CHECK_ERROR(FileError, "source_column", read_graph(parse_table({"f", text})));
+    CHECK(edges_of("source,,target\na,,b\nb,,c\n") == "a-b:1 b-c:1 ");
     CHECK(parse(text, {.unweighted = true, .source_column = "alpha", .target_column = "beta"}).size() == 3);
 }
 
@@ -66,6 +67,7 @@ TEST_CASE("ids keep their type, and missing or inexact ones are refused") {
     CHECK_THROWS_AS(graph_of(std::vector{9e17, 5.0}, std::vector{5, 6}), FileError);
     CHECK_THROWS_AS(graph_of(std::vector{2e7F, 5.0F}, std::vector{5, 6}), FileError);
     CHECK(parse("4.0 5\n5 4\n5 6\n").size() == 3);
+    CHECK_ERROR(FileError, "too large", parse("1.23457E+11 5\n5 6\n"));
     CHECK_ERROR(FileError, "literal_ids", parse("1 2\n2 NULL\n"));
     CHECK(parse("1 2\n2 NULL\n", {.literal_ids = true}).size() == 3);
     CHECK_ERROR(FileError, "matches no node", parse_labels({"f", "x a\ny b\n"}, path_graph(3).names()));

@@ -38,7 +38,9 @@ inline void merge_respelt_ids(const Source& source, std::vector<std::string>& na
     const bool all_whole = std::ranges::all_of(words, is_whole);
     for (const std::string& name : words) {
         const bool is_float = name.ends_with(".0") || name.find("e+") != std::string::npos;
-        if (all_whole && is_float && !is_exact_integer(*to_number(name)))
+        // From twelve digits on, a spreadsheet keeps only the first few, as in 1.23457E+11.
+        const bool is_rounded = name.find("E+") != std::string::npos && to_number(name).value_or(0) >= 1e11;
+        if (all_whole && (is_rounded || (is_float && !is_exact_integer(*to_number(name)))))
             source.fail("has the id ", excerpt(name),
                         ", a float too large to be exact; write the ids as integers or as text, or set `literal_ids`");
         const auto plain = all_whole || !to_number(name) ? std::nullopt : respelt_integer(name);

@@ -139,7 +139,9 @@ private:
         // The columns that the header does not rule out.
         std::vector<Index> open;
         for (Index column = table_.first_column(); column < sample_.columns(); ++column) {
-            if (role(column) == Role::unknown || names_nodes(role(column))) open.push_back(column);
+            const bool is_spacer =
+                column < std::ssize(names_) && layout_.header[column].empty() && sample_[column].filled == 0;
+            if (!is_spacer && (role(column) == Role::unknown || names_nodes(role(column)))) open.push_back(column);
         }
         const Index spare = std::ssize(names_) - table_.first_column() - 2;
         const auto ask = [&] {
