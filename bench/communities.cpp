@@ -1,6 +1,7 @@
 /// Communities of very unequal size, beside igraph's Leiden where that is installed.
 #include <meander/community/hierarchy.hpp>
 #include <meander/community/stability.hpp>
+#include <meander/eval/agreement.hpp>
 #include <meander/graph/planted.hpp>
 
 #ifdef MEANDER_BENCH_IGRAPH

@@ -2,7 +2,9 @@
 #include <atomic>
 
 #include <meander/embed/embed.hpp>
+#include <meander/similarity/autocovariance.hpp>
 #include <meander/similarity/ranking.hpp>
+#include <meander/walk/standard.hpp>
 
 #include "support.hpp"
 

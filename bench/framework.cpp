@@ -3,7 +3,9 @@
 #include <meander/embed/factorize_pmi.hpp>
 #include <meander/eval/agreement.hpp>
 #include <meander/eval/kmeans.hpp>
+#include <meander/similarity/autocovariance.hpp>
 #include <meander/similarity/ranking.hpp>
+#include <meander/walk/standard.hpp>
 
 #include "support.hpp"
 

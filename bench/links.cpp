@@ -1,4 +1,5 @@
 /// Gelato's kernel and step beside dense Eigen, and both trained predictors on a large graph.
+#include <meander/eval/split.hpp>
 #include <meander/graph/block_model.hpp>
 #include <meander/learn/detail/muon.hpp>
 #include <meander/link/detail/gelato_trainer.hpp>

@@ -134,7 +134,8 @@ int main(int argc, char** argv) try {
     benchmark::Initialize(&argc, argv);
     for (const std::string_view argument : std::span(argv + 1, argc - 1)) {
         constexpr std::string_view flag = "--graph=";
-        meander::require(argument.starts_with(flag), "unknown argument ", argument, "; use --graph=FILE or --help");
+        meander::detail::require(argument.starts_with(flag), "unknown argument ", argument,
+                                 "; use --graph=FILE or --help");
         bench::session().file = argument.substr(flag.size());
     }
     for (const auto registration : bench::session().registrations) registration();

@@ -1,6 +1,8 @@
 /// Classification and anomaly detection with 64 dense features, each beside the sparse products that it needs.
+#include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/wavelet_network.hpp>
 #include <meander/classify/classify.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/graph/injected.hpp>
 
 #include "support.hpp"

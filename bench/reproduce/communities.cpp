@@ -1,5 +1,6 @@
 #include <meander/community/hierarchy.hpp>
 #include <meander/community/stability.hpp>
+#include <meander/eval/agreement.hpp>
 #include <meander/graph/planted.hpp>
 #include <meander/io/labels.hpp>
 #include <meander/io/read_graph.hpp>

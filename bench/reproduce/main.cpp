@@ -43,15 +43,16 @@ int main(int argc, char** argv) try {
                                                               {"anomalies", anomaly_tables}};
     std::string usage = "usage: meander-reproduce DATA_FOLDER TABLE... [DATA_SET]...; the tables are";
     for (const auto& table : tables) usage += ' ' + table.first;
-    meander::require(argc > 1, usage);
+    meander::detail::require(argc > 1, usage);
     Data data{.folder = argv[1], .sets = {}};
     std::vector<std::string> chosen;
     for (const std::string word : std::span(argv + 2, argc - 2)) {
-        meander::require(tables.contains(word) || exists(data.folder / word) || exists(data.folder / "tu" / word),
-                         "there is no table or data set '", word, "'");
+        meander::detail::require(
+            tables.contains(word) || exists(data.folder / word) || exists(data.folder / "tu" / word),
+            "there is no table or data set '", word, "'");
         tables.contains(word) ? chosen.push_back(word) : static_cast<void>(data.sets.insert(word));
     }
-    meander::require(!chosen.empty(), usage);
+    meander::detail::require(!chosen.empty(), usage);
     std::cout << std::setw(76) << "published" << std::setw(10) << "ours" << std::setw(9) << "seconds" << '\n';
     for (const std::string& name : chosen) {
         show(name, NAN, NAN);

@@ -1,7 +1,9 @@
 #include <meander/anomaly/detail/surprises.hpp>
+#include <meander/anomaly/detect.hpp>
 #include <meander/anomaly/energy.hpp>
 #include <meander/anomaly/wavelet_network.hpp>
 #include <meander/classify/classify.hpp>
+#include <meander/eval/holdout.hpp>
 #include <meander/features/read_features.hpp>
 #include <meander/graph/injected.hpp>
 #include <meander/graph/text.hpp>

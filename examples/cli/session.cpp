@@ -61,7 +61,7 @@ Arguments Session::arguments() {
             {"--json", json_, "Print a summary object on standard output"}};
 }
 
-void Session::show(const OptionFields& choices, bool main) {
+void Session::show(const OptionFields& choices, bool headline) {
     for (const OptionField& field : choices) {
         const std::optional<std::string> text = field.value();
         if (!field.option.chosen || !text) continue;
@@ -70,7 +70,7 @@ void Session::show(const OptionFields& choices, bool main) {
         if (field.type() == OptionType::integer) value = static_cast<Index>(std::stoll(*text));
         if (field.type() == OptionType::number) value = std::strtod(text->c_str(), nullptr);
         const Facts facts{{std::string(field.option.name), value}};
-        if (main) report("", facts);
+        if (headline) report("", facts);
         report("", facts, "choices/");
     }
 }

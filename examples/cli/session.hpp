@@ -46,8 +46,8 @@ public:
         return options;
     }
 
-    /// What a task chose, for --json. The main ones also stand at its top level.
-    void show(const meander::OptionFields& choices, bool main = false);
+    /// What a task chose, for --json. Headline ones also stand at its top level.
+    void show(const meander::OptionFields& choices, bool headline = false);
 
     /// Throws UsageError unless the option was given.
     void need(std::string_view option) const;

@@ -16,8 +16,9 @@ Source renamed(const std::string& fixture, const std::vector<std::pair<std::stri
     return changed(read_source(path), [&](detail::TensorFile& file) {
         for (const auto& [name, tensor] : std::exchange(file.tensors, {})) {
             std::string spelt = name;
-            for (const auto& [from, to] : starts)
-                spelt = name.starts_with(from) ? to + name.substr(from.size()) : spelt;
+            for (const auto& [from, to] : starts) {
+                if (name.starts_with(from)) spelt.replace(0, from.size(), to);
+            }
             file.tensors[spelt] = tensor;
         }
     });

@@ -88,7 +88,7 @@ std::vector<std::string> model_seeds() {
     const detail::FeatureScaling scaling{{0}, {1, 1}, {1}};
     detail::ModelWriter distance("distance");
     distance.set("node_labels", 0);
-    for (const char* name : {"pre", "post.0", "post.2"}) distance.add(name, detail::Linear<float>(1, 1, random));
+    for (const char* name : {"pre", "post.0", "post.2"}) detail::(distance, name, detail::Linear<float>(1, 1, random));
     return {
         distance.bytes(), model_bytes(detail::untrained_gcn<float>({{pair, pair}, {0, 1}}, 2, 2, random)),
         model_bytes(DiffusionModel{NodeNames::numbered(2), scaling,

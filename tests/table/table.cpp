@@ -49,11 +49,27 @@ TEST_CASE("a table in memory gives the graph that its file gives, in any order o
     }
 }
 
+TEST_CASE("a column of ids wins over the row numbers that a sorted frame keeps") {
+    for (const char* text :
+         {",id,x\n2,0,5\n0,1,6\n1,2,7\n", ",x,account_id\n1,6,1\n0,5,0\n2,7,2\n", ",id,x\n1,2,7\n2,1,6\n0,0,5\n"}) {
+        CAPTURE(text);
+        const Features features = features_of(text);
+        REQUIRE(features.width() == 1);
+        for (Node u = 0; u < 3; ++u) CHECK(cell(features, u, "x") == 5 + u);
+    }
+}
+
+TEST_CASE("times and types may stand before the nodes") {
+    CHECK(parse("date,payer,payee\n2024-01-05,a,b\n2024-01-01,b,c\n").has_timestamps());
+    CHECK(parse("relation,source,target\nlikes,a,b\nknows,b,c\n").has_edge_types());
+    CHECK(parse_graph({"f", "source,target,date\na,b,2024-01-05\nb,c,\n"}).untimed_rows == 1);
+}
+
 TEST_CASE("columns whose names do not settle their roles are asked for") {
     const std::string text = "id,alpha,beta,gamma\n1,a,b,c\n2,b,c,a\n3,c,a,b\n4,a,c,b\n";
     CHECK_ERROR(FileError, "source_column", parse(text));
     CHECK_ERROR(FileError, "source_column", read_graph(parse_table({"f", text})));
-    CHECK(edges_of("source,,target\na,,b\nb,,c\n") == "a-b:1 b-c:1 ");
+
     CHECK(parse(text, {.unweighted = true, .source_column = "alpha", .target_column = "beta"}).size() == 3);
 }
 

@@ -40,6 +40,8 @@ def with_features(graph: Graph, features: Any, options: dict[str, Any]) -> tuple
     reading = {name: options.pop(name, None) for name in ("id_column", "side")}
     if isinstance(features, Mapping):
         given = list(features.items())
+        if not all(_is_table(each) or kind in graph.node_types.tolist() for kind, each in given):
+            raise InvalidInput("a dictionary of features goes by type of node; for rows by node, give a data frame")
     else:
         several = isinstance(features, list | tuple) and all(map(_is_table, features))
         given = [(None, each) for each in (features if several else [features])]
@@ -64,17 +66,18 @@ def _label_rows(nodes: Nodes, labels: Any) -> list[tuple[Any, Any]]:
     if isinstance(labels, Mapping) or is_pandas(labels):
         rows = list(labels.items())
     else:
-        listed = labels.to_numpy() if is_column(labels) else numbers(labels) if hasattr(labels, "shape") else labels
-        if len(listed) != len(nodes.ids):
+        if len(labels) != len(nodes.ids):
             raise InvalidInput(
-                f"there are {len(listed)} labels for {len(nodes.ids)} nodes; give a dictionary or a Series"
+                f"there are {len(labels)} labels for {len(nodes.ids)} nodes; give a dictionary or a Series"
             )
-        if getattr(listed, "ndim", 1) > 1 and listed.size != len(listed):
+        if np.prod(getattr(labels, "shape", ())[1:]) > 1:
             raise InvalidInput("give one label or a list of labels for each node, or a data frame of 0 and 1 by class")
         nodes.require_clear_order("labels", "a dictionary or a Series")
-        rows = list(
-            zip(nodes.ids.tolist(), listed.ravel().tolist() if hasattr(listed, "ravel") else listed, strict=True)
-        )
+        # These keep nulls and masks, as None.
+        listers = (getattr(labels, name) for name in ("to_pylist", "to_list", "tolist") if hasattr(labels, name))
+        rows = list(zip(nodes.ids.tolist(), next(listers, lambda: labels)(), strict=True))
+        if all(isinstance(label, tuple) and len(label) == 2 for _, label in rows):
+            raise InvalidInput("the labels may be pairs of a node and its label; give a dictionary")
     several = (list, set, frozenset, np.ndarray)
     each_one = ((node, one) for node, label in rows for one in (label if isinstance(label, several) else [label]))
     return [(node, label) for node, label in each_one if not is_missing(label)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from . import _core, _networks
 from ._errors import InvalidInput
-from ._ids import Array, Nodes
+from ._ids import Array, Nodes, is_integer
 from ._options import DECLARED, takes, untyped
 from ._tables import Frame, columns_of, columns_of_rows, is_column, is_frame, is_pandas, is_path, log, objects, opened
 
@@ -75,7 +76,7 @@ class Graph:
         elif reading:
             raise InvalidInput(f"`{next(iter(reading))}` has no effect on this kind of input")
         if isinstance(node_types, Mapping) or is_column(node_types):
-            node_types = Frame(zip(("node", "type"), columns_of_rows(node_types.items()), strict=True))
+            node_types = Frame(zip(("node", "type"), columns_of_rows(node_types.items())[1], strict=True))
         if node_types is not None:
             with opened(node_types, with_index=True) as (table, known):
                 self.native = _core.read_node_types(table, self.native)
@@ -147,6 +148,8 @@ class Graph:
 
     def _from_table(self, source: Any, how: dict[str, Any], reading: dict[str, Any]) -> None:
         if is_pandas(source):
+            if not is_column(source) and len(source) > 2 and source.index.equals(source.columns):
+                raise InvalidInput("the data frame looks like an adjacency matrix; make it sparse, or stack it")
             source = source.to_frame(source.name or "weight") if is_column(source) else source
             reading = {
                 name: _column(source, value) if name.endswith("_column") else value for name, value in reading.items()
@@ -176,13 +179,25 @@ def _frame_of_edges(given: Any, how: dict[str, Any], named: bool) -> Frame:
         given = [(*pair, weight) for pair, weight in given.items()]
     if isinstance(given, np.ndarray) and given.ndim == 2 and given.shape[0] in (2, given.shape[1]):
         raise InvalidInput(f"an array of the shape {given.shape} could be read in several ways; give a list of edges")
-    columns = columns_of_rows(given)
-    if not named:
-        return Frame(("", column) for column in columns)
+    names, columns = columns_of_rows(given)
+    if names or not named:
+        return Frame(zip(names or [""] * len(columns), columns, strict=True))
+    if len(columns) == 3 and not how["unweighted"] and _are_keys(*columns):
+        raise InvalidInput("the third column looks like a multigraph's keys; give the graph itself, or only the pairs")
     if len(columns) not in (2, 3):
         raise InvalidInput(f"edges need 2 or 3 columns, not {len(columns)}; make an adjacency matrix sparse")
     names = [*(_networks.SIDES if how["bipartite"] else ["source", "target"]), "weight"]
     return Frame(zip(names, columns, strict=False))
+
+
+def _are_keys(sources: Array, targets: Array, thirds: Array) -> bool:
+    """Whether the third of each row counts the earlier rows of its pair, as in `list(multigraph.edges)`."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for source, target, third in zip(sources, targets, thirds, strict=True):
+        if not is_integer(third) or third != seen[str(source), str(target)]:
+            return False
+        seen[str(source), str(target)] += 1
+    return True
 
 
 def _column(frame: Any, label: Any) -> str:

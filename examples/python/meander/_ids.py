@@ -81,7 +81,7 @@ class Nodes:
 
     def find(self, ids: Iterable[Any], side: int | None = None) -> list[int]:
         """`side` settles an id that is on both sides of a bipartite graph."""
-        if isinstance(ids, str):
+        if isinstance(ids, str) or not isinstance(ids, Iterable):
             raise InvalidInput(f"give a list of nodes, such as [{ids!r}]")
         sides = self.native.sides()
         positions = self._positions

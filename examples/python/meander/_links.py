@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 
 def _ends(nodes: Nodes, pairs: Any) -> tuple[Array, Array]:
     if not is_path(pairs) and not is_frame(pairs):
-        columns = columns_of_rows(pairs)
+        names, columns = columns_of_rows(pairs)
         if not columns:
             return np.empty(0, np.int32), np.empty(0, np.int32)
-        if len(columns) != 2:
+        if not names and len(columns) != 2:
             raise InvalidInput("each pair needs a source and a target, and nothing else")
-        pairs = Frame(("", column) for column in columns)
+        pairs = Frame(zip(names or ["", ""], columns, strict=True))
     with opened(pairs) as (table, _):
         return _core.read_pairs(table, nodes.native)
 

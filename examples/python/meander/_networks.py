@@ -91,6 +91,8 @@ def of_networkx(graph: Any, how: dict[str, Any], reading: dict[str, Any]) -> Net
     """Takes the options that name attributes."""
     if how["directed"] and not graph.is_directed():
         raise InvalidInput("the graph's edges have no directions; make it a DiGraph")
+    if any(map(is_missing, graph)):
+        raise InvalidInput("one of the graph's nodes is a missing value, such as NaN")
     ids = as_array(graph)
     nodes = Nodes.of(ids if ids.dtype == object else np.sort(ids))
     if how["bipartite"]:

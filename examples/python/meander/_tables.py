@@ -4,7 +4,7 @@ import datetime
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -17,6 +17,7 @@ from ._ids import Array, is_integer, is_missing
 Path = str | os.PathLike[str]
 Type = _core.ColumnType
 EXACT_BITS = 53
+LISTS = (list, set, np.ndarray)
 
 
 class _ToStandardError(logging.Handler):
@@ -65,24 +66,28 @@ def seconds(times: Array) -> Array:
 
 
 def cell_text(value: Any) -> str:
-    """One missing value turns a column of integers into floats, and a list is tags."""
+    """One missing value turns a column of integers into floats."""
     if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 2**EXACT_BITS:
         return str(int(value))
-    if isinstance(value, list | set | np.ndarray):
-        return "|".join(sorted(map(cell_text, value)))
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
+
+
+def tags(name: str, cell: Any) -> Any:
+    """A list as "a|b|c"."""
+    if not isinstance(cell, LISTS) and isinstance(cell, Hashable):
+        return cell
+    if not isinstance(cell, LISTS) or not all(isinstance(each, str) or is_integer(each) for each in cell):
+        raise InvalidInput(f"a cell of the column {name!r} holds several values; give each a column of its own")
+    return "|".join(sorted(map(str, cell)))
 
 
 def factorized(values: Any) -> tuple[Array, list[Any]]:
     """The position of each value among the distinct ones, -1 if it is missing, and those."""
-    try:
-        if hasattr(values, "factorize"):
-            codes, distinct = values.factorize()
-            return codes.astype(np.int32), distinct.tolist()
-        items = values.tolist()
-        found = [each for each in dict.fromkeys(items) if not is_missing(each)]
-    except TypeError:
-        return factorized(objects(cell_text(each) if isinstance(each, Iterable) else each for each in values))
+    if hasattr(values, "factorize"):
+        codes, distinct = values.factorize()
+        return codes.astype(np.int32), distinct.tolist()
+    items = values.tolist()
+    found = [each for each in dict.fromkeys(items) if not is_missing(each)]
     position = {each: k for k, each in enumerate(found)}
     return np.fromiter((position.get(each, -1) for each in items), np.int32, len(items)), found
 
@@ -114,7 +119,12 @@ class Frame:
             self._add_objects(name, values)
 
     def _add_objects(self, name: str, values: Any) -> None:
-        codes, distinct = factorized(values)
+        are_lists = False
+        try:
+            codes, distinct = factorized(values)
+        except (TypeError, NotImplementedError):
+            are_lists = True
+            codes, distinct = factorized(objects(tags(name, cell) for cell in values))
         kind = Type.category if values.dtype.name == "category" else Type.text
         others = [each for each in distinct if not isinstance(each, str)]
         if kind == Type.text and others and len(others) == len(distinct):
@@ -130,7 +140,7 @@ class Frame:
             raise InvalidInput(f"the column {name!r} has values that differ only in their type, as 1 and '1' do")
         self.known += [each for each in others if not is_integer(each) and not isinstance(each, float)]
         has_integers = any(is_integer(each) or isinstance(each, float) for each in others)
-        self._columns.add_texts(name, codes, texts, kind, has_integers)
+        self._columns.add_texts(name, codes, texts, kind, has_integers, are_lists)
 
 
 def columns_of(frame: Any, with_index: bool) -> list[tuple[str, Any]]:
@@ -151,14 +161,25 @@ def _repeats(frame: Any, name: str) -> bool:
     return name in frame.index.names and np.array_equal(frame.index.get_level_values(name), frame[name])
 
 
-def columns_of_rows(rows: Any) -> list[Array]:
-    """Of an array, or of any rows of one length."""
+def columns_of_rows(rows: Any) -> tuple[list[str], list[Array]]:
+    """Of an array, or of any rows of one length. They have names if the rows are dictionaries or named tuples."""
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
-        return list(rows.T)
-    listed: Sequence[Any] = list(rows)
-    if any(isinstance(row, str) or not hasattr(row, "__len__") or len(row) != len(listed[0]) for row in listed):
+        return [], list(rows.T)
+    if hasattr(rows, "collect"):
+        raise InvalidInput("the frame is lazy; collect it first")
+    listed: list[Any] = list(rows)
+    if not listed:
+        return [], []
+    first = listed[0]
+    if all(isinstance(row, Mapping) for row in listed):
+        keys = list(dict.fromkeys(key for row in listed for key in row))
+        return list(map(str, keys)), [objects(row.get(key) for row in listed) for key in keys]
+    if any(
+        not isinstance(row, Sequence | np.ndarray) or isinstance(row, str) or len(row) != len(first) for row in listed
+    ):
         raise InvalidInput("each row must be a tuple or a list, and all of one length")
-    return [objects(row[k] for row in listed) for k in range(len(listed[0]) if listed else 0)]
+    names = ["" if name == "Index" else name for name in getattr(first, "_fields", ())]
+    return names, [objects(row[k] for row in listed) for k in range(len(first))]
 
 
 @contextmanager

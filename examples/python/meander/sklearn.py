@@ -21,6 +21,8 @@ __all__ = ["NodeClassifier", "NodeEmbedding"]
 
 
 def _ids(X: Any) -> list[Any]:
+    if isinstance(X, list) and all(isinstance(each, tuple) and len(each) > 1 for each in X):
+        return X
     column = np.asarray(X, dtype=object)
     if column.size != len(column):
         raise InvalidInput(f"X must be one column of the nodes' ids, not of the shape {column.shape}")

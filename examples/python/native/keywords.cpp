@@ -81,7 +81,7 @@ Keywords& Keywords::take(const OptionFields& fields) {
 
 nb::object Keywords::pop(const std::string& name) {
     known_ += (known_.empty() ? "" : ", ") + name;
-    return left_.size() == 0 ? nb::none() : left_.attr("pop")(name, nb::none());
+    return nb::len(left_) == 0 ? nb::none() : left_.attr("pop")(name, nb::none());
 }
 
 void Keywords::refuse_rest() const {

@@ -33,8 +33,9 @@ void bind_frames(nb::module_& module) {
                 int bits) { self.emplace_back(bytes_of(name), NumberCells{vector_of(values), type, bits}); })
         .def("add_texts",
              [](std::deque<TableColumn>& self, nb::handle name, const Array<Node>& codes, nb::handle values,
-                ColumnType type, bool has_integers) {
-                 self.emplace_back(bytes_of(name), TextCells{vector_of(codes), strings_of(values), type, has_integers});
+                ColumnType type, bool has_integers, bool are_lists) {
+                 self.emplace_back(bytes_of(name),
+                                   TextCells{vector_of(codes), strings_of(values), type, has_integers, are_lists});
              })
         .def("finish", [](std::deque<TableColumn>& self) {
             return Table({std::make_move_iterator(self.begin()), std::make_move_iterator(self.end())});

@@ -83,12 +83,29 @@ def test_features_follow_their_ids_wherever_those_are(seed):
     features = pd.DataFrame({"account": GRAPH.names, "age": random.normal(size=300), "sum": random.normal(size=300)})
     expected = meander.anomalies(EDGES, features.set_index("account")).score
     shuffled = features.sample(frac=1, random_state=seed)[["age", "account", "sum"]].reset_index(drop=True)
-    for given in (shuffled, pyarrow.Table.from_pandas(shuffled)):
+    ordered = shuffled.sort_values("age")
+    for given in (shuffled, ordered, pyarrow.Table.from_pandas(ordered)):
         assert np.array_equal(meander.anomalies(EDGES, given).score, expected)
+
+
+def test_rows_keep_their_names():
+    for given in (EDGES[["target", "source"]].itertuples(), EDGES[["target", "source"]].to_dict("records")):
+        assert np.array_equal(meander.Graph(given, directed=True).edges(), GRAPH.edges())
+
+
+def test_hidden_labels_stay_hidden():
+    hidden = np.arange(300) % 5 > 0
+    expected = meander.classify(GRAPH, None, np.where(hidden, np.nan, GROUPS))
+    nulls = pyarrow.array(GROUPS, mask=hidden)
+    for given in (np.ma.array(GROUPS, mask=hidden), nulls, polars.Series(nulls)):
+        found = meander.classify(GRAPH, None, given)
+        assert np.array_equal(found.probabilities, expected.probabilities)
+        assert found.label.dtype.kind == "i"
 
 
 def test_doubts_are_refused():
     named = EDGES.map("n{}".format)
+    vectors = pd.DataFrame({"id": GRAPH.names, "vector": list(np.random.default_rng(0).normal(size=(300, 2)))})
     for call in (
         lambda: meander.anomalies(named, np.ones((300, 2))),
         lambda: meander.classify(named, None, GROUPS),
@@ -98,6 +115,14 @@ def test_doubts_are_refused():
         lambda: meander.Graph(EDGES.where(EDGES != 7)),
         lambda: meander.Graph(EDGES + 1e17),
         lambda: meander.Graph({"a": ["b", "c"]}),
+        lambda: meander.Graph(EDGES.groupby("source").target.apply(list).reset_index()),
+        lambda: meander.Graph(polars.from_pandas(EDGES).group_by("source").agg("target")),
+        lambda: meander.Graph(list(nx.MultiGraph([(1, 2), (1, 2), (2, 3)]).edges)),
+        lambda: meander.Graph(nx.to_pandas_adjacency(nx.path_graph(3))),
+        lambda: meander.Graph(nx.Graph([(1.5, np.nan)])),
+        lambda: meander.anomalies(EDGES, vectors),
+        lambda: meander.anomalies(EDGES, pyarrow.Table.from_pandas(vectors)),
+        lambda: meander.classify(EDGES, None, list(enumerate(GROUPS))),
     ):
         with pytest.raises(meander.InvalidInput):
             call()

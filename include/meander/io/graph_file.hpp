@@ -98,6 +98,8 @@ struct GraphFile {
     Index rows = 0;
     /// Those whose weight of zero makes them no edge.
     Index zero_rows = 0;
+    /// Those without a time in a column of times that was not asked for. Then no row keeps its time.
+    Index untimed_rows = 0;
     /// For each node, a label that the file gives it beside its name. Empty if there are none.
     std::vector<std::string> display_names{};
 

@@ -1,6 +1,7 @@
 /// Saving and loading models, as safetensors. Needs nlohmann/json.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstring>
@@ -127,7 +128,7 @@ public:
     /// What add_any wrote. Integers must be from 0 to `most`.
     template <TensorValue T>
     [[nodiscard]] std::vector<T> any(const std::string& name, Index size = -1,
-                                     double most = static_cast<double>(std::numeric_limits<T>::max())) const {
+                                     double most = std::numeric_limits<double>::max()) const {
         std::vector<T> values = has(name) ? array<T>(name, size) : std::vector<T>();
         for (const T value : values) {
             const auto number = static_cast<double>(value);
@@ -152,7 +153,7 @@ private:
     void read_into(const std::string& name, const Tensor& found, T* values) const {
         const bool same_type = found.type == tensor_type<T>();
         if (same_type && found.size() > 0) {
-            std::memcpy(values, found.bytes.data(), found.bytes.size());
+            std::ranges::copy(found.bytes, reinterpret_cast<char*>(values));
             swap_byte_order({reinterpret_cast<char*>(values), found.bytes.size()}, sizeof(T));
         }
         for (Index k = 0; k < found.size() && (Real<T> || !same_type); ++k) {

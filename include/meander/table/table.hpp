@@ -47,6 +47,8 @@ struct TextCells {
     ColumnType type = ColumnType::text;
     /// Whether the values that spell integers were integers.
     bool has_integers = false;
+    /// Whether they were lists, now spelt as tags, "a|b|c". Those are no ids.
+    bool are_lists = false;
 };
 
 template <class T>

@@ -8,7 +8,7 @@
 
 #include <meander/anomaly/detail/structure.hpp>
 #include <meander/anomaly/detail/wavelet_pass.hpp>
-#include <meander/anomaly/detect.hpp>
+#include <meander/anomaly/detect.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/cross_entropy.hpp>
 #include <meander/walk/standard.hpp>
 

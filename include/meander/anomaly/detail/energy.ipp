@@ -5,7 +5,7 @@
 #include <numbers>
 #include <numeric>
 
-#include <meander/anomaly/energy.hpp>
+#include <meander/anomaly/energy.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/walk/detail/symmetric.hpp>
 #include <meander/walk/standard.hpp>
 

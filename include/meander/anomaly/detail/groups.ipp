@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <meander/anomaly/groups.hpp>
+#include <meander/anomaly/groups.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/core/options.hpp>
 #include <meander/eval/holdout.hpp>
 #include <meander/graph/components.hpp>

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <meander/anomaly/labels.hpp>
+#include <meander/anomaly/labels.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/io/detail/row_reader.hpp>
 #include <meander/table/detail/column_names.hpp>
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <meander/anomaly/detect.hpp>
-#include <meander/anomaly/model_file.hpp>
+#include <meander/anomaly/model_file.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/embed/embedding.hpp>
 #include <meander/learn/detail/feature_file.hpp>
 #include <meander/learn/detail/layer_file.hpp>

@@ -6,7 +6,7 @@
 
 #include <meander/anomaly/detail/surprises.hpp>
 #include <meander/anomaly/energy.hpp>
-#include <meander/anomaly/report.hpp>
+#include <meander/anomaly/report.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/anomaly/wavelet_model.hpp>
+#include <meander/anomaly/wavelet_model.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/model_checks.hpp>
 
 namespace meander::detail {

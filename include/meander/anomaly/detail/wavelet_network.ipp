@@ -4,7 +4,7 @@
 #include <functional>
 
 #include <meander/anomaly/detail/wavelet_pass.hpp>
-#include <meander/anomaly/wavelet_network.hpp>
+#include <meander/anomaly/wavelet_network.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/feature_input.hpp>
 #include <meander/learn/detail/node_training.hpp>
 #include <meander/table/detail/column_names.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/anomaly/wavelets.hpp>
+#include <meander/anomaly/wavelets.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

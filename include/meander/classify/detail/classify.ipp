@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include <meander/classify/classify.hpp>
+#include <meander/classify/classify.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/classify/detail/diffusion_pass.hpp>
 #include <meander/classify/detail/ensemble.hpp>
 #include <meander/core/distinct.hpp>
@@ -227,7 +227,7 @@ MEANDER_API Classification apply_model(const DiffusionModel& model, const Erased
                                        int threads) {
     require_valid(model);
     features.require_rows(std::ssize(walk.stationary));
-    require(features.size() > 0, "the graph has no nodes");
+    require(features.matrix()->rows() > 0, "the graph has no nodes");
     Workspace workspace(threads);
     const Features arranged = model.scaling.arranged(features);
     FeatureInput<float> input(arranged, model.scaling, workspace);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/classify/diffusion_model.hpp>
+#include <meander/classify/diffusion_model.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/feature_input.hpp>
 #include <meander/linalg/detail/model_checks.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/classify/model_file.hpp>
+#include <meander/classify/model_file.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/feature_file.hpp>
 #include <meander/learn/detail/layer_file.hpp>
 

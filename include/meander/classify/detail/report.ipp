@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <meander/classify/report.hpp>
+#include <meander/classify/report.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/eval/holdout.hpp>
 
 namespace meander {

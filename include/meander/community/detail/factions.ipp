@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <meander/community/detail/leiden.hpp>
-#include <meander/community/factions.hpp>
+#include <meander/community/factions.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/core/distinct.hpp>
 
 namespace meander {

@@ -9,7 +9,7 @@
 
 #include <meander/community/detail/splitting.hpp>
 #include <meander/community/factions.hpp>
-#include <meander/community/hierarchy.hpp>
+#include <meander/community/hierarchy.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/community/quality.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/walk/pagerank.hpp>

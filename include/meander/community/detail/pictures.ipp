@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <meander/community/pictures.hpp>
+#include <meander/community/pictures.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/io/table_format.hpp>
 
 namespace meander {

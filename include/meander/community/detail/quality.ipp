@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <meander/community/detail/pmi_split.hpp>
-#include <meander/community/quality.hpp>
+#include <meander/community/quality.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/similarity/similarity.hpp>
 
 namespace meander {

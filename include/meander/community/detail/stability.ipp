@@ -9,7 +9,7 @@
 
 #include <meander/community/detail/flow_quality.hpp>
 #include <meander/community/detail/louvain.hpp>
-#include <meander/community/stability.hpp>
+#include <meander/community/stability.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/eval/agreement.hpp>
 #include <meander/walk/continuous.hpp>
 #include <meander/walk/standard.hpp>

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include <meander/core/detail/limits.hpp>
+#include <meander/core/detail/limits.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/core/function_ref.hpp>
 
 namespace meander::detail {

@@ -12,7 +12,7 @@
 #endif
 
 #include <meander/core/detail/limits.hpp>
-#include <meander/core/detail/memory.hpp>
+#include <meander/core/detail/memory.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/core/error.hpp>
 
 namespace meander::detail {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <meander/core/options.hpp>
+#include <meander/core/options.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/core/workspace.hpp>
 
 namespace meander {
@@ -28,7 +28,7 @@ MEANDER_API bool Range::contains(double value) const {
 
 MEANDER_API std::string Range::describe() const {
     if (least == Range().least) return "";
-    const std::string lower = detail::concat(excludes_least ? "above " : "at least ", least);
+    std::string lower = detail::concat(excludes_least ? "above " : "at least ", least);
     if (most == Range().most) return lower;
     if (!excludes_least && !excludes_most) return detail::concat("from ", least, " to ", most);
     return detail::concat(lower, excludes_most ? " and below " : " and at most ", most);

@@ -4,14 +4,17 @@
 #include <utility>
 
 #include <meander/core/error.hpp>
-#include <meander/core/progress.hpp>
+#include <meander/core/progress.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {
 
 MEANDER_API void report(const ProgressCallback& callback, std::string_view stage, double fraction) {
     const Progress progress{.stage = stage, .fraction = std::clamp(fraction, 0.0, 1.0)};
-    if (!callback) return checkpoint();
+    if (!callback) {
+        checkpoint();
+        return;
+    }
     if (scope_member.calls_back) scope_member.scope->note(progress);
     if (!callback(progress)) throw Cancelled();
 }

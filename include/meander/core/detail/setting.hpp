@@ -93,6 +93,7 @@ inline constexpr SettingAccess setting_access{.print = [](const void* field) -> 
                                               .parse =
                                                   [](void* field, std::string_view text) {
                                                       const auto value = parse_setting<SettingOf<Field>>(text);
+                                                      // NOLINTNEXTLINE(bugprone-optional-value-conversion)
                                                       if (value) *static_cast<Field*>(field) = *value;
                                                       return value.has_value();
                                                   },

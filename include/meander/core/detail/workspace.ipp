@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include <meander/core/error.hpp>
-#include <meander/core/workspace.hpp>
+#include <meander/core/workspace.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <meander/embed/choose_time.hpp>
+#include <meander/embed/choose_time.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/eval/classification.hpp>
 #include <meander/eval/links.hpp>
 #include <meander/eval/split.hpp>

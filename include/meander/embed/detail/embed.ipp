@@ -8,7 +8,7 @@
 #include <meander/embed/detail/align.hpp>
 #include <meander/embed/detail/blend.hpp>
 #include <meander/embed/detail/tamed_graph.hpp>
-#include <meander/embed/embed.hpp>
+#include <meander/embed/embed.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/embed/multiscale.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/similarity/autocovariance.hpp>

@@ -7,7 +7,7 @@
 #include <Eigen/Core>
 
 #include <meander/core/options.hpp>
-#include <meander/embed/embedding.hpp>
+#include <meander/embed/embedding.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <meander/embed/detail/tamed_graph.hpp>
-#include <meander/embed/extend.hpp>
+#include <meander/embed/extend.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/embed/factorize_pmi.hpp>
+#include <meander/embed/factorize_pmi.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

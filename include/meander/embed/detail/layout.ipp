@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <meander/core/random.hpp>
-#include <meander/embed/layout.hpp>
+#include <meander/embed/layout.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/similarity/neighbors.hpp>
 #include <meander/similarity/ranking.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <meander/embed/model_file.hpp>
+#include <meander/embed/model_file.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

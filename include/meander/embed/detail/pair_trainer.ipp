@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <meander/core/detail/buckets.hpp>
-#include <meander/embed/detail/pair_trainer.hpp>
+#include <meander/embed/detail/pair_trainer.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/dense.hpp>
 
 namespace meander::detail {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include <meander/embed/pictures.hpp>
+#include <meander/embed/pictures.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

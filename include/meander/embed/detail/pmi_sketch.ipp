@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/embed/detail/pmi_sketch.hpp>
+#include <meander/embed/detail/pmi_sketch.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/matrix_function.hpp>
 
 namespace meander::detail {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <meander/embed/presets.hpp>
-#include <meander/embed/recipe.hpp>
+#include <meander/embed/recipe.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/transform.hpp>
 #include <meander/similarity/pole.hpp>
 #include <meander/walk/pagerank.hpp>

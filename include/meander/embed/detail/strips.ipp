@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <meander/embed/detail/strips.hpp>
+#include <meander/embed/detail/strips.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/dense.hpp>
 
 namespace meander::detail {

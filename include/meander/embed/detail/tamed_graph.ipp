@@ -5,7 +5,7 @@
 #include <numbers>
 #include <vector>
 
-#include <meander/embed/detail/tamed_graph.hpp>
+#include <meander/embed/detail/tamed_graph.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

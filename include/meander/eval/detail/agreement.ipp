@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <meander/core/error.hpp>
-#include <meander/eval/agreement.hpp>
+#include <meander/eval/agreement.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

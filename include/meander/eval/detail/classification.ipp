@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <meander/core/random.hpp>
-#include <meander/eval/classification.hpp>
+#include <meander/eval/classification.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/eval/detail/logistic.hpp>
 #include <meander/linalg/dense.hpp>
 

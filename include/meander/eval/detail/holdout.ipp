@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include <meander/core/random.hpp>
-#include <meander/eval/holdout.hpp>
+#include <meander/eval/holdout.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <meander/core/random.hpp>
-#include <meander/eval/kmeans.hpp>
+#include <meander/eval/kmeans.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/dense.hpp>
 
 namespace meander {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <meander/core/random.hpp>
-#include <meander/eval/links.hpp>
+#include <meander/eval/links.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

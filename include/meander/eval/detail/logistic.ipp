@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/eval/detail/logistic.hpp>
+#include <meander/eval/detail/logistic.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/dense.hpp>
 
 namespace meander::detail {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include <meander/eval/recommendations.hpp>
+#include <meander/eval/recommendations.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/graph.hpp>
 
 namespace meander {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <meander/core/random.hpp>
-#include <meander/eval/split.hpp>
+#include <meander/eval/split.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/components.hpp>
 #include <meander/graph/transform.hpp>
 

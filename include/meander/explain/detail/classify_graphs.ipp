@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <meander/explain/classify_graphs.hpp>
+#include <meander/explain/classify_graphs.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/substructure/detail/subtree_training.hpp>
 
 namespace meander {

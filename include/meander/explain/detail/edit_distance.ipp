@@ -5,7 +5,7 @@
 
 #include <meander/explain/detail/aligner.hpp>
 #include <meander/explain/detail/exact_alignment.hpp>
-#include <meander/explain/edit_distance.hpp>
+#include <meander/explain/edit_distance.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/explain/edits.hpp>
 
 namespace meander {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include <meander/explain/edits.hpp>
+#include <meander/explain/edits.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -5,7 +5,7 @@
 
 #include <meander/explain/detail/alignment_tracker.hpp>
 #include <meander/explain/detail/summarize.hpp>
-#include <meander/explain/explain.hpp>
+#include <meander/explain/explain.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

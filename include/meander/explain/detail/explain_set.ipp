@@ -5,7 +5,7 @@
 
 #include <meander/explain/classify_graphs.hpp>
 #include <meander/explain/explain.hpp>
-#include <meander/explain/explain_set.hpp>
+#include <meander/explain/explain_set.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/explain/pictures.hpp>
 #include <meander/substructure/gcn_training.hpp>
 

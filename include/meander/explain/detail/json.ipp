@@ -5,7 +5,7 @@
 #include <functional>
 #include <string_view>
 
-#include <meander/explain/json.hpp>
+#include <meander/explain/json.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

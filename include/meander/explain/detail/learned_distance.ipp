@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <meander/explain/detail/matching.hpp>
-#include <meander/explain/learned_distance.hpp>
+#include <meander/explain/learned_distance.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/model_checks.hpp>
 #include <meander/substructure/detail/one_hot.hpp>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <meander/core/distinct.hpp>
-#include <meander/explain/model_file.hpp>
+#include <meander/explain/model_file.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/io/detail/dialect.hpp>
 #include <meander/learn/detail/layer_file.hpp>
 #include <meander/substructure/detail/geometric.hpp>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <meander/explain/moves.hpp>
+#include <meander/explain/moves.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/components.hpp>
 
 namespace meander {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <meander/explain/detail/stress_layout.hpp>
-#include <meander/explain/pictures.hpp>
+#include <meander/explain/pictures.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/io/svg.hpp>
 
 namespace meander {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include <meander/explain/valence.hpp>
+#include <meander/explain/valence.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

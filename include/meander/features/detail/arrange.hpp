@@ -24,7 +24,7 @@ namespace meander::detail {
 [[nodiscard]] inline std::vector<double> column_medians(const Features& features) {
     constexpr Index most_rows = 65'536;
     const NodeNames& names = features.column_names();
-    if (names.size() == 0 || features.size() == 0) return {};
+    if (names.size() == 0 || features.matrix()->rows() == 0) return {};
     std::vector<double> medians(names.size());
     std::vector<std::vector<double>> values(names.size());
     const Index stride = ceil_div(features.size(), most_rows);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <meander/core/distinct.hpp>
-#include <meander/features/prepare.hpp>
+#include <meander/features/prepare.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/detail/assemble.hpp>
 
 namespace meander {

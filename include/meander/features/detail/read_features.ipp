@@ -13,7 +13,7 @@
 #include <meander/io/detail/node_rows.hpp>
 #include <meander/io/detail/whole_table.hpp>
 
-#include <meander/features/read_features.hpp>
+#include <meander/features/read_features.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/transform.hpp>
 #include <meander/io/detail/matrix_market.hpp>
 #include <meander/io/detail/npy.hpp>

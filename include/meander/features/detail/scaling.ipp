@@ -6,7 +6,7 @@
 #include <meander/core/distinct.hpp>
 #include <meander/core/random.hpp>
 #include <meander/features/detail/arrange.hpp>
-#include <meander/features/detail/scaling.hpp>
+#include <meander/features/detail/scaling.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/model_checks.hpp>
 
 namespace meander::detail {

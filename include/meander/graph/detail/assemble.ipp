@@ -11,7 +11,7 @@
 #include <vector>
 
 #include <meander/core/detail/buckets.hpp>
-#include <meander/graph/detail/assemble.hpp>
+#include <meander/graph/detail/assemble.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

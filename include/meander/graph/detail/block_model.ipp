@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <meander/core/random.hpp>
-#include <meander/graph/block_model.hpp>
+#include <meander/graph/block_model.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

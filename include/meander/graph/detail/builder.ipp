@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include <meander/core/distinct.hpp>
-#include <meander/graph/builder.hpp>
+#include <meander/graph/builder.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/detail/assemble.hpp>
 
 namespace meander {
@@ -11,7 +11,7 @@ namespace meander {
 MEANDER_API Graph GraphBuilder::build(int threads) const {
     EdgeList edges{.pairs = edges_.pairs, .weights = weighted_ ? edges_.weights : std::vector<double>()};
     const NodeNames names(names_, sides_, integers_);
-    const Graph graph =
+    Graph graph =
         detail::in_name_order(names, {std::move(edges), types_of(edge_types_), timestamps_}, direction_, threads);
     if (node_types_.empty()) return graph;
     std::vector<Node> ordered;

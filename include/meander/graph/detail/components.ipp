@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <meander/graph/components.hpp>
+#include <meander/graph/components.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

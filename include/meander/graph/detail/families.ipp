@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/graph/families.hpp>
+#include <meander/graph/families.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <meander/graph/detail/assemble.hpp>
-#include <meander/graph/features.hpp>
+#include <meander/graph/features.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

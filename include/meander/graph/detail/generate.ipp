@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <meander/graph/generate.hpp>
+#include <meander/graph/generate.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/graph/planted.hpp>
 #include <meander/graph/polarized.hpp>
 

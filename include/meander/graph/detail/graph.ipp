@@ -5,7 +5,7 @@
 
 #include <meander/core/random.hpp>
 #include <meander/graph/detail/assemble.hpp>
-#include <meander/graph/graph.hpp>
+#include <meander/graph/graph.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

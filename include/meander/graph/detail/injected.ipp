@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <meander/core/random.hpp>
-#include <meander/graph/injected.hpp>
+#include <meander/graph/injected.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-#include <meander/graph/detail/isomorphism.hpp>
+#include <meander/graph/detail/isomorphism.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <meander/core/distinct.hpp>
-#include <meander/graph/labelled_graph.hpp>
+#include <meander/graph/labelled_graph.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <meander/core/distinct.hpp>
-#include <meander/graph/labels.hpp>
+#include <meander/graph/labels.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

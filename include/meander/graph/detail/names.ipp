@@ -2,7 +2,7 @@
 
 #include <meander/core/detail/text.hpp>
 #include <meander/graph/edges.hpp>
-#include <meander/graph/names.hpp>
+#include <meander/graph/names.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <meander/core/random.hpp>
-#include <meander/graph/planted.hpp>
+#include <meander/graph/planted.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meander/core/random.hpp>
-#include <meander/graph/polarized.hpp>
+#include <meander/graph/polarized.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

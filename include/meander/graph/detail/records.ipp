@@ -3,7 +3,7 @@
 #include <utility>
 
 #include <meander/core/distinct.hpp>
-#include <meander/graph/records.hpp>
+#include <meander/graph/records.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

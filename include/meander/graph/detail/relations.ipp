@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include <meander/graph/relations.hpp>
+#include <meander/graph/relations.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

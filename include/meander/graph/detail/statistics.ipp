@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <meander/graph/components.hpp>
-#include <meander/graph/statistics.hpp>
+#include <meander/graph/statistics.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include <meander/graph/text.hpp>
+#include <meander/graph/text.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

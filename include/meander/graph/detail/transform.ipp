@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include <meander/graph/transform.hpp>
+#include <meander/graph/transform.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

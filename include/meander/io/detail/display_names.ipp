@@ -4,7 +4,7 @@
 #include <optional>
 
 #include <meander/io/detail/node_rows.hpp>
-#include <meander/io/display_names.hpp>
+#include <meander/io/display_names.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

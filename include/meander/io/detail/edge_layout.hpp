@@ -64,7 +64,7 @@ private:
         const Index weights =
             options_.weight_column.empty() ? -1 : table_.requested_column(options_.weight_column, "weights");
         std::vector<Index> found;
-        for (Index column = table_.first_column(); column < std::ssize(names_); ++column) {
+        for (Index column = 0; column < std::ssize(names_); ++column) {
             if (!is_taken(column) && column != weights && !names_[column].words.empty() &&
                 among(names_[column].words.back(), words) && suits(column))
                 found.push_back(column);
@@ -139,9 +139,7 @@ private:
         // The columns that the header does not rule out.
         std::vector<Index> open;
         for (Index column = table_.first_column(); column < sample_.columns(); ++column) {
-            const bool is_spacer =
-                column < std::ssize(names_) && layout_.header[column].empty() && sample_[column].filled == 0;
-            if (!is_spacer && (role(column) == Role::unknown || names_nodes(role(column)))) open.push_back(column);
+            if (role(column) == Role::unknown || names_nodes(role(column))) open.push_back(column);
         }
         const Index spare = std::ssize(names_) - table_.first_column() - 2;
         const auto ask = [&] {

@@ -11,7 +11,7 @@
 #include <meander/io/detail/edge_parser.hpp>
 #include <meander/io/detail/edge_rows.hpp>
 #include <meander/io/detail/name_table.hpp>
-#include <meander/io/edge_list.hpp>
+#include <meander/io/edge_list.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/io/table_format.hpp>
 
 namespace meander {
@@ -95,7 +95,9 @@ MEANDER_API GraphFile parse_edge_list(const Source& source, const ReadOptions& o
         return file;
     EdgeRecords records = detail::joined_records(lists, found, workspace);
     // A column that was only guessed to hold times is left unread if it does not.
-    if (!std::ranges::all_of(records.timestamps, detail::is_finite<double>)) {
+    file.untimed_rows =
+        std::ssize(records.timestamps) - std::ranges::count_if(records.timestamps, detail::is_finite<double>);
+    if (file.untimed_rows > 0) {
         records.timestamps = {};
         file.layout.timestamp_column = -1;
     }

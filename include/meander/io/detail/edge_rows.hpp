@@ -93,7 +93,7 @@ public:
 private:
     [[nodiscard]] bool has_extras() const { return layout_.type_column >= 0 || layout_.timestamp_column >= 0; }
 
-    void add_type(std::string_view cell, EdgeRows& found) const {
+    static void add_type(std::string_view cell, EdgeRows& found) {
         found.types.nodes.push_back(found.types.codes.copying(cell.empty() ? "(none)" : cell));
     }
 
@@ -127,6 +127,8 @@ private:
         EdgeRows found(source_);
         EdgeList& edges = found.ends.edges;
         edges.pairs.reserve(rows.end_row() - rows.row());
+        if (columns[layout_.source_column].texts().are_lists || columns[layout_.target_column].texts().are_lists)
+            source_.fail("has lists in place of nodes; give each edge a row of its own");
         ColumnCodes sources(columns[layout_.source_column], found.ends.codes);
         ColumnCodes targets(columns[layout_.target_column], found.ends.codes);
         std::string buffer;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <meander/io/detail/table_reader.hpp>
-#include <meander/io/graph_file.hpp>
+#include <meander/io/graph_file.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 
@@ -34,10 +34,11 @@ MEANDER_API std::string GraphFile::describe() const {
     const auto counted = [](Index count, std::string_view noun) {
         return detail::concat(count, ' ', noun, count == 1 ? "" : "s");
     };
-    return detail::concat(counted(graph.size(), "node"), " and ",
-                          counted(graph.edge_count(), graph.directed() ? "arc" : "edge"), ": ", layout.describe(), ", ",
-                          counted(merged_rows(), "repeated row"), " merged",
-                          zero_rows > 0 ? detail::concat(", ", zero_rows, " of weight zero dropped") : "");
+    return detail::concat(
+        counted(graph.size(), "node"), " and ", counted(graph.edge_count(), graph.directed() ? "arc" : "edge"), ": ",
+        layout.describe(), ", ", counted(merged_rows(), "repeated row"), " merged",
+        zero_rows > 0 ? detail::concat(", ", zero_rows, " of weight zero dropped") : "",
+        untimed_rows > 0 ? ", no times kept since they are blank or unclear in " + counted(untimed_rows, "row") : "");
 }
 
 }  // namespace meander

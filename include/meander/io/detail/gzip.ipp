@@ -6,7 +6,7 @@
 
 #include <zlib.h>
 
-#include <meander/io/gzip.hpp>
+#include <meander/io/gzip.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -9,7 +9,7 @@
 
 #include <meander/core/distinct.hpp>
 #include <meander/io/detail/node_rows.hpp>
-#include <meander/io/labels.hpp>
+#include <meander/io/labels.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <meander/io/model_file.hpp>
+#include <meander/io/model_file.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <meander/io/detail/file_system.hpp>
-#include <meander/io/output_file.hpp>
+#include <meander/io/output_file.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

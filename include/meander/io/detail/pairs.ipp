@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include <meander/io/detail/edge_layout.hpp>
-#include <meander/io/pairs.hpp>
+#include <meander/io/pairs.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

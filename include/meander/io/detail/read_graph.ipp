@@ -11,7 +11,7 @@
 #include <meander/io/detail/metis.hpp>
 #include <meander/io/detail/pajek.hpp>
 #include <meander/io/edge_list.hpp>
-#include <meander/io/read_graph.hpp>
+#include <meander/io/read_graph.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

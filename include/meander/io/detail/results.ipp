@@ -3,7 +3,7 @@
 #include <variant>
 
 #include <meander/io/detail/graph_xml.hpp>
-#include <meander/io/results.hpp>
+#include <meander/io/results.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/io/table_format.hpp>
 
 namespace meander {

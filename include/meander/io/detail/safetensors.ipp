@@ -6,7 +6,7 @@
 
 #include <meander/core/detail/setting.hpp>
 #include <meander/io/detail/npy.hpp>
-#include <meander/io/detail/safetensors.hpp>
+#include <meander/io/detail/safetensors.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include <meander/core/detail/memory.hpp>
-#include <meander/io/source.hpp>
+#include <meander/io/source.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

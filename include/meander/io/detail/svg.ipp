@@ -6,7 +6,7 @@
 #include <meander/core/detail/finite.hpp>
 #include <meander/core/error.hpp>
 #include <meander/io/detail/xml.hpp>
-#include <meander/io/svg.hpp>
+#include <meander/io/svg.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

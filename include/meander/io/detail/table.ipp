@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meander/io/detail/whole_table.hpp>
-#include <meander/io/table.hpp>
+#include <meander/io/table.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -203,9 +203,14 @@ private:
         std::vector<Index> found = named.empty() ? unnamed : named;
         // The first column has the right of way, unless it does worse, or is an index.
         const bool first_suits = matches > 0 && could_hold_nodes(first);
+        // A frame that was sorted or filtered keeps its old row numbers as its index.
+        const bool is_old_index =
+            (header_[first].empty() || header_[first] == "Unnamed: 0") && !named.empty() && census(first).numeric();
         if (first_suits && !is_index)
             std::erase_if(found, [&](Index column) {
                 const Index theirs = census(column).among(keys_.nodes);
+                if (is_old_index) return 2 * theirs <= matches;
+                if (same_cells(first, column)) return !header_[first].empty();
                 return theirs < matches || (theirs == matches && (named.empty() || header_[first].empty()));
             });
         if (found.empty()) return first;

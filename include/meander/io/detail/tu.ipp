@@ -11,7 +11,7 @@
 
 #include <meander/io/detail/dialect.hpp>
 #include <meander/io/detail/table_reader.hpp>
-#include <meander/io/tu.hpp>
+#include <meander/io/tu.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

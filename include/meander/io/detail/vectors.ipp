@@ -7,7 +7,7 @@
 
 #include <meander/io/detail/npy.hpp>
 #include <meander/io/table_format.hpp>
-#include <meander/io/vectors.hpp>
+#include <meander/io/vectors.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/learn/detail/boosted_trees.hpp>
+#include <meander/learn/detail/boosted_trees.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/cross_entropy.hpp>
 
 namespace meander::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/learn/detail/classifier.hpp>
+#include <meander/learn/detail/classifier.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/training.hpp>
 
 namespace meander::detail {

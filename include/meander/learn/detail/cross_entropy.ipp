@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <meander/learn/detail/cross_entropy.hpp>
+#include <meander/learn/detail/cross_entropy.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include <meander/learn/detail/feature_file.hpp>
+#include <meander/learn/detail/feature_file.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/layer_file.hpp>
 
 namespace meander::detail {

@@ -7,7 +7,7 @@
 
 #include <meander/core/distinct.hpp>
 #include <meander/learn/detail/cross_entropy.hpp>
-#include <meander/learn/detail/hop_trees.hpp>
+#include <meander/learn/detail/hop_trees.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/node_training.hpp>
 #include <meander/linalg/detail/model_checks.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/learn/detail/layers.hpp>
+#include <meander/learn/detail/layers.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/model_checks.hpp>
 
 namespace meander::detail {

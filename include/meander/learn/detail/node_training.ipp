@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <meander/learn/detail/cross_entropy.hpp>
-#include <meander/learn/detail/node_training.hpp>
+#include <meander/learn/detail/node_training.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/learn/detail/training.hpp>
 
 namespace meander::detail {

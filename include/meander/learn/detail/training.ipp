@@ -5,7 +5,7 @@
 
 #include <meander/core/detail/finite.hpp>
 #include <meander/core/error.hpp>
-#include <meander/learn/detail/training.hpp>
+#include <meander/learn/detail/training.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include <meander/core/random.hpp>
-#include <meander/linalg/dense.hpp>
+#include <meander/linalg/dense.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include <meander/linalg/detail/eigenproblem.hpp>
+#include <meander/linalg/detail/eigenproblem.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include <meander/linalg/detail/block_lanczos.hpp>
-#include <meander/linalg/eigensolver.hpp>
+#include <meander/linalg/eigensolver.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include <meander/linalg/detail/gemm.hpp>
+#include <meander/linalg/detail/gemm.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/simd.hpp>
 
 namespace meander::detail {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <meander/linalg/dense.hpp>
-#include <meander/linalg/lloyd.hpp>
+#include <meander/linalg/lloyd.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

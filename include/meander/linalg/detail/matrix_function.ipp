@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <meander/linalg/dense.hpp>
-#include <meander/linalg/detail/matrix_function.hpp>
+#include <meander/linalg/detail/matrix_function.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/small_eigen.hpp>
 
 namespace meander::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/linalg/detail/model_checks.hpp>
+#include <meander/linalg/detail/model_checks.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/linalg/detail/orthonormalize.hpp>
+#include <meander/linalg/detail/orthonormalize.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

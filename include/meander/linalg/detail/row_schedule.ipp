@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include <meander/linalg/detail/row_schedule.hpp>
+#include <meander/linalg/detail/row_schedule.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/linalg/detail/spmm.hpp>
 
 namespace meander::detail {

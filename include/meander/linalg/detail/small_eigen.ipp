@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include <meander/linalg/detail/small_eigen.hpp>
+#include <meander/linalg/detail/small_eigen.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

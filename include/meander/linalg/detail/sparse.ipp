@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include <meander/linalg/sparse.hpp>
+#include <meander/linalg/sparse.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -5,7 +5,7 @@
 #include <meander/embed/factorize.hpp>
 #include <meander/eval/links.hpp>
 #include <meander/eval/split.hpp>
-#include <meander/link/autocovariance.hpp>
+#include <meander/link/autocovariance.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/link/detail/push.hpp>
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/pagerank.hpp>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include <meander/link/compare.hpp>
+#include <meander/link/compare.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meander/eval/detail/logistic.hpp>
-#include <meander/link/detail/edge_network.hpp>
+#include <meander/link/detail/edge_network.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

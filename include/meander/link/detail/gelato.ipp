@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <meander/eval/detail/logistic.hpp>
-#include <meander/link/gelato.hpp>
+#include <meander/link/gelato.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/similarity/autocovariance.hpp>
 #include <meander/walk/standard.hpp>
 

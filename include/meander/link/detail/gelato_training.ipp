@@ -9,7 +9,7 @@
 #include <meander/learn/detail/muon.hpp>
 #include <meander/learn/detail/training.hpp>
 #include <meander/link/detail/gelato_trainer.hpp>
-#include <meander/link/gelato_training.hpp>
+#include <meander/link/gelato_training.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

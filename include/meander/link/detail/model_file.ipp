@@ -4,7 +4,7 @@
 
 #include <meander/learn/detail/layer_file.hpp>
 #include <meander/link/detail/shortlist.hpp>
-#include <meander/link/model_file.hpp>
+#include <meander/link/model_file.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include <meander/link/detail/multiscale_features.hpp>
-#include <meander/link/multiscale.hpp>
+#include <meander/link/multiscale.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <meander/embed/factorize.hpp>
-#include <meander/link/pictures.hpp>
+#include <meander/link/pictures.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -7,7 +7,7 @@
 
 #include <meander/graph/transform.hpp>
 #include <meander/link/autocovariance.hpp>
-#include <meander/link/predict.hpp>
+#include <meander/link/predict.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/similarity/neighborhood.hpp>
 
 namespace meander {

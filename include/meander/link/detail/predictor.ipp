@@ -1,6 +1,6 @@
 #pragma once
 
-#include <meander/link/predictor.hpp>
+#include <meander/link/predictor.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -9,7 +9,7 @@
 #include <meander/io/display_names.hpp>
 #include <meander/linalg/detail/model_checks.hpp>
 #include <meander/link/detail/shortlist.hpp>
-#include <meander/link/recommend.hpp>
+#include <meander/link/recommend.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/similarity/detail/best_pairs.hpp>
 
 namespace meander {

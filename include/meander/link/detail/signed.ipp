@@ -11,7 +11,7 @@
 #include <meander/eval/detail/logistic.hpp>
 #include <meander/graph/transform.hpp>
 #include <meander/link/detail/reranker.hpp>
-#include <meander/link/signed.hpp>
+#include <meander/link/signed.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

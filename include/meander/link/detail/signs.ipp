@@ -7,7 +7,7 @@
 
 #include <meander/learn/detail/classifier.hpp>
 #include <meander/link/detail/arc_features.hpp>
-#include <meander/link/signs.hpp>
+#include <meander/link/signs.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/walk/signed.hpp>
 
 namespace meander {

@@ -10,7 +10,7 @@
 #include <meander/core/random.hpp>
 #include <meander/linalg/dense.hpp>
 #include <meander/linalg/lloyd.hpp>
-#include <meander/similarity/detail/cells.hpp>
+#include <meander/similarity/detail/cells.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

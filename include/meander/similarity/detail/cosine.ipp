@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include <meander/similarity/cosine.hpp>
+#include <meander/similarity/cosine.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/similarity/ranking.hpp>
 
 namespace meander {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <meander/similarity/dot_products.hpp>
+#include <meander/similarity/dot_products.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include <meander/similarity/neighborhood.hpp>
+#include <meander/similarity/neighborhood.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

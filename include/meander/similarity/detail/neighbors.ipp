@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <meander/linalg/dense.hpp>
-#include <meander/similarity/neighbors.hpp>
+#include <meander/similarity/neighbors.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include <meander/graph/transform.hpp>
-#include <meander/similarity/polarization.hpp>
+#include <meander/similarity/polarization.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/similarity/similarity.hpp>
 #include <meander/walk/continuous.hpp>
 #include <meander/walk/signed.hpp>

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <meander/similarity/detail/scanners.hpp>
+#include <meander/similarity/detail/scanners.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meander/linalg/detail/model_checks.hpp>
-#include <meander/substructure/gcn.hpp>
+#include <meander/substructure/gcn.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -8,7 +8,7 @@
 #include <meander/learn/detail/cross_entropy.hpp>
 #include <meander/learn/detail/training.hpp>
 #include <meander/substructure/detail/gcn_batch.hpp>
-#include <meander/substructure/gcn_training.hpp>
+#include <meander/substructure/gcn_training.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <meander/learn/detail/cross_entropy.hpp>
-#include <meander/substructure/graph_model.hpp>
+#include <meander/substructure/graph_model.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

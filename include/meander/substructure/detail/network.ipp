@@ -8,7 +8,7 @@
 #include <meander/core/options.hpp>
 #include <meander/linalg/detail/model_checks.hpp>
 #include <meander/substructure/detail/one_hot.hpp>
-#include <meander/substructure/network.hpp>
+#include <meander/substructure/network.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <meander/core/distinct.hpp>
-#include <meander/substructure/substructures.hpp>
+#include <meander/substructure/substructures.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

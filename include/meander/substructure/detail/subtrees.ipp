@@ -6,7 +6,7 @@
 
 #include <meander/core/options.hpp>
 #include <meander/linalg/detail/model_checks.hpp>
-#include <meander/substructure/subtrees.hpp>
+#include <meander/substructure/subtrees.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 namespace detail {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -7,7 +8,7 @@
 
 #include <meander/core/detail/setting.hpp>
 #include <meander/core/progress.hpp>
-#include <meander/table/arrow.hpp>
+#include <meander/table/arrow.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/table/detail/cells.hpp>
 
 namespace meander {
@@ -47,7 +48,7 @@ public:
         }
         numbers_ = {.type = type_,
                     .bits = format_ == "f" ? std::numeric_limits<float>::digits : std::numeric_limits<double>::digits};
-        texts_ = {.type = type_, .has_integers = format_ == "L"};
+        texts_ = {.type = type_, .has_integers = format_ == "L", .are_lists = format_.starts_with('+')};
     }
 
     void append(const ArrowArray& array, Index first, Index count) {
@@ -56,6 +57,8 @@ public:
         std::optional<TableColumn> inner;
         if (schema_.dictionary != nullptr) inner = whole(*schema_.dictionary, *array.dictionary);
         if (format_.starts_with('+')) inner = whole(*schema_.children[0], *array.children[0]);
+        require(!texts_.are_lists || inner->type() != ColumnType::number, "the column '", name_,
+                "' holds lists of numbers; give each number a column of its own");
         if (type_ == ColumnType::category) {
             texts_.has_integers = !inner->holds_text() || inner->texts().has_integers;
             for (Index k = 0; k < inner->size(); ++k) texts_.values.emplace_back(inner->text(k, buffer));
@@ -190,9 +193,13 @@ MEANDER_API Table table_from_arrow(ArrowArrayStream& stream) {
     detail::Released<ArrowSchema> schema;
     check(stream.get_schema(&stream, &schema));
     detail::require(std::string_view(schema.format) == "+s", "the Arrow stream is one column, and no table");
+    // PyArrow puts an unnamed index of pandas last, under this name. A file has it first.
+    constexpr std::string_view pandas_index = "__index_level_0__";
     std::vector<detail::ArrowColumn> columns;
-    for (const ArrowSchema* child : std::span(schema.children, schema.n_children))
-        columns.emplace_back(*child, child->name != nullptr ? child->name : "");
+    for (const ArrowSchema* child : std::span(schema.children, schema.n_children)) {
+        const bool unnamed = child->name == nullptr || child->name == pandas_index;
+        columns.emplace_back(*child, unnamed ? "" : child->name);
+    }
     while (true) {
         detail::Released<ArrowArray> batch;
         check(stream.get_next(&stream, &batch));
@@ -202,6 +209,7 @@ MEANDER_API Table table_from_arrow(ArrowArrayStream& stream) {
     }
     std::vector<TableColumn> finished;
     for (detail::ArrowColumn& column : columns) finished.push_back(std::move(column).finish());
+    std::ranges::stable_partition(finished, [](const TableColumn& column) { return column.name().empty(); });
     return Table(std::move(finished));
 }
 

@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include <meander/core/detail/finite.hpp>
-#include <meander/table/detail/cells.hpp>
+#include <meander/table/detail/cells.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 
@@ -207,7 +207,7 @@ MEANDER_API std::string iso_time(double seconds) {
 MEANDER_API std::optional<std::string> respelt_integer(std::string_view text) {
     const std::size_t mark = text.find_first_of(".e");
     if (mark == std::string_view::npos || !spells_integer(text.substr(0, mark))) return std::nullopt;
-    if (text.substr(mark) != ".0" && !(mark == 1 && text.substr(mark).starts_with("e+"))) return std::nullopt;
+    if (text.substr(mark) != ".0" && (mark != 1 || !text.substr(mark).starts_with("e+"))) return std::nullopt;
     const double value = to_number(text).value_or(NAN);
     return is_finite(value) && is_exact_integer(value) ? std::optional(concat(static_cast<std::int64_t>(value)))
                                                        : std::nullopt;

@@ -23,7 +23,7 @@ inline constexpr std::string_view target =
 /// Two columns of these hold nodes of one kind.
 inline constexpr std::string_view peers =
     " node vertex id name u v i j head tail start end parent child friend neighbor neighbour contact partner manager "
-    "subject object entity interactor ";
+    "subject object entity interactor home away ";
 inline constexpr std::string_view people =
     " user customer author actor person member reviewer buyer listener student visitor player viewer reader client "
     "patient account developer uid ";
@@ -42,7 +42,7 @@ inline constexpr std::string_view other =
 /// Not plain enough to prefer to another column, but a weight if it stands alone.
 inline constexpr std::string_view quantity =
     " n num number total sum freq frequency distance dist length km cost price quantity qty volume flow capacity "
-    "duration similarity correlation probability confidence trust traffic intensity size ";
+    "duration similarity correlation probability confidence trust traffic  intensity size len ";
 inline constexpr std::string_view time = " time timestamp ts t date datetime epoch created updated since at year ";
 inline constexpr std::string_view type =
     " type kind relation rel relationship predicate metaedge interaction edgetype ";

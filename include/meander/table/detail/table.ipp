@@ -4,7 +4,7 @@
 #include <utility>
 
 #include <meander/table/detail/cells.hpp>
-#include <meander/table/table.hpp>
+#include <meander/table/table.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include <meander/walk/detail/edge_step.hpp>
+#include <meander/walk/detail/edge_step.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander::detail {
 

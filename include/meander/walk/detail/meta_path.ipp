@@ -7,7 +7,7 @@
 
 #include <meander/core/random.hpp>
 #include <meander/graph/transform.hpp>
-#include <meander/walk/meta_path.hpp>
+#include <meander/walk/meta_path.hpp>  // NOLINT(misc-header-include-cycle)
 #include <meander/walk/walk.hpp>
 
 namespace meander {

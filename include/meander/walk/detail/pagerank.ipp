@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <meander/walk/pagerank.hpp>
+#include <meander/walk/pagerank.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 

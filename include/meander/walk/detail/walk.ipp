@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <meander/walk/walk.hpp>
+#include <meander/walk/walk.hpp>  // NOLINT(misc-header-include-cycle)
 
 namespace meander {
 
