@@ -16,6 +16,7 @@
 #include <meander/io/labels.hpp>
 #include <meander/io/read_any_graph.hpp>
 #include <meander/io/tu.hpp>
+#include <meander/learn/detail/layer_file.hpp>
 #include <meander/link/model_file.hpp>
 #include <meander/substructure/detail/gcn_batch.hpp>
 #include <meander/substructure/gcn_training.hpp>
@@ -88,7 +89,8 @@ std::vector<std::string> model_seeds() {
     const detail::FeatureScaling scaling{{0}, {1, 1}, {1}};
     detail::ModelWriter distance("distance");
     distance.set("node_labels", 0);
-    for (const char* name : {"pre", "post.0", "post.2"}) detail::(distance, name, detail::Linear<float>(1, 1, random));
+    for (const char* name : {"pre", "post.0", "post.2"})
+        detail::write_layer(distance, name, detail::Linear<float>(1, 1, random));
     return {
         distance.bytes(), model_bytes(detail::untrained_gcn<float>({{pair, pair}, {0, 1}}, 2, 2, random)),
         model_bytes(DiffusionModel{NodeNames::numbered(2), scaling,
