@@ -59,6 +59,11 @@ TEST_CASE("a column of ids wins over the row numbers that a sorted frame keeps")
     }
 }
 
+TEST_CASE("source and target are a header above ids that are made of a header's words") {
+    CHECK(edges_of("source,target\nauthor0,paper1\nauthor0,paper2\n") == "author0-paper1:1 author0-paper2:1 ");
+    CHECK(parse("source1,target1\nsource2,target1\n").edge_count() == 2);
+}
+
 TEST_CASE("times and types may stand before the nodes") {
     CHECK(parse("date,payer,payee\n2024-01-05,a,b\n2024-01-01,b,c\n").has_timestamps());
     CHECK(parse("relation,source,target\nlikes,a,b\nknows,b,c\n").has_edge_types());

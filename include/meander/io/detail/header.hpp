@@ -136,7 +136,8 @@ private:
         if (!has_textual_keys(rows_[r]) || std::ranges::any_of(fields(r), is_gap)) return false;
         if (has_plain_words(r) && stands_out(r)) return true;
         // Among rows such as "node1 node2", such words are names.
-        const bool worded = has_plain_words(r) && !has_plain_words(r + 1) && !has_plain_words(r - 1);
+        const bool like_next = has_plain_words(r + 1) && (!names_both_ends(r) || names_both_ends(r + 1));
+        const bool worded = has_plain_words(r) && !like_next && !has_plain_words(r - 1);
         if (!worded && !stands_out(r)) return false;
         if (!keys_recur(r)) return true;
         if (worded && names_both_ends(r)) {
