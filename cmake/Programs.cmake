@@ -21,7 +21,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES ^12
     target_compile_options(meander-flags INTERFACE -Wno-uninitialized -Wno-maybe-uninitialized)
 endif()
 if(MEANDER_SANITIZE)
-    target_compile_options(meander-flags INTERFACE -fsanitize=${MEANDER_SANITIZE} -fno-sanitize-recover=all)
+        # Without any optimisation, the kernels take ten times as long.
+    target_compile_options(meander-flags INTERFACE -O1 -fsanitize=${MEANDER_SANITIZE} -fno-sanitize-recover=all)
     target_link_options(meander-flags INTERFACE -fsanitize=${MEANDER_SANITIZE})
 endif()
 
