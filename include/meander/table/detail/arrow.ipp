@@ -209,7 +209,8 @@ MEANDER_API Table table_from_arrow(ArrowArrayStream& stream) {
     }
     std::vector<TableColumn> finished;
     for (detail::ArrowColumn& column : columns) finished.push_back(std::move(column).finish());
-    std::ranges::stable_partition(finished, [](const TableColumn& column) { return column.name().empty(); });
+    if (!finished.empty() && finished.back().name().empty() && !finished.front().name().empty())
+        std::ranges::rotate(finished, finished.end() - 1);
     return Table(std::move(finished));
 }
 
