@@ -97,8 +97,8 @@ def labels_for(nodes: Nodes, labels: Any, options: dict[str, Any]) -> tuple[_cor
     else:
         rows = _label_rows(nodes, labels)
         own = {cell_text(label): label for _, label in rows}
-        ids, classes = objects(node for node, _ in rows), objects(cell_text(label) for _, label in rows)
-        labels = Frame([("node", objects(map(cell_text, ids))), ("label", classes)])
+        ids, classes = objects(cell_text(node) for node, _ in rows), objects(cell_text(label) for _, label in rows)
+        labels = Frame([("node", ids), ("label", classes)])
         reading["id_column"] = "node"
         reading["side"] = options.pop("side", None)
     with opened(labels, with_index=True) as (table, _):

@@ -108,7 +108,7 @@ public:
 
     /// Whether the column says something about its row's node, and is neither that nor an index.
     [[nodiscard]] bool holds_values(Index column) const {
-        const bool is_index = column == 0 && !header_.empty() && (header_[0].empty() || header_[0] == "Unnamed: 0");
+        const bool is_index = column == 0 && is_headed_as_index(0);
         return column >= first_column_ && column != node_column() && !is_index;
     }
 
@@ -155,6 +155,11 @@ private:
             take_header_from_comment(search);
         }
         if (std::ssize(header_) + 1 == width_ && header_skips_index(header_row)) header_.insert(header_.begin(), "");
+    }
+
+    /// pandas writes its index under no name, and calls it "Unnamed: 0" once it has read that back.
+    [[nodiscard]] bool is_headed_as_index(Index column) const {
+        return column < std::ssize(header_) && (header_[column].empty() || header_[column] == "Unnamed: 0");
     }
 
     /// Whether each row has another value, and some of those are nodes.
@@ -204,8 +209,7 @@ private:
         // The first column has the right of way, unless it does worse, or is an index.
         const bool first_suits = matches > 0 && could_hold_nodes(first);
         // A frame that was sorted or filtered keeps its old row numbers as its index.
-        const bool is_old_index =
-            (header_[first].empty() || header_[first] == "Unnamed: 0") && !named.empty() && census(first).numeric();
+        const bool is_old_index = is_headed_as_index(first) && !named.empty() && census(first).numeric();
         if (first_suits && !is_index)
             std::erase_if(found, [&](Index column) {
                 const Index theirs = census(column).among(keys_.nodes);
@@ -271,7 +275,7 @@ private:
     /// It does if it has no name of its own, or counts the rows, and the keys plainly follow it.
     [[nodiscard]] bool starts_with_row_numbers() const {
         if (std::max(width_, std::ssize(header_)) < std::max<Index>(3, keys_.count + 1)) return false;
-        const bool unnamed = !header_.empty() && (header_[0].empty() || header_[0] == "Unnamed: 0");
+        const bool unnamed = is_headed_as_index(0);
         if (keys_.count > 1) return unnamed || (header_.size() > 2 && first_is_row_id());
         // Where the nodes are known, their ids tell whether an index holds them.
         if (keys_.nodes.size() == 0 && unnamed && header_.size() > 1 && role_of(header_[1]) == Role::node) return true;
